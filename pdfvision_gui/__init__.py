@@ -1,0 +1,1 @@
+"""A desktop evidence viewer for PDFs."""

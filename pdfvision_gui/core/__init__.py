@@ -1,0 +1,1 @@
+"""Geometry, page text, queries and hits. No PDF engine, no Qt."""

@@ -1,0 +1,1 @@
+"""Reports out, claims and citations in."""

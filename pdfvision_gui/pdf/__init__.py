@@ -1,0 +1,1 @@
+"""Everything that calls PyMuPDF. Runs in worker processes only."""

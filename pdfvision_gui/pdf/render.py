@@ -1,0 +1,40 @@
+"""Draw parts of a page."""
+
+from __future__ import annotations
+
+import pymupdf
+from pymupdf import mupdf
+
+from pdfvision_gui.core.errors import LimitExceeded
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.limits import PIXELS_PER_RENDER
+from pdfvision_gui.pdf.view import PageView
+
+
+def draw(view: PageView, region: Box, size: tuple[int, int], turn: int = 0) -> pymupdf.Pixmap:
+    """An RGB picture of exactly `size` pixels: `region` as displayed, turned `turn` degrees more."""
+    width, height = size
+    if width * height > PIXELS_PER_RENDER:
+        raise LimitExceeded(
+            f"A picture of {width:,} × {height:,} pixels is over the limit of {PIXELS_PER_RENDER:,}.",
+            "Choose a smaller scale or a smaller region.",
+        )
+    shown = view.geometry.to_display(region).turned(turn)
+    matrix = (
+        pymupdf.Matrix(turn)
+        * pymupdf.Matrix(1, 0, 0, 1, -shown.left, -shown.top)
+        * pymupdf.Matrix(width / shown.width, height / shown.height)
+    )
+    pixmap = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, width, height), False)
+    pixmap.clear_with(255)
+    device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap.this)
+    clip = mupdf.FzRect(0, 0, width, height)
+    for drawn in (view.contents, view.markup):
+        mupdf.fz_run_display_list(drawn, device, mupdf.FzMatrix(*matrix), clip, mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return pixmap
+
+
+def draw_region(view: PageView, region: Box, scale: float, turn: int = 0) -> pymupdf.Pixmap:
+    """`region` at `scale` pixels per point."""
+    return draw(view, region, view.geometry.rotated(turn).pixel_size(region, scale), turn)

@@ -1,0 +1,61 @@
+"""One page, interpreted once, and the way from MuPDF's coordinate spaces to ours."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import pymupdf
+from pymupdf import mupdf
+
+from pdfvision_gui.core.geometry import Box, PageGeometry
+
+TEXT_FLAGS = (
+    mupdf.FZ_STEXT_PRESERVE_LIGATURES | mupdf.FZ_STEXT_PRESERVE_WHITESPACE | mupdf.FZ_STEXT_CLIP
+)
+
+
+class PageView:
+    """Display lists, and all that comes out of them, are in display points."""
+
+    def __init__(self, page: pymupdf.Page) -> None:
+        self.page = page
+        self.number: int = page.number + 1
+        self.pdf_page = mupdf.pdf_page_from_fz_page(page.this)
+        unit = mupdf.pdf_dict_get_real_default(self.pdf_page.obj(), mupdf.PDF_ENUM_NAME_UserUnit, 1)
+        unit = round(unit, 6) if unit > 0 else 1.0
+        shown = mupdf.fz_bound_page(page.this)
+        width, height = (shown.x1 - shown.x0) / unit, (shown.y1 - shown.y0) / unit
+        if page.rotation % 180:
+            width, height = height, width
+        self.geometry = PageGeometry(round(width, 2), round(height, 2), page.rotation, unit)
+
+    @cached_property
+    def contents(self) -> mupdf.FzDisplayList:
+        """What the page itself draws."""
+        return mupdf.fz_new_display_list_from_page_contents(self.page.this)
+
+    @cached_property
+    def markup(self) -> mupdf.FzDisplayList:
+        """What annotations and form fields draw on top of `contents`."""
+        drawn = mupdf.FzDisplayList(mupdf.fz_bound_page(self.page.this))
+        device = mupdf.fz_new_list_device(drawn)
+        mupdf.fz_run_page_annots(self.page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+        mupdf.fz_run_page_widgets(self.page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+        mupdf.fz_close_device(device)
+        return drawn
+
+    @cached_property
+    def text_page(self) -> pymupdf.TextPage:
+        """The text of `contents`."""
+        return text_page_of(self.contents)
+
+    def box(self, rect: Sequence[float] | mupdf.FzRect) -> Box:
+        """A rectangle in display points, in page-view units."""
+        if isinstance(rect, mupdf.FzRect):
+            rect = rect.x0, rect.y0, rect.x1, rect.y1
+        return self.geometry.from_display(Box(*rect))
+
+
+def text_page_of(drawn: mupdf.FzDisplayList, flags: int = TEXT_FLAGS) -> pymupdf.TextPage:
+    return pymupdf.TextPage(mupdf.FzStextPage(drawn, mupdf.FzStextOptions(flags)))

@@ -1,0 +1,146 @@
+"""Run tasks in child processes, so that a crash or a hang costs only that task."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from dataclasses import dataclass, field
+from queue import PriorityQueue
+from typing import Any, TypeVar
+
+from pdfvision_gui.core.errors import PageFailed
+from pdfvision_gui.core.limits import PAGE_SECONDS
+from pdfvision_gui.workers.process import WorkerDied, WorkerProcess
+
+T = TypeVar("T")
+
+_ATTEMPTS = 3
+_MOST_WORKERS = 6
+
+
+def default_size() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_WORKERS)
+
+
+@dataclass(order=True)
+class _Job:
+    priority: float
+    sequence: int
+    task: Callable[[], Any] | None = field(default=None, compare=False)
+    seconds: float = field(default=0, compare=False)
+    future: Future[Any] = field(default_factory=Future, compare=False)
+    aborted: bool = field(default=False, compare=False)
+
+
+class WorkerPool:
+    """Up to `size` workers, started on demand, each watched by a thread of its own."""
+
+    def __init__(self, size: int | None = None) -> None:
+        self.size = size or default_size()
+        self._queue: PriorityQueue[_Job] = PriorityQueue()
+        self._sequence = itertools.count()
+        self._lock = threading.RLock()
+        self._threads: dict[WorkerProcess, threading.Thread] = {}
+        self._running: dict[Future[Any], tuple[_Job, WorkerProcess]] = {}
+        self._unfinished = 0
+        self._closed = False
+
+    def submit(
+        self, task: Callable[[], T], *, priority: float = 0, seconds: float = PAGE_SECONDS
+    ) -> Future[T]:
+        """Queue `task`, a `functools.partial` of a module-level function. Low priority goes first.
+
+        A task whose worker dies is tried again. The future fails with `PageFailed` if it keeps
+        dying, and with `PageTimedOut` after `seconds`. Callbacks run on a pool thread.
+        """
+        job = _Job(priority, next(self._sequence), task, seconds)
+        with self._lock:
+            if self._closed:
+                job.future.cancel()
+                return job.future
+            self._unfinished += 1
+            self.warm_up(self._unfinished)
+            self._queue.put(job)
+        return job.future
+
+    def warm_up(self, count: int) -> None:
+        """Start workers ahead of their tasks, up to `count` in all."""
+        with self._lock:
+            while not self._closed and len(self._threads) < min(count, self.size):
+                worker = WorkerProcess()
+                thread = threading.Thread(
+                    target=self._supervise, args=(worker,), name="pdfvision-worker", daemon=True
+                )
+                self._threads[worker] = thread
+                thread.start()
+
+    def abort(self, future: Future[Any]) -> None:
+        """Cancel a task. If it is running, its worker is killed and replaced."""
+        if future.cancel():
+            return
+        with self._lock:
+            if future in self._running:
+                job, worker = self._running[future]
+                job.aborted = True
+                worker.kill()
+
+    def pids(self) -> list[int]:
+        with self._lock:
+            return [pid for worker in self._threads if (pid := worker.pid)]
+
+    def close(self) -> None:
+        """Cancel all tasks and end all workers."""
+        with self._lock:
+            self._closed = True
+            for worker in self._threads:
+                worker.kill()
+                self._queue.put(_Job(float("inf"), next(self._sequence)))
+        for thread in self._threads.values():
+            if thread is not threading.current_thread():
+                thread.join()
+
+    def _supervise(self, worker: WorkerProcess) -> None:
+        with self._lock:
+            worker.start()
+        while (job := self._queue.get()).task is not None:
+            self._settle(job, worker)
+            del job  # An idle thread must not keep the last result alive.
+        worker.stop()
+
+    def _settle(self, job: _Job, worker: WorkerProcess) -> None:
+        if self._closed:
+            job.future.cancel()
+        with self._lock:
+            if not job.future.set_running_or_notify_cancel():
+                self._unfinished -= 1
+                return
+            self._running[job.future] = job, worker
+        result = failure = None
+        try:
+            result = self._run(job, worker)
+        except Exception as error:
+            failure = error
+        with self._lock:
+            del self._running[job.future]
+            self._unfinished -= 1
+        if failure:
+            job.future.set_exception(failure)
+        else:
+            job.future.set_result(result)
+
+    def _run(self, job: _Job, worker: WorkerProcess) -> Any:
+        assert job.task is not None
+        for _ in range(_ATTEMPTS):
+            with self._lock:
+                if job.aborted or self._closed:
+                    raise CancelledError
+                worker.start()
+            try:
+                return worker.call(job.task, job.seconds)
+            except WorkerDied:
+                continue
+        raise PageFailed("The PDF engine crashed on this page each time it was tried.")
