@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from pdfvision_gui.core.geometry import Box
@@ -46,6 +46,14 @@ class Query(Protocol):
         """False only if no match starts on this page and ends on the following one."""
 
     def find(self, reading: Reading) -> Iterable[Found]: ...
+
+
+def may_hold_match(survey: PageSurvey, queries: Sequence[Query] | None) -> bool:
+    """Whether the page is worth reading in full. None stands for any query at all."""
+    skeleton = survey.skeleton
+    return queries is None or any(
+        skeleton is None or query.may_match(skeleton) for query in queries
+    )
 
 
 class Continuation(NamedTuple):

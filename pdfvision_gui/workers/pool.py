@@ -47,7 +47,7 @@ class WorkerPool:
         self._threads: dict[WorkerProcess, threading.Thread] = {}
         self._running: dict[Future[Any], tuple[_Job, WorkerProcess]] = {}
         self._unfinished = 0
-        self._closed = False
+        self.closed = False
 
     def submit(
         self, task: Callable[[], T], *, priority: float = 0, seconds: float = PAGE_SECONDS
@@ -59,7 +59,7 @@ class WorkerPool:
         """
         job = _Job(priority, next(self._sequence), task, seconds)
         with self._lock:
-            if self._closed:
+            if self.closed:
                 job.future.cancel()
                 return job.future
             self._unfinished += 1
@@ -70,7 +70,7 @@ class WorkerPool:
     def warm_up(self, count: int) -> None:
         """Start workers ahead of their tasks, up to `count` in all."""
         with self._lock:
-            while not self._closed and len(self._threads) < min(count, self.size):
+            while not self.closed and len(self._threads) < min(count, self.size):
                 worker = WorkerProcess()
                 thread = threading.Thread(
                     target=self._supervise, args=(worker,), name="pdfvision-worker", daemon=True
@@ -95,7 +95,7 @@ class WorkerPool:
     def close(self) -> None:
         """Cancel all tasks and end all workers."""
         with self._lock:
-            self._closed = True
+            self.closed = True
             for worker in self._threads:
                 worker.kill()
                 self._queue.put(_Job(float("inf"), next(self._sequence)))
@@ -112,7 +112,7 @@ class WorkerPool:
         worker.stop()
 
     def _settle(self, job: _Job, worker: WorkerProcess) -> None:
-        if self._closed:
+        if self.closed:
             job.future.cancel()
         with self._lock:
             if not job.future.set_running_or_notify_cancel():
@@ -136,7 +136,7 @@ class WorkerPool:
         assert job.task is not None
         for _ in range(_ATTEMPTS):
             with self._lock:
-                if job.aborted or self._closed:
+                if job.aborted or self.closed:
                     raise CancelledError
                 worker.start()
             try:

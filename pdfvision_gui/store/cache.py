@@ -1,0 +1,179 @@
+"""What was read from documents before, keyed by their content and by the extractor's version.
+
+The cache only saves time. When it cannot be used, for whatever reason, it acts as if empty.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pdfvision_gui.core.limits import CACHE_BYTES
+from pdfvision_gui.core.page import DocumentInfo
+from pdfvision_gui.core.version import __version__
+
+T = TypeVar("T")
+
+_FILE = "text-cache-1.sqlite"
+_BATCH = 256
+_USE_NOTED_EVERY_SECONDS = 3600
+_SCHEMA = """
+PRAGMA auto_vacuum = FULL;
+PRAGMA journal_mode = WAL;
+CREATE TABLE IF NOT EXISTS documents (key TEXT PRIMARY KEY, used REAL NOT NULL);
+CREATE TABLE IF NOT EXISTS entries (
+    key TEXT NOT NULL, kind TEXT NOT NULL, page INTEGER NOT NULL,
+    checksum INTEGER NOT NULL, value BLOB NOT NULL, PRIMARY KEY (key, kind, page));
+"""
+
+
+def cache_folder() -> Path:
+    if moved := os.environ.get("PDFVISION_CACHE_DIR"):
+        return Path(moved)
+    import platformdirs
+
+    return platformdirs.user_cache_path("pdfvision-gui", appauthor=False)
+
+
+def clear_cache() -> int:
+    """Delete the cache's own files, and nothing else in its folder. Returns the bytes freed."""
+    freed = 0
+    for path in cache_folder().glob(f"{_FILE}*"):
+        freed += path.stat().st_size
+        path.unlink()
+    return freed
+
+
+def _extractor_version() -> str:
+    """Changes with the release, and in a checkout with any edit to the code that reads pages."""
+    package = Path(__file__).parent.parent
+    sources = [path for part in ("core", "pdf", "ocr") for path in (package / part).glob("*.py")]
+    edits = sum(path.stat().st_mtime_ns for path in sources)
+    return f"{__version__}-{edits % 2**48:x}"
+
+
+class TextCache:
+    """Safe to share between threads, and its file between processes."""
+
+    def __init__(self, most_bytes: int = CACHE_BYTES) -> None:
+        self._path = cache_folder() / _FILE
+        self._most_bytes = most_bytes
+        self._version = _extractor_version()
+        self._connection: sqlite3.Connection | None = None
+        self._unwritten: list[tuple[str, str, int, int, bytes]] = []
+        self._lock = threading.RLock()
+
+    def info(self, sha256: str) -> DocumentInfo | None:
+        info: DocumentInfo | None = self.get(sha256, "info", 0)
+        key, now = self._key(sha256), time.time()
+        if info and self._select(
+            "SELECT 1 FROM documents WHERE key = ? AND used < ?",
+            (key, now - _USE_NOTED_EVERY_SECONDS),
+        ):
+            self._use(lambda db: db.execute("REPLACE INTO documents VALUES (?, ?)", (key, now)))
+        return info
+
+    def add_document(self, sha256: str, info: DocumentInfo) -> None:
+        self.put(sha256, "info", 0, info)
+
+    def get(self, sha256: str, kind: str, page: int) -> Any:
+        return self._load("AND page = ?", (self._key(sha256), kind, page)).get(page)
+
+    def all(self, sha256: str, kind: str) -> dict[int, Any]:
+        return self._load("", (self._key(sha256), kind))
+
+    def put(self, sha256: str, kind: str, page: int, value: object) -> None:
+        packed = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        with self._lock:
+            self._unwritten.append((self._key(sha256), kind, page, zlib.crc32(packed), packed))
+            if len(self._unwritten) >= _BATCH:
+                self.flush()
+
+    def flush(self) -> None:
+        with self._lock:
+            entries, self._unwritten = self._unwritten, []
+            if entries:
+                self._use(lambda db: self._write(db, entries))
+
+    def close(self) -> None:
+        with self._lock:
+            self.flush()
+            self._disconnect()
+
+    def _key(self, sha256: str) -> str:
+        return f"{sha256}:{self._version}"
+
+    def _load(self, condition: str, parameters: tuple[object, ...]) -> dict[int, Any]:
+        select = f"SELECT page, checksum, value FROM entries WHERE key = ? AND kind = ? {condition}"
+        # SQLite does not notice a changed byte inside a value, and a wrong digit must not be served.
+        return {
+            page: pickle.loads(value)
+            for page, checksum, value in self._select(select, parameters)
+            if isinstance(value, bytes) and zlib.crc32(value) == checksum
+        }
+
+    def _select(self, statement: str, parameters: tuple[object, ...]) -> list[Any]:
+        return self._use(lambda db: db.execute(statement, parameters).fetchall()) or []
+
+    def _write(self, db: sqlite3.Connection, entries: list[tuple[str, str, int, int, bytes]]) -> None:
+        db.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", entries)
+        uses = {(key, time.time()) for key in {entry[0] for entry in entries}}
+        db.executemany("REPLACE INTO documents VALUES (?, ?)", uses)
+        used_bytes = (
+            "SELECT (page_count - freelist_count) * page_size"
+            " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        )
+        while db.execute(used_bytes).fetchone()[0] > self._most_bytes and (
+            oldest := db.execute("SELECT key FROM documents ORDER BY used LIMIT 1").fetchone()
+        ):
+            db.execute("DELETE FROM entries WHERE key = ?", oldest)
+            db.execute("DELETE FROM documents WHERE key = ?", oldest)
+
+    def _use(self, work: Callable[[sqlite3.Connection], T]) -> T | None:
+        with self._lock:
+            try:
+                with self._connect() as db:
+                    return work(db)
+            except (OSError, sqlite3.OperationalError):
+                return None  # Read-only, full or busy.
+            except sqlite3.DatabaseError:
+                self._discard()
+                return None
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self._path.exists():
+                self._path.touch(mode=0o600)
+            # Values are pickles, so a file that someone else planted must never be read.
+            if hasattr(os, "getuid") and self._path.stat().st_uid != os.getuid():
+                raise PermissionError(self._path)
+            self._connection = sqlite3.connect(self._path, timeout=5, check_same_thread=False)
+            try:
+                self._connection.execute("PRAGMA synchronous = OFF")
+                if not self._connection.execute("PRAGMA table_info(entries)").fetchall():
+                    self._connection.executescript(_SCHEMA)
+            except sqlite3.Error:
+                self._disconnect()
+                raise
+        return self._connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _discard(self) -> None:
+        """Delete a corrupt file, so that the next use builds a new one."""
+        self._disconnect()
+        try:
+            clear_cache()
+        except OSError:
+            return

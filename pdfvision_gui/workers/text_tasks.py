@@ -1,0 +1,23 @@
+"""Tasks that read text."""
+
+from collections.abc import Sequence
+
+from pdfvision_gui.core.page import DocumentInfo, Page, PageSurvey, PdfFile
+from pdfvision_gui.core.query import Query, may_hold_match
+
+
+def describe(file: PdfFile) -> DocumentInfo:
+    from pdfvision_gui.pdf.document import open_document
+
+    return open_document(file).info
+
+
+def read_page(
+    file: PdfFile, number: int, only_for: Sequence[Query] | None
+) -> tuple[PageSurvey, Page | None]:
+    """Survey a page and, while it is interpreted anyway, read it in full if it may hold a match."""
+    from pdfvision_gui.pdf.document import open_document
+    from pdfvision_gui.pdf.extract import PageReader
+
+    reader = PageReader(open_document(file), number)
+    return reader.survey, reader.read() if may_hold_match(reader.survey, only_for) else None
