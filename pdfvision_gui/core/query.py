@@ -39,10 +39,10 @@ class Query(Protocol):
     @property
     def text(self) -> str: ...
 
-    def may_match(self, skeleton: str) -> bool:
+    def may_match(self, skeleton: str, /) -> bool:
         """False only if the page with this skeleton surely has no match."""
 
-    def may_run_on(self, skeleton: str, following: str) -> bool:
+    def may_run_on(self, skeleton: str, following: str, /) -> bool:
         """False only if no match starts on this page and ends on the following one."""
 
     def find(self, reading: Reading) -> Iterable[Found]: ...

@@ -54,7 +54,7 @@ def clear_cache() -> int:
 def _extractor_version() -> str:
     """Changes with the release, and in a checkout with any edit to the code that reads pages."""
     package = Path(__file__).parent.parent
-    sources = [path for part in ("core", "pdf", "ocr") for path in (package / part).glob("*.py")]
+    sources = [path for part in ("core", "pdf", "ocr") for path in (package / part).rglob("*.py")]
     edits = sum(path.stat().st_mtime_ns for path in sources)
     return f"{__version__}-{edits % 2**48:x}"
 

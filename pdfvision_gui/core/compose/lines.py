@@ -1,0 +1,87 @@
+"""Chain runs into lines, and tidy each cell of a line."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from pdfvision_gui.core.compose.accents import attach_accents
+from pdfvision_gui.core.compose.bidi import logical_order
+from pdfvision_gui.core.compose.runs import Run, Shelves
+from pdfvision_gui.core.compose.spacing import settle_spaces
+from pdfvision_gui.core.scripts import count_right_to_left, is_right_to_left, is_unspaced
+
+Line = list[Run]
+"""Cells that stand level with each other."""
+
+_CELL_GAP = 0.5
+_WIDEST_LETTER_SPACING = 1.5
+
+
+def chain(runs: list[Run], *, right_to_left: bool) -> list[Line]:
+    """Lines from one edge of the page to the other, with their cells from left to right."""
+    links = []
+    for left, right in Shelves(runs).pairs(overlapping=False):
+        level = left.level_with(right)
+        small, large = sorted((left.size, right.size))
+        gap = (right.box.left - left.box.right) / large
+        if level < 0.35 or (gap > 1 and large > 2.5 * small):
+            continue
+        # A drop capital is level with several lines, and starts the top one.
+        drop = abs(right.core[0] - left.core[0]) / large if large > 2 * small else 0
+        links.append((abs(gap) + 3 * (1 - level) + 3 * drop, len(links), left, right))
+    following: dict[Run, Run] = {}
+    followers: set[Run] = set()
+    for _, _, left, right in sorted(links):
+        if left not in following and right not in followers and left.box.left < right.box.left:
+            following[left] = right
+            followers.add(right)
+    lines = []
+    for run in runs:
+        if run not in followers:
+            line = [run]
+            while line[-1] in following:
+                line.append(following[line[-1]])
+            lines.append([_cell(group, right_to_left) for group in _groups(line)])
+    return lines
+
+
+def _groups(line: list[Run]) -> list[list[Run]]:
+    groups = [line[:1]]
+    for left, right in pairwise(line):
+        gap = (right.box.left - left.box.right) / min(left.size, right.size)
+        letters = all(len(run.text) == 1 and run.text.isalpha() for run in (left, right))
+        if gap < (_WIDEST_LETTER_SPACING if letters else _CELL_GAP):
+            groups[-1].append(right)
+        else:
+            groups.append([right])
+    return groups
+
+
+def _cell(runs: list[Run], page_right_to_left: bool) -> Run:
+    cell = runs[0]
+    if len(runs) > 1:
+        glyphs = list(cell.glyphs)
+        for left, right in pairwise(runs):
+            gap = (right.box.left - left.box.right) / min(left.size, right.size)
+            unspaced = is_unspaced(left.text[-1]) and is_unspaced(right.text[0])
+            if gap > (_CELL_GAP if unspaced else 0.06):
+                glyphs.append((" ", *left.glyphs[-1][1:5], 0))
+            glyphs += right.glyphs
+        cell = Run(glyphs, max(runs, key=lambda run: len(run.glyphs)).size, cell.order)
+    glyphs = attach_accents(cell.glyphs, cell.text)
+    if glyphs is not cell.glyphs:
+        while glyphs[-1][0].isspace():
+            glyphs.pop()
+        while glyphs[0][0].isspace():
+            del glyphs[0]
+        cell = Run(glyphs, cell.size, cell.order)
+    glyphs = settle_spaces(cell.glyphs, cell.text, cell.size)
+    if count_right_to_left(cell.text):
+        glyphs = logical_order(
+            glyphs, right_to_left=page_right_to_left or is_right_to_left(cell.text)
+        )
+    if glyphs is cell.glyphs:
+        return cell
+    tidy = Run(glyphs, cell.size, cell.order)
+    tidy.box = cell.box
+    return tidy

@@ -1,0 +1,139 @@
+"""Runs of glyphs with no wide gap, and how to find a run's neighbours."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.scripts import is_unspaced
+from pdfvision_gui.core.text import HIDDEN_MARKS, Fragment, Glyph
+
+WIDE_GAP = 0.8
+"""In ems, like every distance in this package."""
+FIRST_HIDDEN_MARK = min(HIDDEN_MARKS.values())
+
+_SPACES = re.compile(r"\s+")
+
+
+@dataclass(eq=False)
+class Run:
+    """Glyphs from left to right, starting and ending with ink. `order` is when it was drawn."""
+
+    glyphs: list[Glyph]
+    size: float
+    order: int
+
+    @cached_property
+    def text(self) -> str:
+        return "".join([glyph[0] for glyph in self.glyphs])
+
+    @cached_property
+    def box(self) -> Box:
+        _, lefts, tops, rights, bottoms, _ = zip(*self.glyphs, strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @cached_property
+    def core(self) -> tuple[float, float]:
+        """Top and bottom of the ordinary letters, without raised, lowered or oversized ones."""
+        count = len(self.glyphs)
+        samples = [self.glyphs[count * quarter // 4] for quarter in (1, 2, 3)]
+        return sorted([glyph[2] for glyph in samples])[1], sorted([glyph[4] for glyph in samples])[1]
+
+    @property
+    def hidden(self) -> bool:
+        return self.glyphs[0][5] >= FIRST_HIDDEN_MARK
+
+    def level_with(self, other: Run) -> float:
+        """The share of the lower one's height that both have in common."""
+        (top, bottom), (other_top, other_bottom) = self.core, other.core
+        height = min(bottom - top, other_bottom - other_top)
+        return (min(bottom, other_bottom) - max(top, other_top)) / max(height, 1e-6)
+
+
+def split(fragment: Fragment, order: int) -> Iterator[Run]:
+    """Cut at wide gaps, and where text turns from visible to hidden."""
+    glyphs, size = fragment.glyphs, fragment.size
+    text = "".join([glyph[0] for glyph in glyphs])
+    cuts = {0, len(glyphs)}
+    for gap in _SPACES.finditer(text):
+        start, end = gap.span()
+        if start and end < len(text) and glyphs[end][1] - glyphs[start - 1][3] >= WIDE_GAP * size:
+            cuts.add(end)
+    if max([glyph[5] for glyph in glyphs], default=0) >= FIRST_HIDDEN_MARK:
+        was_hidden = None
+        for index, glyph in enumerate(glyphs):
+            if not glyph[0].isspace() and was_hidden != (glyph[5] >= FIRST_HIDDEN_MARK):
+                was_hidden = glyph[5] >= FIRST_HIDDEN_MARK
+                cuts.add(index)
+    ordered = sorted(cuts)
+    for start, end in zip(ordered, ordered[1:], strict=False):
+        part = text[start:end]
+        if ink := len(part.strip()):
+            start += len(part) - len(part.lstrip())
+            yield Run(glyphs[start : start + ink], size, order)
+
+
+def stand_up_columns(fragments: Iterable[Fragment]) -> Iterator[Fragment]:
+    """Turn CJK characters that are drawn one below the other into one vertical line."""
+    stack: list[Fragment] = []
+    for fragment in [*fragments, None]:
+        if stack and not (fragment and _is_below(fragment, stack[-1])):
+            if len(stack) < 3:
+                yield from stack
+            else:
+                glyphs = [part.glyphs[0] for part in stack]
+                turned = [(g[0], *Box(*g[1:5]).turned(-90), g[5]) for g in glyphs]
+                yield Fragment(turned, (stack[0].angle + 90) % 360, stack[0].size)
+            stack = []
+        if fragment and len(fragment.glyphs) == 1 and is_unspaced(fragment.glyphs[0][0]):
+            stack.append(fragment)
+        elif fragment:
+            yield fragment
+
+
+def _is_below(fragment: Fragment, above: Fragment) -> bool:
+    if len(fragment.glyphs) != 1 or fragment.angle != above.angle:
+        return False
+    (character, left, top, *_), (_, above_left, above_top, *_) = fragment.glyphs[0], above.glyphs[0]
+    step = (top - above_top) / above.size
+    return is_unspaced(character) and abs(left - above_left) < 0.7 * above.size and 0.3 < step < 1.6
+
+
+class Shelves:
+    """Runs sorted onto the lines that they stand on."""
+
+    def __init__(self, runs: Iterable[Run]) -> None:
+        shelves: dict[tuple[int, int], list[Run]] = defaultdict(list)
+        for run in sorted(runs, key=lambda run: run.box.left):
+            top, bottom = run.core
+            shelves[round(top * 2), round(bottom * 2)].append(run)
+        keys = sorted(shelves)
+        self._shelves = [shelves[key] for key in keys]
+        self._lefts = [[run.box.left for run in shelf] for shelf in self._shelves]
+        self._level: list[list[int]] = [[index] for index in range(len(keys))]
+        for index, (top, bottom) in enumerate(keys):
+            for other in range(index + 1, bisect_left(keys, (bottom + 1, 0))):
+                other_top, other_bottom = keys[other]
+                shared = min(bottom, other_bottom) - other_top
+                if shared >= 0.3 * min(bottom - top, other_bottom - other_top):
+                    self._level[index].append(other)
+                    self._level[other].append(index)
+
+    def pairs(self, *, overlapping: bool) -> Iterator[tuple[Run, Run]]:
+        """Each run with those about level with it that start inside it, or next after it."""
+        for shelf, level in zip(self._shelves, self._level, strict=True):
+            for run in shelf:
+                box = run.box
+                end = box.right - min(0.35 * run.size, 0.45 * box.width)
+                for index in level:
+                    lefts = self._lefts[index]
+                    after = bisect_left(lefts, end)
+                    first, last = (bisect_left(lefts, box.left), after) if overlapping else (after, after + 1)
+                    for other in self._shelves[index][first:last]:
+                        if other is not run:
+                            yield run, other
