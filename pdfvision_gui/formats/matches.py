@@ -1,0 +1,33 @@
+"""A hit as reports write it."""
+
+from typing import Any
+
+from pdfvision_gui.core.query import Hit
+
+
+def match_json(hit: Hit) -> dict[str, Any]:
+    """A match of the compact report."""
+    match: dict[str, Any] = {
+        "page": hit.page,
+        "queryIndex": hit.query_index,
+        "source": hit.source.value,
+        "text": hit.text,
+    }
+    if hit.context:
+        match["context"] = hit.context
+    match["bbox"] = hit.bbox.to_json()
+    match["region"] = hit.region.to_json()
+    if len(hit.boxes) > 1:
+        match["boxes"] = [box.to_json() for box in hit.boxes]
+    if hit.continues:
+        boxes = [box.to_json() for box in hit.continues.boxes]
+        match["continues"] = {"page": hit.continues.page, "boxes": boxes}
+    if hit.page_label:
+        match["pageLabel"] = hit.page_label
+    if hit.confidence is not None:
+        match["confidence"] = hit.confidence
+    if hit.hidden:
+        match["hidden"] = hit.hidden.value
+    if hit.detail:
+        match[hit.detail.key] = hit.detail.to_json()
+    return match
