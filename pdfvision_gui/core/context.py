@@ -27,7 +27,9 @@ def matched_text(pieces: Sequence[Piece]) -> str:
     for index, (layer, span) in enumerate(pieces):
         if index and not (text[-1:].isspace() or layer.text[span.start].isspace()):
             before, part = pieces[index - 1]
-            same_row = before is layer and layer.row_index(part.end - 1) == layer.row_index(span.start)
+            same_row = before is layer and layer.row_index(part.end - 1) == layer.row_index(
+                span.start
+            )
             text += "" if same_row else WRAP
         text += layer.text[span.start : span.end]
     return re.sub(" +", " ", as_shown(re.sub(rf"(?<=\w)[-‐{SOFT_HYPHEN}]{WRAP}", "-", text)))

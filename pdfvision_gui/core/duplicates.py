@@ -41,7 +41,10 @@ def _restates_target(hit: Hit, page: Page) -> bool:
     """The link's visible text is its address, whole or cut short, and not prose about it."""
     link = page.layers[hit.layer_index]
     anchor, target = (
-        needle(_ADDRESS_PREFIX.sub("", unquote(text).strip(" (<["))) for text in (link.anchor, link.text)
+        needle(_ADDRESS_PREFIX.sub("", unquote(text).strip(" (<[")))
+        for text in (link.anchor, link.text)
     )
     looks_like_address = re.search(r"\w[./@]\w", link.anchor)
-    return bool(anchor) and (anchor == target or bool(looks_like_address and (anchor in target or target in anchor)))
+    return bool(anchor) and (
+        anchor == target or bool(looks_like_address and (anchor in target or target in anchor))
+    )

@@ -64,7 +64,9 @@ def blocks_of(text: str, rows: Sequence[Row]) -> list[Block]:
         first, last = block[0], block[-1]
         if first.angle == rows[0].angle:
             span = Span(first.start, last.end)
-            blocks.append(Block(span, block, text[first.start : first.end], text[last.start : last.end]))
+            blocks.append(
+                Block(span, block, text[first.start : first.end], text[last.start : last.end])
+            )
     return blocks
 
 

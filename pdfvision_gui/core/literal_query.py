@@ -14,7 +14,7 @@ from pdfvision_gui.core.errors import InvalidQuery
 from pdfvision_gui.core.folding import Folded, fold
 from pdfvision_gui.core.query import Found
 from pdfvision_gui.core.reading import Reading
-from pdfvision_gui.core.scripts import is_unspaced
+from pdfvision_gui.core.scripts import count_right_to_left, is_unspaced
 from pdfvision_gui.core.text import JOINT, WRAP
 
 _SPACE = f"[ {WRAP}{JOINT}]"
@@ -61,21 +61,36 @@ def _is_word_part(character: str) -> bool:
     return character.isalnum() or unicodedata.category(character).startswith("M")
 
 
-def _between(before: str, after: str) -> str:
-    """What the page may have between two characters that the query has side by side."""
-    if is_unspaced(before) or is_unspaced(after):
+def _spacing_is_free(before: str, after: str) -> bool:
+    """In CJK, and where the direction changes, which often leaves a space on the wrong side."""
+    turns = count_right_to_left(before + after) == 1 and (before + after).isalnum()
+    return turns or is_unspaced(before) or is_unspaced(after)
+
+
+def _unparted(word: str, index: int) -> str:
+    """What the page may have before `word[index]`, where the query has nothing."""
+    before, after = word[index - 1], word[index]
+    if _spacing_is_free(before, after):
         return f"{_SPACE}*"
     if before.isalpha() and after.isalpha():
         return f"(?:{JOINT}|{_HYPHEN_BREAK})?"
-    if before.isalnum() and after.isalnum():
+    in_number = (before in ".," and after.isdigit()) or (
+        after in ".," and word[index + 1 : index + 2].isdigit()
+    )
+    if in_number or (before.isalnum() and after.isalnum()):
         return f"{JOINT}?"
-    # Accountants set the sign apart from its number.
-    if (unicodedata.category(before) == "Sc" and after in "(0123456789") or after == "%":
-        return f"{_SPACE}?"
-    # A line may break after a hyphen or a slash, but a number does not go on after its point.
-    if before in ".," and after.isdigit():
-        return f"{JOINT}?"
-    return f"[{JOINT}{WRAP}]?"
+    # ".com" is not in "the end. Company", nor "-5" in a dash for nil before a cell with 5.
+    if before in ".,:;!?" or (before == "-" and index == 1):
+        return f"[{JOINT}{WRAP}]?"
+    # Typesetters space signs, brackets and symbols as they please: "$ (1,577 )".
+    return f"{_SPACE}?"
+
+
+def _parted(before: str, after: str) -> str:
+    """What the page must have where the query has a space."""
+    needed = (before.isalnum() and after.isalnum()) or (before in ".,-" and after.isdigit())
+    needed = needed or (before.isdigit() and after == ".")
+    return _SPACE + ("+" if needed and not _spacing_is_free(before, after) else "*")
 
 
 class LiteralQuery:
@@ -95,10 +110,9 @@ class LiteralQuery:
         parts = []
         for before, word in pairwise(["", *self._words]):
             if before:
-                optional = is_unspaced(before[-1]) or is_unspaced(word[0]) or before[-1] == "-"
-                parts.append(_SPACE + ("*" if optional else "+"))
+                parts.append(_parted(before[-1], word[0]))
             parts.append(re.escape(word[0]))
-            parts += (_between(*pair) + re.escape(pair[1]) for pair in pairwise(word))
+            parts += (_unparted(word, at) + re.escape(word[at]) for at in range(1, len(word)))
         return re.compile("".join(parts))
 
     def may_match(self, bones: str) -> bool:

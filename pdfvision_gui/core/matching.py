@@ -78,7 +78,9 @@ def _matches(query: Query, readings: list[Reading]) -> list[_Match]:
             # What lies within one piece of a detour, the whole layer has found already.
             if pieces and pieces[0].layer is layer and (reading.whole or len(pieces) > 1):
                 candidates.append(_Match(found, pieces))
-    candidates.sort(key=lambda m: (-m.found.rank, m.pieces[0].span.start, m.found.start - m.found.end))
+    candidates.sort(
+        key=lambda m: (-m.found.rank, m.pieces[0].span.start, m.found.start - m.found.end)
+    )
     taken = bytearray(len(layer.text))
     kept = []
     for match in candidates:

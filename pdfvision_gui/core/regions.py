@@ -43,7 +43,8 @@ def _printed_line(page: Page, box: Box, angle: float) -> list[Box]:
     level = [
         row.frame
         for row in (native.rows if native else ())
-        if row.angle == angle and row.frame.y_overlap(frame) > 0.5 * min(row.frame.height, frame.height)
+        if row.angle == angle
+        and row.frame.y_overlap(frame) > 0.5 * min(row.frame.height, frame.height)
     ]
     return [max(level, key=frame.x_overlap)] if level else []
 
@@ -62,7 +63,11 @@ def _table_row(layer: TextLayer, row: Row) -> list[Row]:
 
 def _is_tabular(layer: TextLayer, row: Row) -> bool:
     """It has a wide gap after something longer than a bullet or a clause number."""
-    cells = row.cells[1:] if row.cells[0].end - row.cells[0].start <= 5 and len(row.cells) == 2 else row.cells
+    cells = (
+        row.cells[1:]
+        if row.cells[0].end - row.cells[0].start <= 5 and len(row.cells) == 2
+        else row.cells
+    )
     return len(cells) > 2 or any(
         -left.frame.x_overlap(right.frame) > 1.5 * row.size
         for left, right in zip(cells, cells[1:], strict=False)
@@ -106,7 +111,9 @@ def _with_cut_cells(held: Box, others: list[Box]) -> Box:
 def _padded(held: Box, others: list[Box]) -> Box:
     left, right = held.left - _SIDE_PADDING, held.right + _SIDE_PADDING
     top, bottom = held.top - _TOP_PADDING, held.bottom + _TOP_PADDING
-    near = [box for box in others if box.bottom > top - _TOP_PADDING and box.top < bottom + _TOP_PADDING]
+    near = [
+        box for box in others if box.bottom > top - _TOP_PADDING and box.top < bottom + _TOP_PADDING
+    ]
     for box in near:
         if box.y_overlap(held) > 0.2 * box.height:
             if box.right <= held.left:

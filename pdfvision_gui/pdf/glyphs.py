@@ -56,7 +56,14 @@ def _fragment(view: PageView, line: dict[str, Any]) -> Fragment:
             glyphs += [(char["c"], *box, 0) for char, box in zip(chars, boxes, strict=True)]
         elif (cos, sin, x0) == (1, 0, 0):
             glyphs += [
-                (char["c"], (box := char["bbox"])[0], (y := char["origin"][1]) + above, box[2], y + below, 0)
+                (
+                    char["c"],
+                    (box := char["bbox"])[0],
+                    (y := char["origin"][1]) + above,
+                    box[2],
+                    y + below,
+                    0,
+                )
                 for char in chars
             ]
         else:
@@ -65,7 +72,9 @@ def _fragment(view: PageView, line: dict[str, Any]) -> Fragment:
                 start = x0 + x * cos + y * sin
                 middle = x0 + ((box[0] + box[2]) * cos + (box[1] + box[3]) * sin) / 2
                 half, baseline = abs(middle - start), y * cos - x * sin
-                glyphs.append((char["c"], middle - half, baseline + above, middle + half, baseline + below, 0))
+                glyphs.append(
+                    (char["c"], middle - half, baseline + above, middle + half, baseline + below, 0)
+                )
         inked = len(chars) - (len(chars) == 1 and chars[0]["c"] == " ")
         if inked > most or not size:
             size, most = em, inked
@@ -117,7 +126,9 @@ def _left_to_right(glyphs: list[Glyph], size: float) -> list[Glyph]:
     ordered: list[Glyph] = []
     for index in sorted(wide, key=lambda index: glyphs[index][1] + glyphs[index][3]):
         carrier = glyphs[index]
-        spelled = carrier[0] + "".join(glyphs[i][0] for i in sorted(riders[index], key=lambda i: abs(i - index)))
+        spelled = carrier[0] + "".join(
+            glyphs[i][0] for i in sorted(riders[index], key=lambda i: abs(i - index))
+        )
         marks = "".join(c for c in spelled if unicodedata.category(c) == "Mn")
         letters = "".join(c for c in spelled if c not in marks)
         if count_right_to_left(letters):

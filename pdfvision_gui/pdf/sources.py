@@ -77,9 +77,13 @@ def read_annotations(view: PageView) -> Iterator[Annotation]:
     annotation = mupdf.pdf_first_annot(view.pdf_page)
     while annotation.m_internal:
         entries = mupdf.pdf_annot_obj(annotation)
-        subtype, contents, title = (_text(_entry(entries, key)) for key in ("Subtype", "Contents", "T"))
+        subtype, contents, title = (
+            _text(_entry(entries, key)) for key in ("Subtype", "Contents", "T")
+        )
         box = view.box(mupdf.pdf_bound_annot(annotation))
-        yield Annotation(subtype, contents, title, box, _is_shown(view, annotation, box), annotation)
+        yield Annotation(
+            subtype, contents, title, box, _is_shown(view, annotation, box), annotation
+        )
         annotation = mupdf.pdf_next_annot(annotation)
 
 
@@ -99,7 +103,9 @@ def _field(view: PageView, widget: mupdf.PdfAnnot) -> Field:
     kind = _FIELD_TYPES.get(mupdf.pdf_widget_type(widget), "button")
     box = view.box(mupdf.pdf_bound_annot(widget))
     values = tuple(filter(None, map(_text, _items(_inherited(entries, "V")))))
-    options = [[_text(part) for part in _items(option)] for option in _items(_inherited(entries, "Opt"))]
+    options = [
+        [_text(part) for part in _items(option)] for option in _items(_inherited(entries, "Opt"))
+    ]
     export_value, checked = None, False
     if kind in ("checkbox", "radio"):
         state = _text(mupdf.pdf_button_field_on_state(entries))

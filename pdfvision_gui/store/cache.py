@@ -122,7 +122,9 @@ class TextCache:
     def _select(self, statement: str, parameters: tuple[object, ...]) -> list[Any]:
         return self._use(lambda db: db.execute(statement, parameters).fetchall()) or []
 
-    def _write(self, db: sqlite3.Connection, entries: list[tuple[str, str, int, int, bytes]]) -> None:
+    def _write(
+        self, db: sqlite3.Connection, entries: list[tuple[str, str, int, int, bytes]]
+    ) -> None:
         db.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", entries)
         uses = {(key, time.time()) for key in {entry[0] for entry in entries}}
         db.executemany("REPLACE INTO documents VALUES (?, ?)", uses)

@@ -32,7 +32,9 @@ def attach_accents(glyphs: list[Glyph], text: str) -> list[Glyph]:
             accent = _COMBINING_FORMS.get(text[index], text[index])
             spelled[base] = unicodedata.normalize("NFC", spelled[base].replace("ı", "i") + accent)
             spelled[index] = ""
-    return [(c, *glyph[1:]) for glyph, letters in zip(glyphs, spelled, strict=True) for c in letters]
+    return [
+        (c, *glyph[1:]) for glyph, letters in zip(glyphs, spelled, strict=True) for c in letters
+    ]
 
 
 def _letter_under(glyphs: list[Glyph], index: int) -> int | None:

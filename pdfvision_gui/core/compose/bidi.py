@@ -22,9 +22,11 @@ def logical_order(glyphs: list[Glyph], *, right_to_left: bool) -> list[Glyph]:
         else:
             clusters.append([glyph])
     kinds = "".join(_KINDS.get(unicodedata.bidirectional(c[0][0]), " ") for c in clusters)
-    backward = [(0, len(kinds))] if right_to_left else [
-        match.span() for match in _HEBREW_OR_ARABIC.finditer(kinds)
-    ]
+    backward = (
+        [(0, len(kinds))]
+        if right_to_left
+        else [match.span() for match in _HEBREW_OR_ARABIC.finditer(kinds)]
+    )
     for start, end in backward:
         clusters[start:end] = _reversed(clusters[start:end], kinds[start:end])
     return [glyph for cluster in clusters for glyph in cluster]

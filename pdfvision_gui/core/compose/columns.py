@@ -76,7 +76,9 @@ class _Page:
         for part in filter(None, parts):
             around = Box.around(self.boxes[cell] for row in part for cell in row)
             inside = [
-                other._replace(top=max(other.top, around.top), bottom=min(other.bottom, around.bottom))
+                other._replace(
+                    top=max(other.top, around.top), bottom=min(other.bottom, around.bottom)
+                )
                 for other in gutters
                 if other is not gutter
                 and around.left < other.x < around.right

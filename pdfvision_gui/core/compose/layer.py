@@ -55,7 +55,9 @@ def compose(fragments: Iterable[Fragment], source: Source) -> TextLayer:
     for index, side in enumerate(sides):
         edges[index::4] = array("f", side)
     text, packed = "".join(characters), bytes(marks)
-    return TextLayer(source, text, tuple(rows), edges, packed, tuple(find_detours(text, rows, packed)))
+    return TextLayer(
+        source, text, tuple(rows), edges, packed, tuple(find_detours(text, rows, packed))
+    )
 
 
 def _flows(fragments: Iterable[Fragment]) -> Iterator[tuple[float, list[Line]]]:
@@ -63,7 +65,9 @@ def _flows(fragments: Iterable[Fragment]) -> Iterator[tuple[float, list[Line]]]:
     by_angle: dict[float, list[Run]] = defaultdict(list)
     for order, fragment in enumerate(stand_up_columns(fragments)):
         by_angle[fragment.angle] += split(fragment, order)
-    for angle, runs in sorted(by_angle.items(), key=lambda way: -sum(len(r.glyphs) for r in way[1])):
+    for angle, runs in sorted(
+        by_angle.items(), key=lambda way: -sum(len(r.glyphs) for r in way[1])
+    ):
         right_to_left = is_right_to_left("".join(run.text for run in runs))
         while runs:
             side_by_side, runs = separate(runs)

@@ -24,7 +24,7 @@ def chain(runs: list[Run], *, right_to_left: bool) -> list[Line]:
         level = left.level_with(right)
         small, large = sorted((left.size, right.size))
         gap = (right.box.left - left.box.right) / large
-        if level < 0.35 or (gap > 1 and large > 2.5 * small):
+        if level < 0.35 or (gap > 1 and not _share_row(left, right)):
             continue
         # A drop capital is level with several lines, and starts the top one.
         drop = abs(right.core[0] - left.core[0]) / large if large > 2 * small else 0
@@ -43,6 +43,15 @@ def chain(runs: list[Run], *, right_to_left: bool) -> list[Line]:
                 line.append(following[line[-1]])
             lines.append([_cell(group, right_to_left) for group in _groups(line)])
     return lines
+
+
+def _share_row(left: Run, right: Run) -> bool:
+    """Cells of one table are alike, aligned or drawn together; a chart's labels beside it are not."""
+    small, large = sorted((left.size, right.size))
+    aligned = abs(left.core[1] - right.core[1]) < 0.12 * small
+    return large < 2.5 * small and (
+        large < 1.03 * small or aligned or abs(left.order - right.order) <= 2
+    )
 
 
 def _groups(line: list[Run]) -> list[list[Run]]:

@@ -42,7 +42,9 @@ class Run:
         """Top and bottom of the ordinary letters, without raised, lowered or oversized ones."""
         count = len(self.glyphs)
         samples = [self.glyphs[count * quarter // 4] for quarter in (1, 2, 3)]
-        return sorted([glyph[2] for glyph in samples])[1], sorted([glyph[4] for glyph in samples])[1]
+        return sorted([glyph[2] for glyph in samples])[1], sorted([glyph[4] for glyph in samples])[
+            1
+        ]
 
     @property
     def hidden(self) -> bool:
@@ -133,7 +135,9 @@ class Shelves:
                 for index in level:
                     lefts = self._lefts[index]
                     after = bisect_left(lefts, end)
-                    first, last = (bisect_left(lefts, box.left), after) if overlapping else (after, after + 1)
+                    first, last = (
+                        (bisect_left(lefts, box.left), after) if overlapping else (after, after + 1)
+                    )
                     for other in self._shelves[index][first:last]:
                         if other is not run:
                             yield run, other

@@ -7,7 +7,12 @@ from pdfvision_gui.core.scripts import is_unspaced
 from pdfvision_gui.core.text import JOINT, Glyph
 
 _SLIVER = 0.1
-_NARROW = 0.18
+_NARROW = 0.24
+_ORDINARY = 0.25
+_WIDEST_USUAL = 0.3
+_LAST_WORD = re.compile(r"[^\W\d_]+$")
+_NEXT_WORD = re.compile(r"\s+([^\W\d_]+)")
+_SHORT_WORD = re.compile(r"[ai] \w|(?:a[nst]|and|are|b[ey]|for|i[fnst]|not?|o[fnr]|the|to)\b")
 _SPACES = re.compile(r"\s+")
 _LETTER_SPACED = re.compile(r"(?<!\S)(?:\S{1,2}\s+){2,}\S[.,:;]?(?!\S)")
 
@@ -18,7 +23,7 @@ def settle_spaces(glyphs: list[Glyph], text: str, size: float) -> list[Glyph]:
     if not gaps:
         return glyphs
     widths = {start: (glyphs[end][1] - glyphs[start - 1][3]) / size for start, end in gaps}
-    joints = _slivers(widths) | _letter_spacing(text, widths)
+    joints = _slivers(text, widths) | _letter_spacing(text, widths)
     settled: list[Glyph] = []
     done = 0
     for start, end in gaps:
@@ -30,14 +35,30 @@ def settle_spaces(glyphs: list[Glyph], text: str, size: float) -> list[Glyph]:
     return settled + glyphs[done:]
 
 
-def _slivers(widths: dict[int, float]) -> set[int]:
-    if min(widths.values()) >= _NARROW:
+def _slivers(text: str, widths: dict[int, float]) -> set[int]:
+    narrow = {start: width for start, width in widths.items() if width < _NARROW}
+    if not narrow:
         return set()
-    usual = median(widths.values())
+    others = [width for width in widths.values() if width > min(narrow.values())]
+    usual = min(median(others), _WIDEST_USUAL) if others else _ORDINARY
     if usual < _SLIVER and len(widths) > 2:
         return set()  # A scan's text layer, whose words are stretched until they touch.
-    limit = min(max(_SLIVER, 0.45 * usual), _NARROW)
-    return {start for start, width in widths.items() if width < limit}
+    return {
+        start
+        for start, width in narrow.items()
+        if width < _SLIVER or (width < 0.93 * usual and _splits_word(text, start, width / usual))
+    }
+
+
+def _splits_word(text: str, gap: int, share_of_usual: float) -> bool:
+    """Kerning narrows real spaces too, so a side must look like a stub, as in "Shee t"."""
+    before, after = _LAST_WORD.search(text, max(gap - 3, 0), gap), _NEXT_WORD.match(text, gap)
+    if not before or not after or _SHORT_WORD.match(after[1].lower() + text[after.end() :][:2]):
+        return False
+    if after[1][0].isupper() and not (before[0] + after[1]).isupper():
+        return False
+    stub = len(after[1]) == 1 or (len(before[0]) == 1 and before[0] not in "aAI")
+    return share_of_usual < (0.93 if stub else 0.7 if len(after[1]) <= 3 else 0.55)
 
 
 def _letter_spacing(text: str, widths: dict[int, float]) -> set[int]:

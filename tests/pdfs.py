@@ -1,0 +1,30 @@
+"""Small PDFs, made on the spot."""
+
+import pymupdf
+
+
+def text_pdf(path, *pages, size=(612, 792)):
+    """Each page is a list of `(x, baseline, text)`, with optional `insert_text` options after."""
+    document = pymupdf.open()
+    for lines in pages:
+        page = document.new_page(width=size[0], height=size[1])
+        for x, y, text, *options in lines:
+            page.insert_text((x, y), text, **{"fontsize": 10, **(options[0] if options else {})})
+    document.save(path)
+    return path
+
+
+def column(x, top, lines, leading=12.5):
+    return [(x, top + index * leading, line) for index, line in enumerate(lines)]
+
+
+def raw_pdf(path, content, **page_keys):
+    """One page drawn by `content`, with Helvetica as /helv."""
+    document = pymupdf.open()
+    page = document.new_page(width=612, height=792)
+    page.insert_text((0, 0), " ")
+    document.update_stream(page.get_contents()[0], content.encode("cp1252"))
+    for key, value in page_keys.items():
+        document.xref_set_key(page.xref, key, value)
+    document.save(path)
+    return path
