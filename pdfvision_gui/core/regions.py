@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pdfvision_gui.core.flow import starts_mid_sentence
 from pdfvision_gui.core.geometry import Box
@@ -69,8 +70,7 @@ def _is_tabular(layer: TextLayer, row: Row) -> bool:
         else row.cells
     )
     return len(cells) > 2 or any(
-        -left.frame.x_overlap(right.frame) > 1.5 * row.size
-        for left, right in zip(cells, cells[1:], strict=False)
+        -left.frame.x_overlap(right.frame) > 1.5 * row.size for left, right in pairwise(cells)
     )
 
 

@@ -7,6 +7,7 @@ It says nothing of the order in which lines are read, so the tests here allow an
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.scripts import count_right_to_left
@@ -41,34 +42,67 @@ def needle(text: str) -> str:
 
 
 def may_contain(bones: str, wanted: str) -> bool:
-    """Whether pieces of lines can spell `wanted`, with a line's start or end at every seam."""
-    if wanted in bones:
-        return True
-    pending = [(0, True)]
-    seen = set(pending)
-    while pending:
-        start, anywhere = pending.pop()
-        lead = "" if anywhere else "\n"
-        for end in range(start + 1, len(wanted) + 1):
-            piece = lead + wanted[start:end]
-            if piece not in bones:
-                break
-            if end == len(wanted):
-                return True
-            # A piece from the middle of a line must be the first, or end with its line.
-            ends_line = piece + "\n" in bones
-            if (ends_line or not start) and (end, ends_line) not in seen:
-                seen.add((end, ends_line))
-                pending.append((end, ends_line))
-    return False
+    """Whether pieces of the page's lines, in any order, can spell `wanted`."""
+    if not _has_part(bones, wanted):
+        return False
+    return wanted in bones or len(wanted) in _reach(bones, wanted, _Seam.FREE)
 
 
 def may_run_on(bones: str, following: str, wanted: str) -> bool:
     """Whether `wanted` can start on one page and end on the following one."""
-    for split in range(1, len(wanted)):
-        head, tail = wanted[:split], wanted[split:]
-        if head[-1] + "\n" not in bones or "\n" + tail[0] not in following:
-            continue
-        if may_contain(bones, head + "\n") and may_contain(following, "\n" + tail):
+    if not (_has_part(bones, wanted) or _has_part(following, wanted)):
+        return False
+    for split, seam in _reach(bones, wanted[:-1], _Seam.FREE).items():
+        rest = wanted[split:]
+        if seam >= _Seam.LINE_END and len(rest) in _reach(following, rest, _Seam.LINE_END):
             return True
     return False
+
+
+@lru_cache(maxsize=256)
+def _has_part(bones: str, wanted: str) -> bool:
+    """One seam leaves half of `wanted` intact, and more seams have a whole line between them."""
+    half = len(wanted) // 2
+    if wanted[:half] in bones or wanted[half:] in bones:
+        return True
+    return any(line in wanted for line in _lines_from(wanted).findall(bones))
+
+
+@lru_cache(maxsize=256)
+def _lines_from(letters: str) -> re.Pattern[str]:
+    return re.compile(f"\n([{re.escape(letters)}]++)(?=\n)")
+
+
+class _Seam:
+    """What may follow a piece. A short line may be set into another, as a word typed over it."""
+
+    WHOLE_LINE = 0
+    """It stopped inside a line: only a whole line."""
+    LINE_END = 1
+    """It ended a line: the start of any."""
+    FREE = 2
+    """It was a whole line: anything."""
+
+
+def _reach(bones: str, wanted: str, first: int) -> dict[int, int]:
+    """How far into `wanted` pieces can get, with the best seam at each such offset."""
+    reached = {0: first}
+    for start in range(len(wanted)):
+        seam = reached.get(start)
+        if seam is None:
+            continue
+        lead = "" if seam == _Seam.FREE else "\n"
+        for end in range(start + 1, len(wanted) + 1):
+            piece = wanted[start:end]
+            if lead + piece not in bones:
+                break
+            ends_line = f"{lead}{piece}\n" in bones
+            if ends_line and (lead or f"\n{piece}\n" in bones):
+                after = _Seam.FREE
+            elif seam == _Seam.WHOLE_LINE or (start and not ends_line and end < len(wanted)):
+                continue
+            else:
+                after = _Seam.LINE_END if ends_line else _Seam.WHOLE_LINE
+            reached[end] = max(after, reached.get(end, after))
+    del reached[0]
+    return reached

@@ -12,11 +12,11 @@ from pdfvision_gui.pdf.view import PageView
 
 
 def draw(view: PageView, region: Box, size: tuple[int, int], turn: int = 0) -> pymupdf.Pixmap:
-    """An RGB picture of exactly `size` pixels: `region` as displayed, turned `turn` degrees more."""
+    """`region` as displayed, turned `turn` degrees more, in exactly `size` RGB pixels."""
     width, height = size
     if width * height > PIXELS_PER_RENDER:
         raise LimitExceeded(
-            f"A picture of {width:,} × {height:,} pixels is over the limit of {PIXELS_PER_RENDER:,}.",
+            f"{width:,} × {height:,} pixels is over the limit of {PIXELS_PER_RENDER:,} a picture.",
             "Choose a smaller scale or a smaller region.",
         )
     shown = view.geometry.to_display(region).turned(turn)

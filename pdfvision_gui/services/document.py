@@ -177,7 +177,7 @@ class Document:
         return needed
 
     def _share(self, kind: str, number: int, task: Callable[..., Any], how: object) -> Future[Any]:
-        """Join the request that is under way, so that a new search does not repeat the last one's."""
+        """Join the request that is under way, so that a new search repeats no work."""
         with self._lock:
             future = self._requests.get((kind, number))
             if future is None:

@@ -112,7 +112,7 @@ class TextCache:
 
     def _load(self, condition: str, parameters: tuple[object, ...]) -> dict[int, Any]:
         select = f"SELECT page, checksum, value FROM entries WHERE key = ? AND kind = ? {condition}"
-        # SQLite does not notice a changed byte inside a value, and a wrong digit must not be served.
+        # SQLite does not notice a changed byte in a value, and a wrong digit must not be served.
         return {
             page: pickle.loads(value)
             for page, checksum, value in self._select(select, parameters)

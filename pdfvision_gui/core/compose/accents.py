@@ -45,7 +45,7 @@ def _letter_under(glyphs: list[Glyph], index: int) -> int | None:
         return next(letters, None)
     centre = (left + right) / 2
     for other in (index + 1, index - 1, index + 2, index - 2):
-        if 0 <= other < len(glyphs):
+        if 0 <= other < len(glyphs) and not glyphs[(index + other) // 2][0].isspace():
             letter, start, _, end, _, _ = glyphs[other]
             if letter.isalpha() and not is_accent(letter) and start < centre < end:
                 return other

@@ -65,7 +65,8 @@ class _Page:
         if not gutters or len(rows) < 2:
             return sorted(rows, key=lambda row: (sum(row[0].core), self.boxes[row[0]].left))
         gutter = max(gutters, key=lambda g: g.bottom - g.top)
-        above, left, right, below = parts = [[], [], [], []]  # type: list[list[Line]]
+        parts: list[list[Line]] = [[], [], [], []]
+        above, left, right, below = parts
         for row in rows:
             box = self.boxes[row[0]]
             if gutter.passes(box):

@@ -35,7 +35,7 @@ def compose(fragments: Iterable[Fragment], source: Source) -> TextLayer:
     for angle, lines in _flows(fragments):
         leading = _usual_leading(lines)
         for index, line in enumerate(lines):
-            cells = []
+            cells: list[Cell] = []
             for cell in line:
                 if glyphs:
                     marker = CELL_GAP if cells else WRAP if index else BARRIER
@@ -61,7 +61,7 @@ def compose(fragments: Iterable[Fragment], source: Source) -> TextLayer:
 
 
 def _flows(fragments: Iterable[Fragment]) -> Iterator[tuple[float, list[Line]]]:
-    """The rows of each direction, the main one first, and apart from them those drawn over others."""
+    """The rows of each direction, the main one first. Overlaid text makes a flow of its own."""
     by_angle: dict[float, list[Run]] = defaultdict(list)
     for order, fragment in enumerate(stand_up_columns(fragments)):
         by_angle[fragment.angle] += split(fragment, order)

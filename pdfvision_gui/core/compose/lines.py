@@ -19,7 +19,7 @@ _WIDEST_LETTER_SPACING = 1.5
 
 def chain(runs: list[Run], *, right_to_left: bool) -> list[Line]:
     """Lines from one edge of the page to the other, with their cells from left to right."""
-    links = []
+    links: list[tuple[float, int, Run, Run]] = []
     for left, right in Shelves(runs).pairs(overlapping=False):
         level = left.level_with(right)
         small, large = sorted((left.size, right.size))
@@ -46,7 +46,7 @@ def chain(runs: list[Run], *, right_to_left: bool) -> list[Line]:
 
 
 def _share_row(left: Run, right: Run) -> bool:
-    """Cells of one table are alike, aligned or drawn together; a chart's labels beside it are not."""
+    """A table's cells are alike, aligned or drawn together; a chart's labels beside it are not."""
     small, large = sorted((left.size, right.size))
     aligned = abs(left.core[1] - right.core[1]) < 0.12 * small
     return large < 2.5 * small and (
@@ -77,20 +77,9 @@ def _cell(runs: list[Run], page_right_to_left: bool) -> Run:
                 glyphs.append((" ", *left.glyphs[-1][1:5], 0))
             glyphs += right.glyphs
         cell = Run(glyphs, max(runs, key=lambda run: len(run.glyphs)).size, cell.order)
-    glyphs = attach_accents(cell.glyphs, cell.text)
-    if glyphs is not cell.glyphs:
-        while glyphs[-1][0].isspace():
-            glyphs.pop()
-        while glyphs[0][0].isspace():
-            del glyphs[0]
-        cell = Run(glyphs, cell.size, cell.order)
-    glyphs = settle_spaces(cell.glyphs, cell.text, cell.size)
+    cell.respell(attach_accents(cell.glyphs, cell.text))
+    cell.respell(settle_spaces(cell.glyphs, cell.text, cell.size))
     if count_right_to_left(cell.text):
-        glyphs = logical_order(
-            glyphs, right_to_left=page_right_to_left or is_right_to_left(cell.text)
-        )
-    if glyphs is cell.glyphs:
-        return cell
-    tidy = Run(glyphs, cell.size, cell.order)
-    tidy.box = cell.box
-    return tidy
+        right_to_left = page_right_to_left or is_right_to_left(cell.text)
+        cell.respell(logical_order(cell.glyphs, right_to_left=right_to_left))
+    return cell

@@ -6,8 +6,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from itertools import pairwise
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.scripts import is_unspaced
@@ -20,31 +19,24 @@ FIRST_HIDDEN_MARK = min(HIDDEN_MARKS.values())
 _SPACES = re.compile(r"\s+")
 
 
-@dataclass(eq=False)
 class Run:
     """Glyphs from left to right, starting and ending with ink. `order` is when it was drawn."""
 
-    glyphs: list[Glyph]
-    size: float
-    order: int
+    __slots__ = ("box", "core", "glyphs", "order", "size", "text")
 
-    @cached_property
-    def text(self) -> str:
-        return "".join([glyph[0] for glyph in self.glyphs])
-
-    @cached_property
-    def box(self) -> Box:
-        _, lefts, tops, rights, bottoms, _ = zip(*self.glyphs, strict=True)
-        return Box(min(lefts), min(tops), max(rights), max(bottoms))
-
-    @cached_property
-    def core(self) -> tuple[float, float]:
+    def __init__(self, glyphs: list[Glyph], size: float, order: int) -> None:
+        self.glyphs, self.size, self.order = glyphs, size, order
+        characters, lefts, highs, rights, lows, _ = zip(*glyphs, strict=True)
+        self.text: str = "".join(characters)
+        tops, bottoms = sorted(highs), sorted(lows)
+        self.box = Box(min(lefts), tops[0], max(rights), bottoms[-1])
+        self.core: tuple[float, float] = tops[len(tops) // 2], bottoms[len(tops) // 2]
         """Top and bottom of the ordinary letters, without raised, lowered or oversized ones."""
-        count = len(self.glyphs)
-        samples = [self.glyphs[count * quarter // 4] for quarter in (1, 2, 3)]
-        return sorted([glyph[2] for glyph in samples])[1], sorted([glyph[4] for glyph in samples])[
-            1
-        ]
+
+    def respell(self, glyphs: list[Glyph]) -> None:
+        """Take tidied glyphs that stand in the same place."""
+        if glyphs is not self.glyphs:
+            self.glyphs, self.text = glyphs, "".join([glyph[0] for glyph in glyphs])
 
     @property
     def hidden(self) -> bool:
@@ -60,7 +52,10 @@ class Run:
 def split(fragment: Fragment, order: int) -> Iterator[Run]:
     """Cut at wide gaps, and where text turns from visible to hidden."""
     glyphs, size = fragment.glyphs, fragment.size
-    text = "".join([glyph[0] for glyph in glyphs])
+    if not glyphs:
+        return
+    whole = Run(glyphs, size, order)
+    text = whole.text
     cuts = {0, len(glyphs)}
     for gap in _SPACES.finditer(text):
         start, end = gap.span()
@@ -72,8 +67,10 @@ def split(fragment: Fragment, order: int) -> Iterator[Run]:
             if not glyph[0].isspace() and was_hidden != (glyph[5] >= FIRST_HIDDEN_MARK):
                 was_hidden = glyph[5] >= FIRST_HIDDEN_MARK
                 cuts.add(index)
-    ordered = sorted(cuts)
-    for start, end in zip(ordered, ordered[1:], strict=False):
+    if len(cuts) == 2 and text == text.strip():
+        yield whole
+        return
+    for start, end in pairwise(sorted(cuts)):
         part = text[start:end]
         if ink := len(part.strip()):
             start += len(part) - len(part.lstrip())

@@ -13,7 +13,7 @@ _WIDEST_USUAL = 0.3
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _NEXT_WORD = re.compile(r"\s+([^\W\d_]+)")
 _SHORT_WORD = re.compile(r"[ai] \w|(?:a[nst]|and|are|b[ey]|for|i[fnst]|not?|o[fnr]|the|to)\b")
-_SPACES = re.compile(r"\s+")
+_SPACES = re.compile(r"(?<=\S)\s+(?=\S)")
 _LETTER_SPACED = re.compile(r"(?<!\S)(?:\S{1,2}\s+){2,}\S[.,:;]?(?!\S)")
 
 
@@ -24,6 +24,8 @@ def settle_spaces(glyphs: list[Glyph], text: str, size: float) -> list[Glyph]:
         return glyphs
     widths = {start: (glyphs[end][1] - glyphs[start - 1][3]) / size for start, end in gaps}
     joints = _slivers(text, widths) | _letter_spacing(text, widths)
+    if not joints and text.isascii() and "  " not in text:
+        return glyphs
     settled: list[Glyph] = []
     done = 0
     for start, end in gaps:

@@ -1,0 +1,103 @@
+import pymupdf
+import pytest
+
+from pdfvision_gui.core.text import Hidden, Source
+
+
+@pytest.fixture
+def marked(new_path):
+    def marked(*edits, rotation=0):
+        document = pymupdf.open()
+        page = document.new_page()
+        page.insert_text((72, 100), "Supplier", fontsize=10)
+        for edit in edits:
+            edit(page)
+        page.set_rotation(rotation)
+        document.save(path := new_path())
+        return path
+
+    return marked
+
+
+def field(kind, value, *, choices=None, top=88, **keys):
+    def add(page):
+        widget = pymupdf.Widget()
+        widget.field_type, widget.field_name, widget.field_value = kind, f"field{top}", value
+        widget.rect, widget.choice_values = pymupdf.Rect(150, top, 350, top + 16), choices
+        widget.text_fontsize = 10
+        xref = page.add_widget(widget).xref
+        for key, entry in keys.items():
+            page.parent.xref_set_key(xref, key, entry)
+
+    return add
+
+
+def link(anchor, target):
+    def add(page):
+        page.insert_text((72, 200), anchor, fontsize=10)
+        page.insert_link(
+            {"kind": pymupdf.LINK_URI, "uri": target, "from": pymupdf.Rect(70, 188, 300, 204)}
+        )
+
+    return add
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_form_value_is_found_once_and_cropped_with_its_label(find, marked, rotation):
+    path = marked(field(pymupdf.PDF_WIDGET_TYPE_TEXT, "Harbour Freight"), rotation=rotation)
+
+    [hit] = find(path, "freight")
+
+    assert hit.source is Source.FORM_FIELD
+    assert hit.bbox.contains(205, 96) and hit.bbox.width < 40
+    assert hit.region.contains(75, 96)
+
+
+def test_a_hidden_widget_is_not_searched(find, marked):
+    assert find(marked(field(pymupdf.PDF_WIDGET_TYPE_TEXT, "secret", F="2")), "secret") == []
+
+
+def test_a_value_that_the_field_does_not_show_is_called_out(find, marked):
+    path = marked(field(pymupdf.PDF_WIDGET_TYPE_TEXT, "500", V="(900)"))
+
+    assert [hit.hidden for hit in find(path, "500", "900")] == [None, Hidden.MISMATCH]
+
+
+def test_a_list_is_found_by_what_was_chosen_and_not_by_its_other_options(find, marked):
+    options = "[[(no)(Norway)][(se)(Sweden)][(fi)(Finland)]]"
+    choice = field(pymupdf.PDF_WIDGET_TYPE_LISTBOX, "x", choices=["x"], Opt=options, V="[(no)(fi)]")
+
+    hits = find(marked(choice), "norway", "sweden", "finland")
+
+    assert [hit.text for hit in hits] == ["Norway", "Finland"]
+
+
+def test_only_a_ticked_box_gives_its_export_value(find, marked):
+    kind = pymupdf.PDF_WIDGET_TYPE_CHECKBOX
+
+    [hit] = find(marked(field(kind, True), field(kind, False, top=200)), "yes")
+
+    assert hit.bbox.top == pytest.approx(88)
+
+
+def test_free_text_is_found_once_and_a_closed_note_is_not(find, marked):
+    path = marked(
+        lambda page: page.add_freetext_annot((72, 300, 300, 330), "approved in part"),
+        lambda page: page.add_text_annot((72, 400), "approved by nobody"),
+    )
+
+    assert [hit.source for hit in find(path, "approved")] == [Source.ANNOTATION]
+
+
+@pytest.mark.parametrize(
+    ("anchor", "sources"),
+    [
+        ("www.example.org/tariffs", [Source.NATIVE]),
+        ("the new tariffs", [Source.NATIVE, Source.LINK]),
+        ("read more", [Source.LINK]),
+    ],
+)
+def test_a_link_counts_unless_it_is_printed_as_itself(find, marked, anchor, sources):
+    path = marked(link(anchor, "https://www.example.org/tariffs"))
+
+    assert [hit.source for hit in find(path, "tariffs")] == sources
