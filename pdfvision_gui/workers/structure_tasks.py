@@ -1,0 +1,28 @@
+"""Tasks that describe a page beyond its text."""
+
+from typing import Any
+
+from pdfvision_gui.core.page import PdfFile
+from pdfvision_gui.core.structure import Graphics, Structure
+
+
+def structure(file: PdfFile, number: int, angle: float) -> Structure:
+    from pdfvision_gui.pdf.document import open_document
+    from pdfvision_gui.pdf.structure import read_structure
+
+    return read_structure(open_document(file).view(number), angle)
+
+
+def graphics(file: PdfFile, number: int) -> Graphics:
+    from pdfvision_gui.pdf.document import open_document
+    from pdfvision_gui.pdf.graphics import read_graphics
+
+    return read_graphics(open_document(file).view(number))
+
+
+def listings(file: PdfFile, number: int) -> dict[str, list[dict[str, Any]]]:
+    """The page's `formFields`, `links` and `annotations`, as reports write them."""
+    from pdfvision_gui.pdf.document import open_document
+    from pdfvision_gui.pdf.listings import read_listings
+
+    return read_listings(open_document(file).view(number))
