@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.page import PageSurvey, TextStatus
 from pdfvision_gui.pdf.document import OpenDocument
 
@@ -16,3 +17,11 @@ def survey_page(document: OpenDocument, number: int, text: str) -> PageSurvey:
     if view.page.get_bboxlog():
         return survey._replace(status=TextStatus.EMPTY_WITH_VISUALS, ocr_reason="scanned")
     return survey._replace(status=TextStatus.EMPTY)
+
+
+def searchable_boxes(document: OpenDocument, number: int) -> list[Box]:
+    """Where the page shows words that need no OCR."""
+    view = document.view(number)
+    if survey_page(document, number, view.text_page.extractText()).needs_ocr:
+        return []
+    return [view.box(word[:4]) for word in view.text_page.extractWORDS()]

@@ -1,0 +1,55 @@
+"""Turn what Tesseract read into a text layer, and say how far it can be trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from PIL import ImageOps, ImageStat
+
+from pdfvision_gui.core.compose import compose
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.page import Notice, OcrReading
+from pdfvision_gui.core.text import Source, TextLayer
+from pdfvision_gui.ocr.page import PageReading, read_page
+from pdfvision_gui.ocr.sheet import Sheet
+from pdfvision_gui.ocr.tesseract import Layout, recognize
+from pdfvision_gui.ocr.words import Line, to_fragment
+
+_FEWEST_UNREAD_LETTERS = 8
+_UNREAD_SHARE_WORTH_A_WARNING = 0.03
+_UNREAD_SHARE_OF_A_GAP = 0.2
+
+
+def read_whole(sheet: Sheet, language: str, known: Sequence[Box]) -> OcrReading:
+    reading = read_page(sheet, language, known)
+    return OcrReading(_layer(reading.lines), language, tuple(_notices(reading, language)))
+
+
+def read_crop(sheet: Sheet, language: str) -> OcrReading:
+    """A few upright lines, cut closely."""
+    image = sheet.image
+    paper = ImageStat.Stat(image).median[0]
+    if paper < sum(image.getextrema()) / 2:  # type: ignore[arg-type]
+        image, paper = ImageOps.invert(image), 255 - paper
+    # Tesseract drops letters that touch the picture's edge.
+    margin = round(sheet.dpi / 15)
+    framed = sheet._replace(
+        image=ImageOps.expand(image, margin, paper), frame=sheet.frame.padded(margin / sheet.scale)
+    )
+    return OcrReading(_layer(recognize(framed, language, Layout.BLOCK)), language)
+
+
+def _layer(lines: list[Line]) -> TextLayer:
+    fragments = map(to_fragment, lines)
+    return compose((fragment for fragment in fragments if fragment.glyphs), Source.OCR)
+
+
+def _notices(reading: PageReading, language: str) -> Iterator[Notice]:
+    share = min(reading.unread / max(reading.letters, 1), 1)
+    if reading.unread >= _FEWEST_UNREAD_LETTERS and share >= _UNREAD_SHARE_WORTH_A_WARNING:
+        yield Notice(
+            "ocr_low_confidence",
+            f"OCR could not read about {share:.0%} of what looks like text here with confidence, "
+            f"so a search may miss it. It may be blurred, handwritten or not in {language}.",
+            gap=share >= _UNREAD_SHARE_OF_A_GAP,
+        )
