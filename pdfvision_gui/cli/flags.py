@@ -26,7 +26,6 @@ exit status: 0 done, also with no hits; 1 error; 2 no input given"""
 
 _SWITCHES = ("search-case-sensitive", "search-whole-word", "search-whole-line")
 _MODES = ("search-regex", "search-figure", "search-quote")
-_LISTS = ("form-fields", "links", "annotations", "layout", "visual-regions")
 _DRAWING = ("render", "render-proof", "render-visual-regions")
 _NEEDS_ONE_OF = {
     **dict.fromkeys((*_MODES, *_SWITCHES, "matches-only", "render-proof"), ("search",)),
@@ -39,7 +38,7 @@ _EXCLUDES = {
     "search-regex": ("search-figure", "search-quote"),
     "search-figure": ("search-quote", *_SWITCHES),
     "search-quote": _SWITCHES,
-    "matches-only": ("render-region", "render-visual-regions"),
+    "matches-only": ("render-region", "visual-regions", "render-visual-regions"),
     "password": ("password-stdin",),
 }
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.formats.plain import printable
 
 _INTERRUPTED = 130
 
@@ -74,7 +75,7 @@ def _clear_cache(argv: list[str]) -> int:
 
 
 def _fail(message: str) -> int:
-    print(f"pdfvision: {message}", file=sys.stderr)
+    print(f"pdfvision: {printable(message)}", file=sys.stderr)
     return 1
 
 

@@ -1,5 +1,6 @@
 """A hit as reports write it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pdfvision_gui.core.query import Hit
@@ -31,3 +32,13 @@ def match_json(hit: Hit) -> dict[str, Any]:
     if hit.detail:
         match[hit.detail.key] = hit.detail.to_json()
     return match
+
+
+def page_match_json(hit: Hit, query_texts: Sequence[str]) -> dict[str, Any]:
+    """A match in a page of the full report."""
+    match = match_json(hit)
+    del match["region"]
+    if len(query_texts) == 1:
+        del match["queryIndex"]
+    boxes = [box.to_json() for box in hit.boxes]
+    return {"page": hit.page, "query": query_texts[hit.query_index], **match, "boxes": boxes}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pdfvision_gui.core.errors import InvalidArgument, PageFailed
@@ -17,6 +16,9 @@ if TYPE_CHECKING:
 
 K = TypeVar("K")
 T = TypeVar("T")
+
+Save = Callable[[str, bytes], str]
+"""Stores a picture under a file name, and returns the path that a report gives for it."""
 
 DEFAULT_SCALE = 2.0
 _ROUNDING_SLACK = 0.011
@@ -45,32 +47,31 @@ def checked_place(document: Document, page: int, region: Box) -> Place:
 
 def draw_places(
     document: Document, places: Iterable[Place], scale: float, turn: int = 0
-) -> Iterator[tuple[Place, bytes | PageFailed]]:
-    """Each place with its PNG, or with the reason why its page cannot be drawn."""
-    draw = partial(document.submit, render_png)
-    return in_parallel(document, places, lambda place: draw(*place, scale, turn))
+) -> Iterator[tuple[Place, bytes]]:
+    """Each place with its PNG."""
 
-
-def in_parallel(
-    document: Document, keys: Iterable[K], submit: Callable[[K], Future[T]]
-) -> Iterator[tuple[K, T | PageFailed]]:
-    """Keep the workers busy, but only a little ahead, since results may be large."""
-    pending: deque[tuple[K, Future[T]]] = deque()
-
-    def oldest() -> tuple[K, T | PageFailed]:
-        key, future = pending.popleft()
+    def draw(place: Place) -> tuple[Place, bytes]:
         try:
-            return key, future.result()
+            return place, document.submit(render_png, *place, scale, turn).result()
         except PageFailed as error:
-            return key, error
+            raise PageFailed(f"Page {place.page} could not be drawn. {error.cause}") from None
 
+    return in_parallel(document, draw, places)
+
+
+def in_parallel(document: Document, work: Callable[[K], T], items: Iterable[K]) -> Iterator[T]:
+    """`map`, for work that waits for a worker. It keeps little ahead, as results may be large."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    size = document.engine.pool.size
+    threads = ThreadPoolExecutor(size)
+    pending: deque[Future[T]] = deque()
     try:
-        for key in keys:
-            pending.append((key, submit(key)))
-            if len(pending) > document.engine.pool.size:
-                yield oldest()
+        for item in items:
+            pending.append(threads.submit(work, item))
+            if len(pending) > 2 * size:
+                yield pending.popleft().result()
         while pending:
-            yield oldest()
+            yield pending.popleft().result()
     finally:
-        for _, future in pending:
-            future.cancel()
+        threads.shutdown(wait=not pending, cancel_futures=True)

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.query import Hit, PageResult
 from pdfvision_gui.formats.json_text import to_json
-from pdfvision_gui.services.crops import DEFAULT_SCALE, Place, checked_place, draw_places
+from pdfvision_gui.services.crops import DEFAULT_SCALE, Place, Save, checked_place, draw_places
 from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.report import Report, compact_report
+from pdfvision_gui.services.report import Progress, Report, compact_report
 from pdfvision_gui.services.search import search
 from pdfvision_gui.store.files import NewFiles
-
-Progress = Callable[[int, int], None]
-"""Told how many steps are done, and of how many."""
 
 
 class CropOptions(NamedTuple):
@@ -104,7 +100,7 @@ def picture_keys(
     hits: Sequence[Hit],
     drawn: Sequence[Place],
     options: CropOptions,
-    save: Callable[[str, bytes], str],
+    save: Save,
     progress: Progress,
 ) -> list[Report]:
     """For each hit and then each drawn place, its `image` and `proof` as `save` names them."""
@@ -113,8 +109,6 @@ def picture_keys(
     total = len(distinct) + options.proofs * len(places)
     images: dict[Place, str] = {}
     for place, png in draw_places(document, distinct, options.scale, options.turn):
-        if isinstance(png, PageFailed):
-            raise PageFailed(f"Page {place.page} could not be drawn. {png.cause}")
         images[place] = save(place.file_name(), png)
         progress(len(images), total)
     keys: list[Report] = [{"image": images[place]} for place in places]

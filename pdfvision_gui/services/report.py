@@ -1,14 +1,18 @@
 """The compact report, and the keys that every report shares."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
+from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.page import TextStatus
 from pdfvision_gui.core.query import Coverage, PageResult
 from pdfvision_gui.formats.matches import match_json
 from pdfvision_gui.services.document import Document
 
 Report = dict[str, Any]
+Progress = Callable[[int, int], None]
+"""Told how many steps are done, and of how many."""
 
 _XFA_MESSAGE = (
     "This PDF is an XFA form. Its pages are placeholders, so the form was not searched and a crop"
@@ -39,6 +43,17 @@ def compact_report(
         **{key: value for key, value in optional.items() if value},
         "matches": matches,
         **provenance(document, pages),
+    }
+
+
+def failure_report(path: Path, error: PdfVisionError) -> Report:
+    """Stands in for a PDF that could not be read. It has no `matches` to be taken for a miss."""
+    return {
+        "file": str(path.absolute()),
+        "error": error.code,
+        "message": error.cause,
+        "recovery": error.remedy,
+        "coverageComplete": False,
     }
 
 

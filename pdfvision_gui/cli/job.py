@@ -1,0 +1,99 @@
+"""What the flags ask for, done to one PDF."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from pdfvision_gui.cli.progress import ProgressLine
+from pdfvision_gui.core.errors import InvalidArgument
+from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
+from pdfvision_gui.core.query import PageResult
+from pdfvision_gui.services.crops import DEFAULT_SCALE, Save, checked_place
+from pdfvision_gui.services.document import Document, Ocr
+from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
+from pdfvision_gui.services.report import Report, compact_report
+from pdfvision_gui.services.search import search
+from pdfvision_gui.store.files import NewFiles
+
+
+class Job:
+    """Mistakes in the flags show when it is made, before any PDF is opened."""
+
+    def __init__(self, flags: argparse.Namespace, progress: ProgressLine) -> None:
+        self._flags = flags
+        self._progress = progress
+        mode = next((mode for mode in Mode if getattr(flags, f"search_{mode}", False)), Mode.TEXT)
+        switches = flags.search_case_sensitive, flags.search_whole_word, flags.search_whole_line
+        self._queries = build_queries(flags.search or (), SearchOptions(mode, *switches))
+        self._ranges = None if flags.pages is None else parse_ranges(flags.pages)
+        self._ocr = Ocr("eng" if flags.ocr_lang is None else flags.ocr_lang) if flags.ocr else None
+        self._scale = flags.render_scale or DEFAULT_SCALE
+
+    def report(self, document: Document, picture_folder: Path) -> Report:
+        numbers = self._pages(document)
+        with NewFiles(picture_folder) as files:
+            build = self._compact if self._flags.matches_only else self._full
+            return build(document, numbers, lambda name, png: str(files.add(name, png)))
+
+    def _pages(self, document: Document) -> list[int]:
+        count = document.info.page_count
+        if self._ranges is None:
+            return document.selection(None)
+        numbers = pages_in(self._ranges, count)
+        if any(part[-1] > count for part in self._ranges):
+            name = Path(document.file.path).name
+            self._progress.warn(f"{name} ends at page {count}; later pages were left out.")
+        return numbers
+
+    def _compact(self, document: Document, numbers: list[int], save: Save) -> Report:
+        found = search(document, self._queries, numbers, self._ocr)
+        results = list(self._progress.counted(found, len(numbers), "pages"))
+        report = compact_report(document, self._flags.search, results)
+        if self._flags.render or self._flags.render_proof:
+            self._picture_hits(document, results, report["matches"], save)
+        return report
+
+    def _full(self, document: Document, numbers: list[int], save: Save) -> Report:
+        from pdfvision_gui.services.full_report import Extras, full_report
+
+        flags, region = self._flags, self._flags.render_region
+        if region and len(numbers) > 1:
+            raise InvalidArgument(
+                f"--render-region needs exactly one page, not {len(numbers)}.",
+                "Choose it with --pages.",
+            )
+        lists = {
+            "formFields": flags.form_fields,
+            "links": flags.links,
+            "annotations": flags.annotations,
+        }
+        extras = Extras(
+            lists=tuple(key for key, wanted in lists.items() if wanted),
+            layout=flags.layout,
+            visual_regions=flags.visual_regions or flags.render_visual_regions,
+            draw_visual_regions=flags.render_visual_regions,
+            draw_page=flags.render,
+            region=region and checked_place(document, numbers[0], region).box,
+            scale=self._scale,
+        )
+        progress = self._progress.counter("pages")
+        report, results = full_report(
+            document, self._queries, numbers, self._ocr, extras, save, progress
+        )
+        if flags.render_proof:
+            matches = [match for page in report["pages"] for match in page["matches"]]
+            self._picture_hits(document, results, matches, save)
+        return report
+
+    def _picture_hits(
+        self, document: Document, results: list[PageResult], matches: Sequence[Report], save: Save
+    ) -> None:
+        from pdfvision_gui.services.export import CropOptions, hits_of, picture_keys
+
+        options = CropOptions(self._scale, proofs=self._flags.render_proof, ocr=self._ocr)
+        progress = self._progress.counter("pictures")
+        pictures = picture_keys(document, hits_of(results), (), options, save, progress)
+        for match, keys in zip(matches, pictures, strict=True):
+            match.update(keys)
