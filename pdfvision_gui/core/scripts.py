@@ -20,6 +20,8 @@ def count_right_to_left(text: str) -> int:
 
 
 def is_right_to_left(text: str) -> bool:
-    """Most of the letters are."""
+    """Most of the letters are, or those at both ends."""
     count = count_right_to_left(text)
-    return count > 0 and 2 * count >= sum(map(str.isalpha, text))
+    letters = list(filter(str.isalpha, text)) if count else []
+    ends = "".join(letters[:1] + letters[-1:])
+    return count > 0 and (2 * count >= len(letters) or count_right_to_left(ends) == 2)

@@ -43,16 +43,23 @@ class Engine:
             self._pool = self._pool or WorkerPool(self._workers)
             return self._pool
 
-    def open(self, path: str | os.PathLike[str], password: str | None = None) -> Document:
+    def open(
+        self,
+        path: str | os.PathLike[str],
+        password: str | None = None,
+        *,
+        pool: WorkerPool | None = None,
+    ) -> Document:
+        """With `pool`, the first look at the file does not wait for the engine's own workers."""
         file = identify(Path(path), password)
         info = self.cache.info(file.sha256) if self.cache else None
-        return Document(self, file, info or self._describe(file))
+        return Document(self, file, info or self._describe(file, pool or self.pool))
 
-    def _describe(self, file: PdfFile) -> DocumentInfo:
+    def _describe(self, file: PdfFile, pool: WorkerPool) -> DocumentInfo:
         # All workers load MuPDF at once, unless the file is too small to keep them busy.
-        self.pool.warm_up(1 + file.stamp[0] // 200_000)
+        pool.warm_up(1 + file.stamp[0] // 200_000)
         try:
-            info = self.pool.submit(partial(text_tasks.describe, file), priority=-1).result()
+            info = pool.submit(partial(text_tasks.describe, file), priority=-1).result()
         except PageFailed as error:
             raise MalformedPdf(
                 f"{Path(file.path).name} could not be opened. {error.cause}"

@@ -1,0 +1,128 @@
+"""Do work off the window's thread, and get its results back on it."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from pdfvision_gui.core.errors import PdfVisionError
+
+T = TypeVar("T")
+OnFailure = Callable[[PdfVisionError], None]
+
+
+class Background(QObject):
+    """Owns a window's threads.
+
+    Signals: `failed(PdfVisionError)` for a failure that its scope did not ask to handle.
+    """
+
+    failed = Signal(object)
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._threads: list[tuple[threading.Thread, Scope]] = []
+        self._closed = False
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def scope(self) -> Scope:
+        return Scope(self)
+
+    def stop(self) -> None:
+        """Drop all results from now on, and tell running work to end."""
+        self._closed = True
+        for _, scope in self._threads:
+            scope.close()
+
+    def join(self) -> None:
+        for thread, _ in self._threads:
+            thread.join()
+
+    def start(self, work: Callable[[], None], scope: Scope) -> None:
+        self._threads = [entry for entry in self._threads if entry[0].is_alive()]
+        if not self._closed:
+            thread = threading.Thread(target=work, name="pdfvision-background", daemon=True)
+            self._threads.append((thread, scope))
+            thread.start()
+
+    def post(self, call: Callable[[], None]) -> None:
+        if not self._closed:
+            self._posted.emit(call)
+
+    def _call(self, call: Callable[[], None]) -> None:
+        if not self._closed:
+            call()
+
+
+class Scope:
+    """Work with one owner. After `close`, `cancel` is set and none of its callbacks run."""
+
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self.cancel = threading.Event()
+
+    def close(self) -> None:
+        self.cancel.set()
+
+    def renewed(self) -> Scope:
+        """Close this scope and return its successor, for work where only the latest counts."""
+        self.close()
+        return self._background.scope()
+
+    def post(self, call: Callable[..., object], *args: Any) -> None:
+        """From any thread: make the call on the window's."""
+
+        def unless_closed() -> None:
+            if not self.cancel.is_set():
+                call(*args)
+
+        self._background.post(unless_closed)
+
+    def run(
+        self, work: Callable[[], T], done: Callable[[T], object], failed: OnFailure | None = None
+    ) -> None:
+        """Call `work` on a thread of its own."""
+        self._background.start(partial(self._settle, work, done, failed), self)
+
+    def watch(
+        self, future: Future[T], done: Callable[[T], object], failed: OnFailure | None = None
+    ) -> None:
+        future.add_done_callback(lambda ended: self._settle(ended.result, done, failed))
+
+    def _settle(
+        self, work: Callable[[], T], done: Callable[[T], object], failed: OnFailure | None
+    ) -> None:
+        try:
+            self.post(done, work())
+        except CancelledError:
+            return
+        except Exception as error:
+            self.post(failed or self._background.failed.emit, explained(error))
+
+
+def explained(error: BaseException) -> PdfVisionError:
+    if isinstance(error, PdfVisionError):
+        return error
+    return PdfVisionError(
+        f"Something went wrong inside pdfvision ({type(error).__name__}: {error}).",
+        "Try again, and report it if it keeps happening.",
+    )
+
+
+def keep_interpreter_responsive(parent: QObject) -> None:
+    """Stop two habits of the interpreter from stalling the window."""
+    # Each call from Qt into Python waits this long for a thread that is searching.
+    sys.setswitchinterval(0.0002)
+    # A full collection walks every hit, and one on another thread could delete a Qt object there.
+    gc.disable()
+    timer = QTimer(parent, interval=100)
+    timer.timeout.connect(lambda: gc.collect(1) if gc.get_count()[0] > 1_000 else 0)
+    timer.start()

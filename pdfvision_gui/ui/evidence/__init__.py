@@ -1,0 +1,1 @@
+"""The selected hit or region: preview, copy and export."""

@@ -1,0 +1,53 @@
+"""The icon set: strokes on a 24-unit grid, drawn in the theme's colour at any size."""
+
+from __future__ import annotations
+
+import json
+from functools import cache
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from pdfvision_gui.core.resources import resource_path
+from pdfvision_gui.ui.theme import colours
+
+
+@cache
+def _strokes() -> dict[str, str]:
+    return dict(json.loads(resource_path("icons.json").read_bytes()))
+
+
+def paint_icon(painter: QPainter, rect: QRectF, name: str, colour: QColor) -> None:
+    svg = (
+        f'<svg viewBox="0 0 24 24"><path d="{_strokes()[name]}" fill="none" stroke-width="1.7"'
+        f' stroke="{colour.name()}" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+    )
+    QSvgRenderer(svg.encode()).render(painter, rect)
+
+
+class _Engine(QIconEngine):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+
+    def clone(self) -> QIconEngine:
+        return _Engine(self._name)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        theme = colours()
+        colour = theme.accent if state == QIcon.State.On else theme.text
+        colour = theme.faint if mode == QIcon.Mode.Disabled else colour
+        paint_icon(painter, QRectF(rect), self._name, QColor(colour))
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        pixmap = QPixmap(size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            self.paint(painter, pixmap.rect(), mode, state)
+        return pixmap
+
+
+@cache
+def icon(name: str) -> QIcon:
+    return QIcon(_Engine(name))

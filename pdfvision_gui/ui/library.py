@@ -1,0 +1,57 @@
+"""The PDFs that a window has open or searches, and the workers behind them."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from pdfvision_gui.services.document import Document
+from pdfvision_gui.services.engine import Engine
+from pdfvision_gui.workers.pool import WorkerPool
+
+
+def absolute(path: str | Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100  (as `Engine.open` names a file)
+
+
+class Library:
+    """Needs no Qt, so that its first worker can start while Qt is still loading."""
+
+    def __init__(self) -> None:
+        self.engine = Engine()
+        self.drawing = WorkerPool(1)
+        """Draws pages. It is apart from the engine's, so that reading and OCR cannot starve it."""
+        self.drawing.warm_up(1)
+        self.paths: list[Path] = []
+        """All that a search of every document covers."""
+        self.passwords: dict[Path, str] = {}
+        self._documents: dict[Path, Document] = {}
+        self._lock = threading.Lock()
+
+    def add(self, paths: Iterable[Path]) -> None:
+        self.paths = list(dict.fromkeys([*self.paths, *paths]))
+
+    def remove(self, path: Path) -> None:
+        self.paths = [other for other in self.paths if other != path]
+        self.passwords.pop(path, None)
+        self.forget(path)
+
+    def forget(self, path: Path) -> None:
+        """The next `document` reads the file anew."""
+        with self._lock:
+            self._documents.pop(path, None)
+
+    def document(self, path: Path, *, urgent: bool = False) -> Document:
+        """Blocks while the file is opened."""
+        if document := self._documents.get(path):
+            return document
+        pool = self.drawing if urgent else None
+        document = self.engine.open(path, self.passwords.get(path), pool=pool)
+        with self._lock:
+            return self._documents.setdefault(path, document)
+
+    def close(self) -> None:
+        self.drawing.close()
+        self.engine.close()

@@ -1,0 +1,1 @@
+"""The search panel and the search behind it."""
