@@ -43,7 +43,7 @@ _TEXT_ELEMENTS = {
     "page": ("text",),
     "ocr": ("text",),
 }
-_LAST = {"page": "text", "match": "context"}
+_ORDER = {("page", "text"): 1, ("match", "text"): -1, ("match", "context"): 1}
 _CONTENT = dict.fromkeys(("cell", "line", "text", "word"), "text") | dict.fromkeys(
     ("unreadableSource", "warning"), "message"
 )
@@ -60,7 +60,9 @@ def to_xml(report: Record) -> str:
 def _element(name: str, record: Record, unwrapped: tuple[str, ...] = _UNWRAPPED) -> Iterator[str]:
     attributes, content = "", None
     children: list[str] = []
-    for key, value in sorted(_flattened(name, record), key=lambda pair: pair[0] == _LAST.get(name)):
+    for key, value in sorted(
+        _flattened(name, record), key=lambda pair: _ORDER.get((name, pair[0]), 0)
+    ):
         if value is None:
             continue
         if key == _CONTENT.get(name):

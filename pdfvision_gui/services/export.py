@@ -115,7 +115,8 @@ def picture_keys(
     if options.proofs:
         from pdfvision_gui.services.proof import render_proof, render_region_proof
 
-        for index, subject in enumerate([*hits, *drawn]):
+        subjects: list[Hit | Place] = [*hits, *drawn]
+        for index, subject in enumerate(subjects):
             if isinstance(subject, Hit):
                 proof = render_proof(document, subject, options.scale, ocr=options.ocr)
                 marked = Place(subject.page, subject.bbox)

@@ -145,8 +145,14 @@ def _with_titles(
         above = upright.top < figure.box.turned(-structure.angle).top
         short = area.kind is AreaKind.TEXT and upright.height < _ONE_LINE
         titles = above and (area.kind in _TITLES or (short and figure.kind == "table"))
+        if not titles and area.kind is not AreaKind.CAPTION:
+            return False
+        # Between a table and a figure, a caption's first word tells more than its distance.
+        word = page.text_in(area.box.padded(1))[:3].lower()
+        wrong_kind = {"tab": figure.kind != "table", "fig": figure.kind == "table"}.get(word)
         nearest = min(figures, key=lambda other: gap(area, other.box))
-        return (titles or area.kind is AreaKind.CAPTION) and nearest is figure
+        rival_fits = (nearest.kind == "table") == (figure.kind == "table")
+        return not wrong_kind and (nearest is figure or (wrong_kind is False and not rival_fits))
 
     box, labels = figure.box, []
     candidates = sorted(filter(belongs, structure.areas), key=lambda area: gap(area, figure.box))
