@@ -1,0 +1,1 @@
+"""Find a figure by its value, however it is printed."""

@@ -1,0 +1,64 @@
+"""Read digits with their separators: 1,577.5 and 1.577,5 and 1 577,5 and 1,23,456."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from pdfvision_gui.core.figures.vocabulary import DECIMAL_COMMA_SCALES, any_of
+
+_MOST_CHARACTERS = 27
+_RUN = r"(?:(?<![\w.)])\.)?[0-9]+(?:[.,'’][0-9]+)*"
+_SPACED = r"(?<![0-9.,])[1-9][0-9]{0,2}(?: [0-9]{3}(?![0-9]))+(?:[.,][0-9]+)?"
+_NUMERAL = re.compile(_RUN)
+_SPACED_NUMERAL = re.compile(f"{_SPACED}|{_RUN}")
+
+
+def _form(group: str, point: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    return re.compile(rf"({grouped}|[1-9]\d*|0|)(?:[{point}](\d+))?")
+
+
+_WITH_POINT, _WITH_COMMA = _form(",", "."), _form(".", ",")
+_COMMA_LANGUAGE = re.compile(
+    rf"\b(?:{any_of(DECIMAL_COMMA_SCALES)}|teur|und|der|für|les|des|del|het|och)\b", re.IGNORECASE
+)
+
+
+class Numeral(NamedTuple):
+    value: Decimal
+    decimals: int
+
+
+class Style(NamedTuple):
+    """How a page writes numbers. It settles 1,577 and 1.577 and 1 577, and nothing else."""
+
+    decimal_comma: bool = False
+    spaced_groups: bool = True
+
+    @classmethod
+    def of(cls, text: str) -> Style:
+        runs = [run for run in _NUMERAL.findall(text) if not run.isdigit()]
+        lean = sum(
+            bool(_WITH_COMMA.fullmatch(run)) - bool(_WITH_POINT.fullmatch(run)) for run in runs
+        )
+        # Clause numbers such as 4.2 look like decimals in any language, so words count too.
+        words = len(_COMMA_LANGUAGE.findall(text))
+        decimal_comma = lean + (words if words > 1 or not lean else 0) > 0
+        grouped = re.compile(r"\d\.\d{3}\b" if decimal_comma else r"\d,\d{3}\b")
+        return cls(decimal_comma, spaced_groups=not any(map(grouped.search, runs)))
+
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        """Matches each run of digits and separators whole, so that no part is taken for a number."""
+        return _SPACED_NUMERAL if self.spaced_groups else _NUMERAL
+
+    def read(self, digits: str) -> Numeral | None:
+        """None for what is no number, such as 1.2.3 or 007."""
+        forms = (_WITH_COMMA, _WITH_POINT) if self.decimal_comma else (_WITH_POINT, _WITH_COMMA)
+        match = forms[0].fullmatch(digits) or forms[1].fullmatch(digits)
+        if not match or len(digits) > _MOST_CHARACTERS:
+            return None
+        whole, fraction = re.sub(r"\D", "", match[1]), match[2] or ""
+        return Numeral(Decimal(f"0{whole}.{fraction}"), len(fraction))

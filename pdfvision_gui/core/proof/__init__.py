@@ -1,0 +1,1 @@
+"""Choose the parts of a document that let a stranger check a hit."""

@@ -1,0 +1,1 @@
+"""Understand tables of figures from the positions of their cells alone."""

@@ -1,0 +1,233 @@
+"""A page as lines of phrases and values: the raw material of its tables."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from pdfvision_gui.core.figures.amounts import Amount, find_amounts
+from pdfvision_gui.core.figures.numerals import Style
+from pdfvision_gui.core.figures.plain import PlainText
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.scripts import is_right_to_left, is_unspaced
+from pdfvision_gui.core.text import Row, Span, TextLayer
+
+_LEADER = re.compile(r"(?: ?[.·…_\ufffd]){3,}")
+_BESIDE_VALUES = re.compile(r"(?:[\W_]|\([a-z]\)|\b(?:to|[a-z]|[ERP])\b)*")
+_BLANK = re.compile(r"[$€£¥]? ?(?:[-–—―−*]+|(?i:n[/.]?[am]\.?|nil)) ?%? ?\$?")
+_FOOTNOTE = re.compile(r"\(\d\)")
+
+
+class Phrase(NamedTuple):
+    text: str
+    box: Box
+    start: int
+    """Its offset in the plain text."""
+
+
+class Value(NamedTuple):
+    """An amount that has a cell to itself, or shares one only with other amounts."""
+
+    amount: Amount
+    box: Box
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Rows that stand level. Boxes are upright, and mirrored if the page reads right to left."""
+
+    rows: tuple[Row, ...]
+    box: Box
+    phrases: tuple[Phrase, ...]
+    values: tuple[Value, ...]
+    is_data: bool
+    """It holds figures, or dashes in their place, and is no row of years or column numbers."""
+
+    @classmethod
+    def of(cls, parts: Sequence[Line]) -> Line:
+        if len(parts) == 1:
+            return parts[0]
+        parts = sorted(parts, key=lambda part: part.box.left)
+        return cls(
+            tuple(row for part in parts for row in part.rows),
+            Box.around(part.box for part in parts),
+            tuple(phrase for part in parts for phrase in part.phrases),
+            tuple(value for part in parts for value in part.values),
+            any(part.is_data for part in parts),
+        )
+
+    @property
+    def size(self) -> float:
+        return self.rows[0].size
+
+    @property
+    def text(self) -> str:
+        return joined([phrase.text for phrase in self.phrases])
+
+    def gap_to(self, other: Line) -> float:
+        """The blank height between the two, in ems."""
+        return -self.box.y_overlap(other.box) / max(self.size, other.size)
+
+
+def joined(texts: Sequence[str]) -> str:
+    """Lines of a label as one."""
+    whole = ""
+    for text in filter(None, texts):
+        tight = not whole or (is_unspaced(whole[-1]) and is_unspaced(text[0]))
+        whole += text if tight or re.search(r"\w[-–/]$", whole) else f" {text}"
+    return whole
+
+
+class Sheet:
+    """Everything is worked out when first asked for."""
+
+    def __init__(self, layer: TextLayer) -> None:
+        self.layer = layer
+        self.plain = PlainText.of(layer)
+        self._lines: dict[int, Line] = {}
+
+    @cached_property
+    def style(self) -> Style:
+        return Style.of(self.plain.text)
+
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        return find_amounts(self.plain.text, self.style)
+
+    def span(self, amount: Amount) -> Span:
+        return self.plain.original(amount.start, amount.end)
+
+    def line(self, index: int) -> Line:
+        """The row of the layer with this index."""
+        if index not in self._lines:
+            self._lines[index] = self._read(self.layer.rows[index])
+        return self._lines[index]
+
+    def lines_across(self, angle: float, extent: Box) -> list[Line]:
+        """From top to bottom, all lines that reach into the width of `extent`."""
+        found = [
+            line
+            for index, row in enumerate(self.layer.rows)
+            if row.angle == angle and self._facing(row.frame).x_overlap(extent) > 0
+            if (line := self.line(index)).phrases or line.is_data
+        ]
+        levels: list[list[Line]] = []
+        for line in sorted(found, key=lambda line: line.box.centre[1]):
+            if levels and all(_side_by_side(line.box, other.box) for other in levels[-1]):
+                levels[-1].append(line)
+            else:
+                levels.append([line])
+        return [Line.of(level) for level in levels]
+
+    def words(self, phrase: Phrase) -> list[Phrase]:
+        return [
+            self._phrase(phrase.start + word.start(), phrase.start + word.end())
+            for word in re.finditer(r"\S+", phrase.text)
+        ]
+
+    @cached_property
+    def _mirrored(self) -> bool:
+        return is_right_to_left(self.layer.text)
+
+    def _facing(self, box: Box) -> Box:
+        return Box(-box.right, box.top, -box.left, box.bottom) if self._mirrored else box
+
+    def _phrase(self, start: int, end: int) -> Phrase:
+        box = self._facing(self.layer.frame(self.plain.original(start, end)))
+        return Phrase(self.plain.text[start:end], box, start)
+
+    def _pieces(self, row: Row) -> Iterator[tuple[int, int]]:
+        """The row's cells in the plain text, cut at dot leaders."""
+        text = self.plain.text
+        for cell in row.cells:
+            start, end = self.plain.offset(cell.start), self.plain.offset(cell.end)
+            leaders = [edge for dots in _LEADER.finditer(text, start, end) for edge in dots.span()]
+            edges = [start, *leaders, end]
+            for left, right in zip(edges[::2], edges[1::2], strict=True):
+                if piece := text[left:right].strip():
+                    left = text.index(piece, left)
+                    yield left, left + len(piece)
+
+    def _read(self, row: Row) -> Line:
+        phrases: list[Phrase] = []
+        cells: list[tuple[Phrase, list[Amount]]] = []
+        blanks = 0
+        for start, end in self._pieces(row):
+            piece = self._phrase(start, end)
+            if amounts := self._only_amounts(start, end):
+                cells.append((piece, amounts))
+            elif _BLANK.fullmatch(piece.text):
+                blanks += bool(phrases or cells)
+            elif re.search(r"[\w%]", piece.text) and not self._is_sign_of_amount(start, end):
+                phrases += [piece] * (not self.layer.hidden(self.plain.original(start, end)))
+        if not _are_figures([amount for _, amounts in cells for amount in amounts], blanks):
+            phrases += (piece for piece, _ in cells)
+            cells = []
+        elif cells and _is_label(*cells[0], phrases, others=len(cells) - 1 + blanks):
+            phrases.append(cells.pop(0)[0])
+        values = tuple(
+            Value(
+                amount,
+                self._phrase(max(amount.start, self.plain.offset(row.start)), amount.end).box,
+            )
+            for _, amounts in cells
+            for amount in amounts
+        )
+        in_order = tuple(sorted(phrases, key=lambda phrase: phrase.box.left))
+        return Line((row,), self._facing(row.frame), in_order, values, bool(values or blanks))
+
+    def _overlapping(self, start: int, end: int) -> list[Amount]:
+        first = bisect_left(self.amounts, start + 1, key=lambda amount: amount.end)
+        last = bisect_left(self.amounts, end, key=lambda amount: amount.start)
+        return self.amounts[first:last]
+
+    def _is_sign_of_amount(self, start: int, end: int) -> bool:
+        return any(a.start <= start and end <= a.end for a in self._overlapping(start, end))
+
+    def _only_amounts(self, start: int, end: int) -> list[Amount]:
+        """The amounts of a cell that holds nothing else."""
+        text = self.plain.text
+        amounts = [
+            amount
+            for amount in self._overlapping(start, end)
+            if re.search(r"\d", text[max(start, amount.start) : min(end, amount.end)])
+        ]
+        edges = [start, *(edge for amount in amounts for edge in (amount.start, amount.end)), end]
+        rest = " ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        if not _BESIDE_VALUES.fullmatch(rest) or "\n" in text[start : edges[-2]]:
+            return []
+        return amounts[:1] + [
+            a for a in amounts[1:] if not _FOOTNOTE.fullmatch(text, a.start, a.end)
+        ]
+
+
+def _side_by_side(one: Box, other: Box) -> bool:
+    return one.y_overlap(other) > 0.6 * min(one.height, other.height) and one.x_overlap(other) <= 0
+
+
+def _is_like_year(amount: Amount) -> bool:
+    """A header's year may have the column's unit beside it."""
+    return bool(re.fullmatch(r"(?:19|20)\d\d", amount.digits))
+
+
+def _are_figures(amounts: list[Amount], blanks: int) -> bool:
+    """False for a header's years, and for the numbers that some tables give their columns."""
+    if all(map(_is_like_year, amounts)):
+        return bool(blanks)
+    numbers = [amount.digits for amount in amounts]
+    counting = sum(b.isdigit() and a == str(int(b) - 1) for a, b in pairwise(numbers))
+    return not (numbers[0] == "1" and counting >= max(3, len(numbers) / 3))
+
+
+def _is_label(first: Phrase, amounts: list[Amount], phrases: list[Phrase], others: int) -> bool:
+    """A year that starts a row names it; a number before words is the mark of a list item."""
+    if phrases and phrases[0].start < first.start:
+        return False
+    return bool(phrases and not others) or (
+        (bool(phrases) and phrases[0].start < first.start + 8) or all(map(_is_like_year, amounts))
+    )
