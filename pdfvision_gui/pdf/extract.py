@@ -7,24 +7,24 @@ from pdfvision_gui.core.page import Page
 from pdfvision_gui.core.skeleton import page_skeleton
 from pdfvision_gui.core.text import Source
 from pdfvision_gui.pdf.document import OpenDocument
-from pdfvision_gui.pdf.glyphs import read_fragments
 from pdfvision_gui.pdf.markup_text import markup_layers, read_markup
-from pdfvision_gui.pdf.survey import survey_page
-from pdfvision_gui.pdf.visibility import mark_hidden
+from pdfvision_gui.pdf.survey import Surveyor
+from pdfvision_gui.pdf.visibility import read_marked
 
 
 class PageReader:
     def __init__(self, document: OpenDocument, number: int) -> None:
         self._view = document.view(number)
         text = self._view.text_page.extractText()
-        survey = survey_page(document, number, text)
+        surveyor = Surveyor(document, number, text)
         self._markup = list(read_markup(self._view))
         texts = [text, *(text for markup in self._markup for text in markup.texts)]
-        self.survey = survey._replace(skeleton=page_skeleton("\n".join(texts)))
+        bones = page_skeleton("\n".join(texts)) if surveyor.reads_as_extracted() else None
+        self.survey = surveyor.survey()._replace(skeleton=bones)
 
     def read(self) -> Page:
         view = self._view
-        fragments, notices = mark_hidden(view, read_fragments(view, view.text_page))
+        fragments, notices = read_marked(view)
         native = compose(fragments, Source.NATIVE)
         others = (layer for markup in self._markup for layer in markup_layers(view, markup, native))
         return Page(self.survey, (native, *others), notices)

@@ -22,13 +22,14 @@ _LONGEST_SIDE = 20_000
 def read_by_ocr(file: PdfFile, number: int, language: str) -> OcrReading:
     from pdfvision_gui.ocr.reading import read_whole
     from pdfvision_gui.pdf.document import open_document
-    from pdfvision_gui.pdf.survey import searchable_boxes
+    from pdfvision_gui.pdf.survey import Surveyor
 
     document = open_document(file)
     view = document.view(number)
+    known = Surveyor(document, number, view.text_page.extractText()).searchable_boxes()
     sheet = _sheet(view, view.geometry.bounds, _PAGE_DPI)
     with children_end_too():
-        return read_whole(sheet, language, searchable_boxes(document, number))
+        return read_whole(sheet, language, known)
 
 
 def read_region(file: PdfFile, number: int, region: Box, angle: float, language: str) -> OcrReading:
