@@ -31,12 +31,14 @@ _SHARES = _words(
     r"(?:weighted|average|number of|diluted|basic)\b.*\b(?:shares|options|units)\b"
     r"|\bshares (?:used|outstanding)|outstanding shares|^shares$|share (?:information|count)|株式数"
 )
-_SHARE_COLUMN = _words(r"\b(?:shares|options|units|rsus)\b|株式数")
+_SHARE_COLUMN = _words(r"\b(?:shares|options|units|rsus|number of securities)\b|株式数")
 _COUNTED = _words(
     r"\b(?:number of|no\. of|headcount|anzahl|mitarbeiter)\b"
     r"|^(?:total |average |full-time )?(?:employees|stores|warehouses)\b(?!['’])|従業員数"
 )
-_NOT_SCALED = _words(r"\(?\b(?:in )?(?:years|months|days)\)|\b(?:ratio|life|turns)\s*(?:\(\w+\))?$")
+_DURATION_OR_RATIO = _words(
+    r"\((?:in )?(?:years|months|days)\)|\bin years\b|\b(?:ratio|(?:average|remaining|useful) .*life)$"
+)
 _RATE = _words(r"\b(?:margin|rate|growth|return|yield|ratio)s?\b|%|percent")
 _VALUED = _words(r"\b(?:value|amount|cost|dollar)s?\b")
 
@@ -60,6 +62,10 @@ class CellUnit:
             return Unit(measure=Measure.COUNT)
         if not amount.unit.currency and self._is_percent():
             return Unit(measure=Measure.PERCENT)
+        if not amount.unit.currency and any(
+            map(_DURATION_OR_RATIO.search, (self._label, self._header))
+        ):
+            return Unit(measure=Measure.COUNT)
         of_shares = self._counts_shares()
         counted = of_shares or self._counts_things()
         exponent = self._exponent(of_shares, counted)
@@ -110,7 +116,7 @@ class CellUnit:
     def _is_excepted(self, declaration: Declaration, of_shares: bool) -> bool:
         if of_shares:
             return False
-        if self._is_per_unit() or any(map(_NOT_SCALED.search, (self._label, self._header))):
+        if self._is_per_unit():
             return True
         named = stems(_ASIDE.sub("", f"{self._label} {self._header}")) & declaration.exceptions
         if named and not self._has_currency_sign():
@@ -128,6 +134,8 @@ class CellUnit:
             return True
         if _PER_UNIT.search(label):
             return decimals >= 2 or not _INPUT.search(label)
+        if _PER_UNIT.search(_ASIDE.sub("", stub_text(self._table))) and decimals >= 2:
+            return True
         short = len(label.split()) <= 2 and re.search(r"(?i)basic|dilut", label)
         return bool(_PER_UNIT.search(section)) and (decimals >= 2 or bool(short))
 
@@ -182,10 +190,24 @@ class CellUnit:
                 return True
         if self._follows_percent():
             return True
+        if self._is_among_percents():
+            return True
         declared = self._setting.declaration
         whole_table = declared.percent and not declared.scales and not self._has_currency_sign()
         in_section = bool(sections) and sections[0].percent and not self._row_has_currency()
         return (whole_table or in_section) and self._amount.numeral.value < 1000
+
+    def _is_among_percents(self) -> bool:
+        """The table opens with a row of them, and marks no figure as anything else."""
+        lines = [line for line in self._table.body if line.values]
+        first = [value.amount for value in lines[0].values]
+        return (
+            all(map(_is_marked_percent, first))
+            and first[0].numeral.decimals == self._amount.numeral.decimals
+            and all(
+                _is_marked_percent(v.amount) for v in self._table.values if v.amount.unit != Unit()
+            )
+        )
 
     def _follows_percent(self) -> bool:
         """Accountants mark only the first and the last figure of a column."""

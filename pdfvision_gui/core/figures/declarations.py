@@ -41,8 +41,7 @@ _FILLER = re.compile(
     r"(?i)\b(?:in|en|of|de|all|and|amounts?|figures|dollars?|shares|unaudited|omitted)\b|単位|[\W\d_]"
 )
 _NO_EXCEPTION = frozenset(
-    "and for per share amount data number which are reflected otherwise noted indicated stated "
-    "where information value common the thousand million".split()
+    ["and", "for", "per", "share", "amount", "data", "number", "which", "are", "reflected", "otherwise", "noted", "indicated", "stated", "where", "information", "value", "common", "the", "thousand", "million"]
 )
 
 
@@ -81,7 +80,8 @@ def declaration_in(text: str) -> Declaration:
         done = match.end()
     if share_exponent is None and exponent is not None and _SHARES.search(excepted):
         share_exponent = 0
-    names = [currency_of(match[1]) for match in _CURRENCY.finditer(rule)]
+    scaled = exponent is not None or share_exponent is not None
+    names = [currency_of(m[1]) for m in _CURRENCY.finditer(rule) if _is_declared(m, scaled)]
     # "Canadian dollars" says more than "$".
     currency = max(names, key=len, default="INR" if re.search(r"\(` ?[A-Za-z]", rule) else None)
     return Declaration(
@@ -116,7 +116,30 @@ def _is_unit(match: re.Match[str]) -> bool:
         return money_follows or after[:1] in ("株", "人", ")")
     if re.match(r"of (?!shares|units)", after) and not money_follows:
         return before.endswith(("(", "(in ", "(In "))
-    return money_follows or bool(_INTRODUCED.search(before[-24:])) or not (before and after)
+    introduced = _INTRODUCED.search(before[-24:])
+    if len(word) <= 3 and word.lower() not in ("mio", "mrd", "tsd") and word.isascii():
+        # "MN" is also a state, and "cr" a credit.
+        return money_follows or bool(introduced and not word.isupper())
+    plural = word.lower().endswith("s") or not word.isascii()
+    return (
+        money_follows
+        or bool(introduced)
+        or not (before or after)
+        or (plural and not (before and after))
+    )
+
+
+def _is_declared(match: re.Match[str], scaled: bool) -> bool:
+    """False in "Euro notes" and in "a bond of $600 million"."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    if (
+        re.match(r" ?(?!['’]?000)\.?\d", after)
+        or (re.search(r"\d (?:\w+ )?$", before[-16:])
+        and not scaled)
+    ):
+        return False
+    bracketed = before.count("(") > before.count(")")
+    return scaled or bracketed or before.lower().endswith("in ") or not (before or after)
 
 
 def _exponent(match: re.Match[str]) -> int:

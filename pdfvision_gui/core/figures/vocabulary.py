@@ -81,9 +81,9 @@ CURRENCY_SIGNS = {
     **{code: code for code in _CODES.split()},
     **{f"{prefix}$": "USD" for prefix in ("US", "U.S.", "US ", "U.S. ", "USD ")},
     **{f"{prefix}$": "CAD" for prefix in ("C", "CA", "CAD", "Cdn")},
-    **{"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "NT$": "TWD"},
-    **{"$": "$", "€": "EUR", "£": "GBP", "¥": "¥", "₹": "INR", "₩": "KRW", "₪": "ILS", "₽": "RUB"},
-    **{"R$": "BRL", "Rs": "INR", "Rs.": "INR", "RMB": "CNY", "NIS": "ILS"},
+    "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "NT$": "TWD",
+    "$": "$", "€": "EUR", "£": "GBP", "¥": "¥", "₹": "INR", "₩": "KRW", "₪": "ILS", "₽": "RUB",
+    "R$": "BRL", "Rs": "INR", "Rs.": "INR", "RMB": "CNY", "NIS": "ILS",
 }
 CURRENCY_NAMES = {
     **{
@@ -108,16 +108,16 @@ CURRENCY_NAMES = {
             "peso": "peso",
         }.items()
     },
-    **{"pounds sterling": "GBP", "sterling": "GBP", "franken": "CHF", "korean won": "KRW"},
-    **{
+    "pounds sterling": "GBP", "sterling": "GBP", "franken": "CHF", "korean won": "KRW",
+
         "yen": "JPY",
         "japanese yen": "JPY",
         "円": "JPY",
         "ドル": "$",
         "米ドル": "USD",
-        "美元": "USD",
-    },
-    **{"yuan": "CNY", "renminbi": "CNY", "元": "CNY", 'ש"ח': "ILS", "ש״ח": "ILS", "שקלים": "ILS"},
+        "美元": "USD"
+    ,
+    "yuan": "CNY", "renminbi": "CNY", "元": "CNY", 'ש"ח': "ILS", "ש״ח": "ILS", "שקלים": "ILS",
 }
 _CURRENCIES = {sign.lower(): code for sign, code in CURRENCY_SIGNS.items()} | CURRENCY_NAMES
 _SHARED_SIGNS = {

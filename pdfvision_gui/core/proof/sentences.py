@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from pdfvision_gui.core.flow import Block, blocks_of, page_turns, resumptions
 from pdfvision_gui.core.text import Row, Span, TextLayer
@@ -49,7 +50,7 @@ def rows_of(layer: TextLayer, span: Span) -> list[Row]:
 def _links(blocks: list[Block]) -> list[tuple[Span, Span]]:
     direct = [
         (block.span, after.span)
-        for block, after in zip(blocks, blocks[1:], strict=False)
+        for block, after in pairwise(blocks)
         if block.breaks_off and after.resumes(block)
     ]
     return sorted([*direct, *resumptions(blocks)])

@@ -33,6 +33,7 @@ def column_headers(table: Table) -> list[Header]:
     """One for each of `table.columns`."""
     stacks: list[list[str]] = [[] for _ in table.columns]
     columns = list(table.columns)
+    lower: list[tuple[Box, range]] = []
     for line in reversed(table.header):
         phrases = [
             part
@@ -43,6 +44,8 @@ def column_headers(table: Table) -> list[Header]:
         if all(_COLUMN_NUMBER.fullmatch(phrase.text) for phrase in phrases):
             continue
         spans = _in_equal_groups(phrases, columns, stacks) or _spans(line, phrases, columns, stacks)
+        spans = [_stacked_on(lower, *pair, line.size) for pair in zip(phrases, spans, strict=True)]
+        lower = [(phrase.box, span) for phrase, span in zip(phrases, spans, strict=True)]
         for phrase, span in reversed(list(zip(phrases, spans, strict=True))):
             for index in span:
                 stacks[index].insert(0, phrase.text)
@@ -55,6 +58,14 @@ def stub_text(table: Table) -> str:
     """What the header says over the labels."""
     lines = table.header
     return joined([p.text for line in lines for p in line.phrases if not table.zone.heads(p)])
+
+
+def _stacked_on(lower: list[tuple[Box, range]], phrase: Phrase, span: range, em: float) -> range:
+    """A spanning header of several lines spans as much in each of them."""
+    for box, below in lower:
+        if len(below) > len(span) and abs(box.centre[0] - phrase.box.centre[0]) < 0.6 * em:
+            return below
+    return span
 
 
 def _covered(box: Box, columns: Sequence[Box]) -> list[int]:
@@ -78,7 +89,7 @@ def _parted(table: Table, phrase: Phrase, stacks: list[list[str]]) -> list[Phras
         for words in groups.values()
     ]
     lowest = not any(stacks[index] for index in covered)
-    aligned = all(
+    aligned = len(parts) == len(phrase.text.split()) and all(
         abs(part.box.right - table.columns[index].right) < 0.2 * table.zone.em
         for index, part in zip(groups, parts, strict=True)
     )
@@ -113,12 +124,12 @@ def _spans(
         end = next((later[0] for later in covered[index + 1 :] if later), len(columns))
         nearest = max(range(len(columns)), key=lambda at: columns[at].x_overlap(phrase.box))
         own = covered[index] or [nearest]
+        others = {at for under in covered for at in under} - set(covered[index])
         if not covered[index] and not stacks[nearest]:
             # It may head a column of words, or one that is empty.
-            close = columns[nearest].x_overlap(phrase.box) > -1.5 * line.size
-            taken = any(nearest in others for others in covered)
-            span = range(nearest, nearest + 1) if close and not taken else range(0)
-        elif _heads_one(phrase, covered[index], columns, stacks, line.size):
+            close = columns[nearest].x_overlap(phrase.box) > -3 * line.size
+            span = range(nearest, nearest + 1) if close and nearest not in others else range(0)
+        elif _heads_one(phrase, covered[index], others, columns, stacks, line.size):
             span = range(own[0], own[0] + 1)
         else:
             following = phrases[index + 1 : index + 2]
@@ -138,13 +149,23 @@ def _nearer(column: Box, phrase: Phrase, than: Phrase) -> bool:
 
 
 def _heads_one(
-    phrase: Phrase, covered: list[int], columns: list[Box], stacks: list[list[str]], em: float
+    phrase: Phrase,
+    covered: list[int],
+    others: set[int],
+    columns: list[Box],
+    stacks: list[list[str]],
+    em: float,
 ) -> bool:
     if len(covered) != 1 or is_unit_line(phrase.text):
         return False
     column, box = columns[covered[0]], phrase.box
     if not stacks[covered[0]]:
         return True
+    # One name over a run of years, as opposed to "December 31," over each of them.
+    beside = [at for at in (covered[0] - 1, covered[0] + 1) if 0 <= at < len(columns)]
+    years = [stacks[at] for at in (covered[0], *beside) if at not in others]
+    if len(years) == 3 and all(len(stack) == 1 and stack[0][:4].isdigit() for stack in years):
+        return False
     aligned = min(
         abs(box.centre[0] - column.centre[0]),
         abs(box.right - column.right),

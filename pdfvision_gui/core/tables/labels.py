@@ -39,20 +39,23 @@ def sections_of(table: Table, label: Label) -> list[Label]:
     at = body.index(label.lines[0])
     indent = _indent(table, label.lines[0])
     sections: list[Label] = []
+    # Until a row on the way is indented further, a heading need not stand out to the left.
+    flush = True
     while at > 0:
         at -= 1
         line = body[at]
         if line.is_data:
             if _stub(table, line):
-                indent = min(indent, _indent(table, row_label(table, at).lines[0]) + 0.1)
+                left = _indent(table, row_label(table, at).lines[0])
+                flush = flush and left < indent + 0.3 * line.size
+                indent = min(indent, left + 0.1)
             continue
         if _is_part_of_row(table, at):
             continue
         left = _indent(table, line)
         outdented = left < indent - 0.3 * line.size
-        if outdented or (
-            not sections and (left < indent + 0.3 * line.size or not _stub(table, line))
-        ):
+        level = flush and left < indent + 0.3 * line.size
+        if outdented or (not sections and (level or not _stub(table, line))):
             heading = row_label(table, at) if _stub(table, line) else Label(line.text, [line])
             sections.append(heading)
             at, indent = body.index(heading.lines[0]), min(indent, left)
@@ -111,7 +114,7 @@ def _starts_above(table: Table, at: int) -> bool:
     widest = max(phrase.box.right for line in table.body for phrase in _stub(table, line))
     room = table.zone.figures.left - above[-1].box.right
     full = room < needed + 2 * lower.size and above[-1].box.right + needed > widest
-    return full and not above[-1].text.endswith(":")
+    return full and above[-1].box.width > 15 * lower.size and not above[-1].text.endswith(":")
 
 
 def _ends_below(table: Table, at: int) -> bool:

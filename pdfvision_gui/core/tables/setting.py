@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from pdfvision_gui.core.earlier import Earlier
 from pdfvision_gui.core.figures.declarations import Declaration, declaration_in, is_unit_line
 from pdfvision_gui.core.flow import is_prose
-from pdfvision_gui.core.earlier import Earlier
 from pdfvision_gui.core.tables.headers import Header, stub_text
 from pdfvision_gui.core.tables.page_tables import PageTables
 from pdfvision_gui.core.tables.sheet import Line, joined

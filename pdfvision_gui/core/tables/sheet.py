@@ -10,16 +10,20 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from pdfvision_gui.core.figures.amounts import Amount, find_amounts
+from pdfvision_gui.core.figures.amounts import Amount, Sign, find_amounts
+from pdfvision_gui.core.figures.declarations import is_unit_line
 from pdfvision_gui.core.figures.numerals import Style
 from pdfvision_gui.core.figures.plain import PlainText
+from pdfvision_gui.core.flow import is_prose
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.scripts import is_right_to_left, is_unspaced
 from pdfvision_gui.core.text import Row, Span, TextLayer
 
 _LEADER = re.compile(r"(?: ?[.·…_\ufffd]){3,}")
-_BESIDE_VALUES = re.compile(r"(?:[\W_]|\([a-z]\)|\b(?:to|[a-z]|[ERP])\b)*")
+_BESIDE_VALUES = re.compile(r"(?:[\W_]|\([a-z]\)|\b(?:(?:[Uu]p )?to|[a-z]|[ERP])\b)*")
 _BLANK = re.compile(r"[$€£¥]? ?(?:[-–—―−*]+|(?i:n[/.]?[am]\.?|nil)) ?%? ?\$?")
+_RANGE = re.compile(r"\d%?(?: ?[-–] ?| to )\D?\d")
+_DAY_AND_YEAR = re.compile(r"\d, (?:19|20)\d\d")
 _FOOTNOTE = re.compile(r"\(\d\)")
 
 
@@ -45,8 +49,8 @@ class Line:
     box: Box
     phrases: tuple[Phrase, ...]
     values: tuple[Value, ...]
-    is_data: bool
-    """It holds figures, or dashes in their place, and is no row of years or column numbers."""
+    blanks: tuple[Box, ...]
+    """Dashes and the like, which stand in the place of a figure."""
 
     @classmethod
     def of(cls, parts: Sequence[Line]) -> Line:
@@ -58,8 +62,13 @@ class Line:
             Box.around(part.box for part in parts),
             tuple(phrase for part in parts for phrase in part.phrases),
             tuple(value for part in parts for value in part.values),
-            any(part.is_data for part in parts),
+            tuple(blank for part in parts for blank in part.blanks),
         )
+
+    @property
+    def is_data(self) -> bool:
+        """False also for a row of years or of column numbers, whose cells are phrases."""
+        return bool(self.values or self.blanks)
 
     @property
     def size(self) -> float:
@@ -105,7 +114,7 @@ class Sheet:
     def line(self, index: int) -> Line:
         """The row of the layer with this index."""
         if index not in self._lines:
-            self._lines[index] = self._read(self.layer.rows[index])
+            self._lines[index] = self._read(index)
         return self._lines[index]
 
     def lines_across(self, angle: float, extent: Box) -> list[Line]:
@@ -153,33 +162,42 @@ class Sheet:
                     left = text.index(piece, left)
                     yield left, left + len(piece)
 
-    def _read(self, row: Row) -> Line:
+    def _ends_paragraph(self, index: int) -> bool:
+        """The last line of a sentence may hold nothing but "21 percent."."""
+        row, above = self.layer.rows[index], self.layer.rows[index - 1]
+        flush = abs(row.frame.left - above.cells[-1].frame.left) < 2 * row.size
+        follows = index > 0 and len(row.cells) == 1 and row.block == above.block and flush
+        return follows and is_prose(self.layer.shown(above.cells[-1]))
+
+    def _read(self, index: int) -> Line:
+        row = self.layer.rows[index]
+        in_sentence = self._ends_paragraph(index)
         phrases: list[Phrase] = []
         cells: list[tuple[Phrase, list[Amount]]] = []
-        blanks = 0
+        blanks: list[Box] = []
         for start, end in self._pieces(row):
             piece = self._phrase(start, end)
-            if amounts := self._only_amounts(start, end):
+            if not in_sentence and (amounts := self._only_amounts(start, end)):
                 cells.append((piece, amounts))
             elif _BLANK.fullmatch(piece.text):
-                blanks += bool(phrases or cells)
+                blanks += [piece.box] * bool(phrases or cells)
             elif re.search(r"[\w%]", piece.text) and not self._is_sign_of_amount(start, end):
                 phrases += [piece] * (not self.layer.hidden(self.plain.original(start, end)))
-        if not _are_figures([amount for _, amounts in cells for amount in amounts], blanks):
+        if not blanks and _is_heading([a for _, amounts in cells for a in amounts], phrases):
             phrases += (piece for piece, _ in cells)
             cells = []
-        elif cells and _is_label(*cells[0], phrases, others=len(cells) - 1 + blanks):
+        elif cells and _is_label(*cells[0], phrases, others=len(cells) - 1 + len(blanks)):
             phrases.append(cells.pop(0)[0])
         values = tuple(
-            Value(
-                amount,
-                self._phrase(max(amount.start, self.plain.offset(row.start)), amount.end).box,
-            )
-            for _, amounts in cells
+            Value(amount, piece.box if _RANGE.search(piece.text) else self._box(row, amount))
+            for piece, amounts in cells
             for amount in amounts
         )
         in_order = tuple(sorted(phrases, key=lambda phrase: phrase.box.left))
-        return Line((row,), self._facing(row.frame), in_order, values, bool(values or blanks))
+        return Line((row,), self._facing(row.frame), in_order, values, tuple(blanks))
+
+    def _box(self, row: Row, amount: Amount) -> Box:
+        return self._phrase(amount.start, min(amount.end, self.plain.offset(row.end))).box
 
     def _overlapping(self, start: int, end: int) -> list[Amount]:
         first = bisect_left(self.amounts, start + 1, key=lambda amount: amount.end)
@@ -199,7 +217,7 @@ class Sheet:
         ]
         edges = [start, *(edge for amount in amounts for edge in (amount.start, amount.end)), end]
         rest = " ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
-        if not _BESIDE_VALUES.fullmatch(rest) or "\n" in text[start : edges[-2]]:
+        if not _BESIDE_VALUES.fullmatch(rest) or _DAY_AND_YEAR.search(text, start, end):
             return []
         return amounts[:1] + [
             a for a in amounts[1:] if not _FOOTNOTE.fullmatch(text, a.start, a.end)
@@ -215,13 +233,19 @@ def _is_like_year(amount: Amount) -> bool:
     return bool(re.fullmatch(r"(?:19|20)\d\d", amount.digits))
 
 
-def _are_figures(amounts: list[Amount], blanks: int) -> bool:
-    """False for a header's years, and for the numbers that some tables give their columns."""
-    if all(map(_is_like_year, amounts)):
-        return bool(blanks)
+def _is_heading(amounts: list[Amount], phrases: list[Phrase]) -> bool:
+    """A header may hold years, footnote marks, column numbers, or rates beside its unit line."""
+    others = [amount for amount in amounts if not _is_like_year(amount)]
+    if not others:
+        return True
+    words_follow = any(phrase.start > others[0].start for phrase in phrases)
+    if words_follow and all(a.sign is Sign.BRACKETS and len(a.digits) == 1 for a in others):
+        return len(phrases) > 2
+    if phrases and is_unit_line(phrases[0].text) and all(a.unit.measure for a in others):
+        return True
     numbers = [amount.digits for amount in amounts]
     counting = sum(b.isdigit() and a == str(int(b) - 1) for a, b in pairwise(numbers))
-    return not (numbers[0] == "1" and counting >= max(3, len(numbers) / 3))
+    return numbers[0] == "1" and counting >= max(3, len(numbers) / 3)
 
 
 def _is_label(first: Phrase, amounts: list[Amount], phrases: list[Phrase], others: int) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from pdfvision_gui.core.figures.declarations import declaration_in, is_unit_line
 from pdfvision_gui.core.flow import is_prose
@@ -17,9 +17,11 @@ _WIDEST_GAP = 4.5
 _WIDEST_HEADER_GAP = 1.6
 _WIDEST_TITLE_GAP = 2.7
 _MOST_LINES_WITHOUT_FIGURES = 6
+_MOST_HEADER_LINES = 12
 _MOST_TITLE_LINES = 6
+_LONGEST_HEADER = 90
 _CAPTION = re.compile(
-    r"(?i)(?:table|tabelle|tab\.|tableau|exhibit|schedule|表|לוח):? ?\w{0,2}\W?\d"
+    r"(?i)(?:table|figure|tabelle|tab\.|tableau|exhibit|schedule|表|לוח):? ?\w{0,2}\W?\d"
 )
 _INTRODUCES = re.compile(r"(?i)\b(?:follows?|following|below|table)\b")
 
@@ -44,13 +46,14 @@ class Table:
         """The width of each column of figures, from left to right."""
         columns: list[Box] = []
         # The fullest lines first: a figure that is centred over two columns must not join them.
-        for line in sorted(self.body, key=lambda line: -len(line.values)):
-            for value in line.values:
-                shared = [i for i, box in enumerate(columns) if box.x_overlap(value.box) > 0.5]
-                if not shared:
-                    columns.append(value.box)
-                elif len(shared) == 1:
-                    columns[shared[0]] = Box.around([columns[shared[0]], value.box])
+        lines = sorted(self.body, key=lambda line: -len(line.values))
+        figures = (value.box for line in lines for value in line.values)
+        for cell in (*figures, *(blank for line in lines for blank in line.blanks)):
+            shared = [index for index, box in enumerate(columns) if box.x_overlap(cell) > 0.5]
+            if not shared:
+                columns.append(cell)
+            elif len(shared) == 1:
+                columns[shared[0]] = Box.around([columns[shared[0]], cell])
         return sorted(columns)
 
     def column_of(self, box: Box) -> int:
@@ -103,7 +106,9 @@ class _Zone:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.extent = Box.around(line.box for line in lines)
-        self.figures = Box.around(value.box for line in lines for value in line.values)
+        self.figures = Box.around(
+            box for line in lines for box in (*line.blanks, *(value.box for value in line.values))
+        )
         self.em = min(line.size for line in lines)
 
     def heads(self, phrase: Phrase) -> bool:
@@ -112,8 +117,10 @@ class _Zone:
         has_labels = figures.left - self.extent.left > 3 * self.em
         if has_labels and box.left < self.extent.left + 2 * self.em:
             return False
-        reach = max(2.5 * self.em, 0.3 * box.width)
-        return box.x_overlap(figures) > -self.em and box.left > figures.left - reach
+        if box.width < 12 * self.em:
+            return box.x_overlap(figures) > -(2 if has_labels else 5) * self.em
+        over = box.x_overlap(figures) > 0 and box.left > figures.left - 0.4 * box.width
+        return over and len(phrase.text) < _LONGEST_HEADER
 
     def is_header(self, line: Line) -> bool:
         return not line.is_data and any(map(self.heads, line.phrases))
@@ -125,21 +132,13 @@ class _Zone:
         text = line.text
         if _CAPTION.match(text) or (text.endswith(":") and _INTRODUCES.search(text)):
             return True
-        return self.is_crossed_by(line) and (text.endswith(".") or line.box.right > self.limit)
-
-    def is_crossed_by(self, line: Line) -> bool:
+        # A label may run in among the figures, but not nearly to their end.
+        reach = self.figures.left + (0 if text.endswith(".") else 0.7 * self.figures.width)
         return any(
-            is_prose(phrase.text)
-            and not self.heads(phrase)
-            and phrase.box.right > self.figures.left
+            phrase.box.right > reach and is_prose(phrase.text) and not self.heads(phrase)
             for phrase in line.phrases
             if phrase.box.left < self.figures.left
         )
-
-    @property
-    def limit(self) -> float:
-        """No label reaches this far."""
-        return self.figures.left + 0.7 * self.figures.width
 
 
 def table_around(sheet: Sheet, index: int) -> Table | None:
@@ -157,18 +156,15 @@ def table_around(sheet: Sheet, index: int) -> Table | None:
         first = at - _reach(lines[at::-1], zone, upward=True)
         last = at + _reach(lines[at:], zone, upward=False)
         body = lines[first : last + 1]
-    if not _is_table(body, own):
-        return None
     top = first - _header_height(lines[first::-1], _Zone(body))
+    # A page number, or the number of an equation, has no others under it and no header.
+    if top == first and len(own.values) == 1 and sum(bool(line.values) for line in body) < 2:
+        return None
     return Table(sheet, lines[:top], lines[top:first], body, lines[last + 1 :])
 
 
-def _is_table(body: Sequence[Line], own: Line) -> bool:
-    """False for a page number, or a number that justified prose has left by itself."""
-    boxes = sorted(part.box for part in (*own.phrases, *own.values))
-    if any(b.left - a.right > 1.5 * own.size for a, b in zip(boxes, boxes[1:], strict=False)):
-        return True
-    return sum(bool(line.values) for line in body) > 1
+def _is_lone_number(line: Line) -> bool:
+    return len(line.values) == 1 and not line.phrases and not line.blanks
 
 
 def _reach(lines: Sequence[Line], zone: _Zone, *, upward: bool) -> int:
@@ -176,8 +172,8 @@ def _reach(lines: Sequence[Line], zone: _Zone, *, upward: bool) -> int:
     reached = without_figures = 0
     for index, line in enumerate(lines[1:], 1):
         gap = line.gap_to(lines[index - 1])
-        lone_number = line.is_data and not line.phrases and len(line.values) == 1
-        if gap > (1.5 if lone_number else _WIDEST_GAP):
+        lone = _is_lone_number(line) or _is_lone_number(lines[index - 1])
+        if gap > (_WIDEST_HEADER_GAP if lone else _WIDEST_GAP):
             break
         if zone.is_header(line) and not _is_subheading(lines, index, zone):
             return index - 1 if upward else reached
@@ -206,11 +202,13 @@ def _is_subheading(lines: Sequence[Line], index: int, zone: _Zone) -> bool:
 def _header_height(upward: Sequence[Line], zone: _Zone) -> int:
     """How many lines over the first, which is the body's, are the header."""
     height = 0
-    for index, line in enumerate(upward[1:], 1):
+    for index, line in enumerate(upward[1 : _MOST_HEADER_LINES + 1], 1):
         gap = line.gap_to(upward[index - 1])
         if line.is_data or _CAPTION.match(line.text) or zone.is_break(line):
             break
-        if gap > (_WIDEST_HEADER_GAP if height else _WIDEST_GAP):
+        if gap > (_WIDEST_HEADER_GAP if height or _is_lone_number(upward[0]) else _WIDEST_GAP):
+            break
+        if _ends_sentence(line) or _goes_on_from_caption(upward[index:]):
             break
         if height and line.size > 1.25 * max(upward[height].size, zone.em):
             break
@@ -228,6 +226,15 @@ def _header_height(upward: Sequence[Line], zone: _Zone) -> int:
     return height
 
 
+def _goes_on_from_caption(upward: Sequence[Line]) -> bool:
+    for line, over in pairwise(upward[:3]):
+        if len(line.phrases) > 1 or line.rows[0].block != over.rows[0].block:
+            break
+        if _CAPTION.match(over.text):
+            return True
+    return False
+
+
 def _blocks_upward(lines: Sequence[Line]) -> list[list[Line]]:
     blocks: list[list[Line]] = []
     for line in reversed(lines):
@@ -243,7 +250,9 @@ def _is_running(line: Line) -> bool:
 
 
 def _ends_sentence(line: Line) -> bool:
-    return line.text.endswith((".", ":")) and (_is_running(line) or line.text[:1].islower())
+    if len(line.phrases) > 2 or not line.text.endswith((".", ":")):
+        return False
+    return _is_running(line) or line.text[:1].islower()
 
 
 def _is_new_title(line: Line) -> bool:
