@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.context import context_of, matched_text
 from pdfvision_gui.core.duplicates import without_duplicates
+from pdfvision_gui.core.earlier import Earlier
 from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.flow import page_turns
 from pdfvision_gui.core.geometry import Box
@@ -31,10 +32,15 @@ class _Match(NamedTuple):
 
 
 def page_hits(
-    page: Page, queries: Sequence[Query], following: Page | None = None
+    page: Page,
+    queries: Sequence[Query],
+    following: Page | None = None,
+    earlier: Earlier | None = None,
 ) -> tuple[list[Hit], list[Notice]]:
     """The hits that start on `page`, by query and then in reading order, and any warnings."""
-    readings = [list(_readings(layer, following)) for layer in page.layers] if queries else []
+    readings = (
+        [list(_readings(layer, following, earlier)) for layer in page.layers] if queries else []
+    )
     builder = _HitBuilder(page, following)
     hits: list[Hit] = []
     notices: list[Notice] = []
@@ -55,8 +61,10 @@ def page_hits(
     return hits, list(dict.fromkeys(notices))
 
 
-def _readings(layer: TextLayer, following: Page | None) -> Iterator[Reading]:
-    yield Reading.of(layer)
+def _readings(
+    layer: TextLayer, following: Page | None, earlier: Earlier | None
+) -> Iterator[Reading]:
+    yield Reading.of(layer, earlier)
     for detour in layer.detours:
         yield Reading([Piece(layer, span) for span in detour])
     if following and layer.source in (Source.NATIVE, Source.OCR):

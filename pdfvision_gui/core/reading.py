@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pdfvision_gui.core.earlier import Earlier
 from pdfvision_gui.core.folding import Folded, fold
 from pdfvision_gui.core.text import JOINT, WRAP, Span, TextLayer
 
@@ -17,8 +18,11 @@ class Piece(NamedTuple):
 class Reading:
     """A whole layer, a detour through it, or the end of a page with the start of the next."""
 
-    def __init__(self, pieces: Sequence[Piece], *, whole: bool = False) -> None:
+    def __init__(
+        self, pieces: Sequence[Piece], *, whole: bool = False, earlier: Earlier | None = None
+    ) -> None:
         self.pieces = pieces
+        self.earlier = earlier
         self.layer = pieces[0].layer
         self.whole = whole
         """True when this is all of `layer`, so that offsets in `text` are the layer's own."""
@@ -32,8 +36,8 @@ class Reading:
         self._folds: dict[tuple[bool, bool], Folded] = {}
 
     @classmethod
-    def of(cls, layer: TextLayer) -> Reading:
-        return cls([Piece(layer, Span(0, len(layer.text)))], whole=True)
+    def of(cls, layer: TextLayer, earlier: Earlier | None = None) -> Reading:
+        return cls([Piece(layer, Span(0, len(layer.text)))], whole=True, earlier=earlier)
 
     def folded(self, *, keep_case: bool = False, keep_joints: bool = False) -> Folded:
         key = keep_case, keep_joints
