@@ -1,0 +1,1 @@
+"""Claims and citations as people and other tools write them."""
