@@ -33,7 +33,7 @@ class OpenDocument:
     def __init__(self, file: PdfFile) -> None:
         name = Path(file.path).name
         try:
-            self.pdf = pymupdf.open(file.path, filetype="pdf")
+            self.pdf = _open(file.path)
         except _ENGINE_ERRORS as error:
             raise MalformedPdf(f"{name} is not a PDF, or is too damaged to open.") from error
         if not self.pdf.is_pdf:
@@ -107,6 +107,15 @@ class OpenDocument:
             return False
         text = self.view(1).text_page.extractText()
         return len(text) < _PLACEHOLDER_LENGTH and ("adobe" in text.lower() or not text.strip())
+
+
+def _open(path: str) -> pymupdf.Document:
+    try:
+        return pymupdf.open(path, filetype="pdf")
+    except _ENGINE_ERRORS:
+        # MuPDF mends a file that is cut short only if the cut falls between two objects.
+        whole_objects, end, _ = Path(path).read_bytes().rpartition(b"endobj")
+        return pymupdf.open(stream=whole_objects + end, filetype="pdf")
 
 
 _documents: OrderedDict[PdfFile, OpenDocument] = OrderedDict()

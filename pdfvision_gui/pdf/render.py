@@ -11,6 +11,13 @@ from pdfvision_gui.core.limits import PIXELS_PER_RENDER
 from pdfvision_gui.pdf.view import PageView
 
 
+def white_pixmap(width: int, height: int) -> pymupdf.Pixmap:
+    # PyMuPDF's own blank pixmap simulates a printing press, which is slow and dulls every colour.
+    pixmap = mupdf.fz_new_pixmap(mupdf.fz_device_rgb(), width, height, mupdf.FzSeparations(), 0)
+    mupdf.fz_clear_pixmap_with_value(pixmap, 255)
+    return pymupdf.Pixmap("raw", pixmap)
+
+
 def draw(view: PageView, region: Box, size: tuple[int, int], turn: int = 0) -> pymupdf.Pixmap:
     """`region` as displayed, turned `turn` degrees more, in exactly `size` RGB pixels."""
     width, height = size
@@ -25,8 +32,7 @@ def draw(view: PageView, region: Box, size: tuple[int, int], turn: int = 0) -> p
         * pymupdf.Matrix(1, 0, 0, 1, -shown.left, -shown.top)
         * pymupdf.Matrix(width / shown.width, height / shown.height)
     )
-    pixmap = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, width, height), False)
-    pixmap.clear_with(255)
+    pixmap = white_pixmap(width, height)
     device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap.this)
     clip = mupdf.FzRect(0, 0, width, height)
     for drawn in (view.contents, view.markup):

@@ -10,6 +10,7 @@ from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.pdf.devices import Listener, valid_text
+from pdfvision_gui.pdf.render import white_pixmap
 from pdfvision_gui.pdf.view import TEXT_FLAGS, PageView
 
 if TYPE_CHECKING:
@@ -165,8 +166,7 @@ def _draw(
     from PIL import Image
 
     size = int(area.width * scale) + 1, int(area.height * scale) + 1
-    pixmap = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, *size), False)
-    pixmap.clear_with(255)
+    pixmap = white_pixmap(*size)
     matrix = mupdf.FzMatrix(scale, 0, 0, scale, -area.left * scale, -area.top * scale)
     device = mupdf.fz_new_draw_device(matrix, pixmap.this)
     _run(relay(device), *lists)
