@@ -1,0 +1,137 @@
+"""read_pages."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import Field, PositiveInt
+
+from pdfvision_gui.core.errors import InvalidArgument
+from pdfvision_gui.mcp.call import (
+    ANSWER_BYTES,
+    Answer,
+    Call,
+    CursorText,
+    FilePath,
+    OcrSwitch,
+    Omitted,
+    Setting,
+    size_of,
+)
+from pdfvision_gui.mcp.cursors import Cursors, Position
+from pdfvision_gui.mcp.pages import PageText, ocr_outcome, ocr_where_needed, within_ocr_budget
+
+_MOST_PAGES = 50
+_BYTES_AROUND_PAGES = 2_000
+_MOST_HIDDEN_LISTED = 100
+_HIDDEN_TEXT_SHOWN = 240
+
+
+class ReadPages(Call):
+    """Read pages of one PDF as Markdown, with headings and tables. Pages count from 1.
+
+    Go by the flags, not by an empty string: needsOcr means that the page could not be read, and
+    only empty means that it is blank. hiddenText lists text that no reader of the page can see.
+    While truncated is true, pass nextCursor back to go on.
+    """
+
+    name = "read_pages"
+
+    file_path: FilePath
+    pages: Annotated[list[PositiveInt], Field(min_length=1, max_length=_MOST_PAGES)] | Omitted = (
+        Field(default=None, description="In the order wanted. All if left out. Not with cursor.")
+    )
+    max_pages: int = Field(default=10, ge=1, le=_MOST_PAGES, description="Pages in one answer.")
+    ocr: OcrSwitch = False
+    cursor: CursorText = None
+
+    def answer(self, setting: Setting) -> Answer:
+        if self.pages and self.cursor is not None:
+            raise InvalidArgument("A cursor already holds its pages.", "Pass one or the other.")
+        document = setting.root.open(self.file_path)
+        ocr = setting.ocr_if(self.ocr)
+        cursors = Cursors(self.name, document, {"ocr": self.ocr})
+        start = Position(self.pages[0], then=self.pages[1:]) if self.pages else Position()
+        if self.cursor is not None:
+            start = cursors.position(self.cursor)
+        to_the_end = range(start.page + 1, document.info.page_count + 1)
+        wanted = document.selection(
+            [start.page, *(to_the_end if start.then is None else start.then)]
+        )
+        batch: Sequence[int] = wanted[: self.max_pages]
+        reason = "maxPages"
+        if ocr:
+            affordable = within_ocr_budget(document, batch)
+            if affordable != batch:
+                batch, reason = affordable, "maxOcrPages"
+            ocr = ocr_where_needed(document, ocr, batch)
+        texts = [PageText(page) for page in document.pages(batch, ocr, cancel=setting.cancel)]
+        answer: Answer = {
+            "filePath": self.file_path,
+            "pageCount": document.info.page_count,
+            "pagesNeedingOcr": [text.number for text in texts if text.needs_ocr],
+        }
+        if ocr:
+            answer["ocr"] = ocr_outcome(texts, truncated=reason == "maxOcrPages")
+        room = ANSWER_BYTES - _BYTES_AROUND_PAGES - size_of(answer)
+        entries, skip = _fitting(texts, start.skip, room)
+        rest = wanted[len(entries) - bool(skip) :]
+        answer |= {"returnedPages": len(entries), "pages": entries, "truncated": bool(rest)}
+        if rest:
+            overflowed = skip or len(entries) < len(texts)
+            then = None if start.then is None else rest[1:]
+            answer["truncationReason"] = "maxPayloadBytes" if overflowed else reason
+            answer["nextCursor"] = cursors.at(Position(rest[0], skip, then))
+        return answer
+
+
+def _fitting(texts: list[PageText], skip: int, room: int) -> tuple[list[Answer], int]:
+    """The entries that fit. If not even one does: a part of it, and where that part ends."""
+    entries: list[Answer] = []
+    for text in texts:
+        entry = _entry(text)
+        if skip and not entries:
+            entry |= {"markdown": entry["markdown"][skip:], "markdownOffset": skip}
+        if size_of(entry) <= room:
+            entries.append(entry)
+            room -= size_of(entry)
+        elif entries:
+            break
+        else:
+            part = _cut(entry, room)
+            return [part], skip + len(part["markdown"])
+    return entries, 0
+
+
+def _cut(entry: Answer, room: int) -> Answer:
+    def first(count: int) -> Answer:
+        return {**entry, "markdown": entry["markdown"][:count], "truncatedMarkdown": True}
+
+    return first(bisect_right(range(1, room), room, key=lambda count: size_of(first(count))))
+
+
+def _entry(text: PageText) -> Answer:
+    survey = text.page.survey
+    optional = {
+        "ocrReason": text.needs_ocr and survey.ocr_reason,
+        "incomplete": not text.is_whole and not text.needs_ocr,
+        "pageLabel": survey.label,
+        "hiddenText": list(_hidden_text(text))[:_MOST_HIDDEN_LISTED],
+        "warnings": [notice.to_json() for notice in text.notices],
+    }
+    return {
+        "page": text.number,
+        "markdown": "\n".join(line.text for line in text.lines),
+        "needsOcr": text.needs_ocr,
+        "empty": text.is_blank,
+        "source": "ocr" if text.by_ocr else "text",
+        **{key: value for key, value in optional.items() if value},
+    }
+
+
+def _hidden_text(text: PageText) -> Iterator[Answer]:
+    for number, line in enumerate(text.lines, 1):
+        for reason, words in line.hidden():
+            yield {"line": number, "hidden": reason.value, "text": words[:_HIDDEN_TEXT_SHOWN]}
