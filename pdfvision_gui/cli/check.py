@@ -1,0 +1,74 @@
+"""`pdfvision check`: check a file of claims or citations against the PDFs that they cite."""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+
+from pdfvision_gui.cli.output import print_report
+from pdfvision_gui.cli.parser import NO_INPUT, Parser
+from pdfvision_gui.cli.progress import ProgressLine
+from pdfvision_gui.core.claims import Check, Claim, Status
+from pdfvision_gui.core.errors import InvalidArgument
+from pdfvision_gui.formats.check_table import checks_table
+from pdfvision_gui.formats.checks import checks_report
+from pdfvision_gui.services.check import Checker
+from pdfvision_gui.services.citations import FORMAT_NAMES, read_claims
+from pdfvision_gui.services.document import Ocr
+from pdfvision_gui.services.engine import Engine
+from pdfvision_gui.services.pdf_finder import PdfFinder
+
+_DID_NOT_HOLD = 3
+
+
+def run(argv: list[str]) -> int:
+    parser = _parser()
+    flags = parser.parse_args(argv)
+    if flags.file is None:
+        print(
+            f"pdfvision: No claims were given.\n\n{parser.format_help()}", end="", file=sys.stderr
+        )
+        return NO_INPUT
+    if flags.ocr_lang is not None and not flags.ocr:
+        raise InvalidArgument("--ocr-lang does nothing without --ocr.", "Add --ocr.")
+    claims = read_claims(flags.file, flags.format)
+    with Engine(use_cache=not flags.no_cache) as engine, ProgressLine() as progress:
+        progress.subject = flags.file.name
+        checks = _checks(claims, flags, engine, progress)
+    if flags.json:
+        print_report(checks_report(checks), "json")
+    else:
+        sys.stdout.write(checks_table(checks, shutil.get_terminal_size((120, 0)).columns))
+    return 0 if all(check.status is Status.CONFIRMED for check in checks) else _DID_NOT_HOLD
+
+
+def _checks(
+    claims: list[Claim], flags: argparse.Namespace, engine: Engine, progress: ProgressLine
+) -> list[Check]:
+    one_pdf = len({claim.file for claim in claims if claim.file}) <= 1
+    folder = flags.file.absolute().parent
+    finder = PdfFinder(engine, folder, flags.pdf, only=one_pdf, password=flags.password)
+    if flags.pdf:
+        finder.open(Claim(""))  # A mistake in the command is an error, not a finding.
+    ocr = Ocr(flags.ocr_lang or "eng") if flags.ocr else None
+    checker = Checker(finder.open, ocr=ocr, compare_all=flags.ocr)
+    return list(progress.counted(checker.check_all(claims), len(claims), "claims"))
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        "pdfvision check",
+        description="Check that quotes and figures stand in a PDF, visibly, where they are cited.",
+        epilog="Exit status: 0 all confirmed, 3 some not confirmed, 1 error, 2 no input.",
+    )
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="claims (CSV, XLSX, JSON) or citations")
+    add("--pdf", type=Path, help="the PDF to check against, if FILE names none or it has moved")
+    add("--from", dest="format", metavar="FORMAT", help=f"one of {', '.join(FORMAT_NAMES)}")
+    add("--ocr", action="store_true", help="read scans, and compare every match with its picture")
+    add("--ocr-lang", metavar="LANGS", help="Tesseract's languages, such as eng+deu")
+    add("--json", action="store_true", help="print JSON instead of a table")
+    add("--pack", type=Path, metavar="DIR", help="also write an evidence pack to this folder")
+    add("--password", help="for encrypted PDFs")
+    add("--no-cache", action="store_true", help="neither use nor fill the cache")
+    return parser

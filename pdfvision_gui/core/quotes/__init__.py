@@ -1,0 +1,1 @@
+"""Locate a quoted passage, and say word by word how the page differs from it."""

@@ -1,0 +1,127 @@
+"""Notice a quote that stops short of what gives its first or last words their meaning.
+
+"5 million" is in "-5 million" and in "twenty-five million", and "the Company will" is in "the
+Company will not". Each function counts the page's tokens that must be taken in with the quote.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pdfvision_gui.core.quotes import vocabulary as words
+from pdfvision_gui.core.quotes.material import is_currency, is_numeric
+from pdfvision_gui.core.quotes.tokens import Kind, Token
+from pdfvision_gui.core.text import CELL_GAP, WRAP
+
+_SHORTEST_STATEMENT = 3
+_LONGEST_AMOUNT = 4
+_GROUP_GAPS = (" ", "\xa0", "\u2009", "\u202f")
+
+
+def widened(page: Sequence[Token], start: int, end: int, *, by_line: bool) -> tuple[int, int]:
+    """`page[start:end]`, with what it must not be parted from.
+
+    With `by_line` the quote is the content of a box, and may end where a line does.
+    """
+
+    def is_joined(index: int) -> bool:
+        gap = page[index].gap
+        return not (by_line and WRAP in gap) and (
+            CELL_GAP not in gap or not page[index].is_wordlike
+        )
+
+    statement = sum(token.is_wordlike for token in page[start:end]) >= _SHORTEST_STATEMENT
+    first, last = start, end
+    while first and is_joined(first) and _leads(page, first, statement and first == start):
+        first -= 1
+    while last < len(page) and is_joined(last) and _trails(page, last):
+        last += 1
+    return _with_brackets(page, *_with_sign(page, first, last))
+
+
+def _leads(page: Sequence[Token], index: int, statement: bool) -> bool:
+    before, token = page[index - 1], page[index]
+    if token.kind is Kind.WORD and before.kind is Kind.WORD:
+        negated = before.key in ("non", "un", "anti") and token.is_hyphenated
+        if negated or (token.ends_broken_word and token.text.islower()):
+            return True
+        if token.key in words.NUMBER_WORDS and (before.key in words.SCALES or is_numeric(before)):
+            return True
+    if statement and _is_plain_negation(before) and not _opens_sentence(token):
+        return not (index > 1 and page[index - 2].key == "or")
+    if is_currency(token) and token.is_attached:
+        return before.kind is Kind.WORD and before.key != "us" and before.text.isupper()
+    return _groups_digits(before, token)
+
+
+def _trails(page: Sequence[Token], index: int) -> bool:
+    before, token = page[index - 1], page[index]
+    if token.ends_broken_word and before.kind is Kind.WORD and token.text.islower():
+        return True
+    if before.key in words.AUXILIARIES:
+        return token.key in ("not", "never", "nicht")
+    if not (is_numeric(before) or before.key in words.SCALES) or _opens_sentence(token):
+        return before.key == "percentage" and token.key in ("point", "points")
+    if token.key in words.SCALES or (token.key in words.MEASURES and not before.is_year):
+        return True
+    if token.key == "per":
+        return index + 1 < len(page) and page[index + 1].key == "cent"
+    if before.kind is Kind.WORD:
+        fraction = token.is_hyphenated and token.key in words.FRACTIONS_AND_ORDINALS
+        return token.key in words.NUMBER_WORDS or fraction
+    # "5m", "5½", "10⁶" and "5-10".
+    goes_on = token.key[0].isdigit() or token.kind in (Kind.DASH, Kind.NUMBER)
+    suffix = token.kind is Kind.WORD and token.key.isascii()
+    runs_on = not token.gap and token.kind is not Kind.FOOTNOTE and (goes_on or suffix)
+    return runs_on or _groups_digits(before, token)
+
+
+def _is_plain_negation(token: Token) -> bool:
+    return token.key in words.PLAIN_NEGATIONS or token.key.endswith("n't")
+
+
+def _opens_sentence(token: Token) -> bool:
+    """As under a heading, or in the next row of a table."""
+    return WRAP in token.gap and token.text.istitle()
+
+
+def _groups_digits(before: Token, token: Token) -> bool:
+    """As in "1 577,5"."""
+    numbers = before.kind is Kind.NUMBER and token.kind is Kind.NUMBER
+    if not (numbers and token.gap in _GROUP_GAPS and before.key.isdigit()):
+        return False
+    return len(before.key) <= 3 and len(token.key.replace(",", ".").partition(".")[0]) == 3
+
+
+def _with_sign(page: Sequence[Token], start: int, end: int) -> tuple[int, int]:
+    if page[start].kind is Kind.NUMBER or is_currency(page[start]):
+        sign = _past_currency(page, start) - 1
+        if sign >= 0 and page[sign].key in words.SIGNS and page[sign + 1].gap in ("", " "):
+            return sign, end
+    return start, end
+
+
+def _past_currency(page: Sequence[Token], index: int) -> int:
+    return index - 1 if index and is_currency(page[index - 1]) else index
+
+
+def _with_brackets(page: Sequence[Token], start: int, end: int) -> tuple[int, int]:
+    """Brackets around an amount and nothing else are its minus sign."""
+    for opening in range(max(start - 2, 0), end):
+        if page[opening].key == "(":
+            closing = _closing(page, opening)
+            inside = range(max(opening + 1, start), min(closing, end))
+            if any(page[index].kind is Kind.NUMBER for index in inside):
+                start, end = min(start, opening), max(end, closing + 1)
+    return start, end
+
+
+def _closing(page: Sequence[Token], opening: int) -> int:
+    """Where the bracket closes, or `opening` if it holds more than an amount."""
+    for index, token in enumerate(page[opening + 1 : opening + _LONGEST_AMOUNT + 1], opening + 1):
+        if token.key == ")":
+            return index
+        is_amount = token.kind is Kind.NUMBER and not token.is_year
+        if not (is_amount or is_currency(token) or token.key == "%" or token.key in words.SCALES):
+            break
+    return opening

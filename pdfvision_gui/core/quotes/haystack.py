@@ -1,0 +1,118 @@
+"""A reading, made ready for finding passages in it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+
+from rapidfuzz import fuzz
+
+from pdfvision_gui.core.figures.numerals import Style
+from pdfvision_gui.core.figures.plain import raised_marks
+from pdfvision_gui.core.folding import Folded, fold
+from pdfvision_gui.core.quotes.tokens import Token, tokenize
+from pdfvision_gui.core.reading import Piece, Reading
+from pdfvision_gui.core.text import JOINT, Source, Span
+
+_RUN = re.compile(r"[^\W_]+")
+_SUPERSCRIPTS = dict(zip("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾", strict=True))
+_LONGEST_WORD = 40
+
+
+def letters_of(text: str) -> str:
+    """What is left of `text` without its spaces and punctuation."""
+    return "".join(_RUN.findall(fold(text).text))
+
+
+class Haystack:
+    """Offsets are those of `Reading.text`."""
+
+    def __init__(self, text: str, folded: Folded) -> None:
+        self.text = text
+        self._folded = folded
+        runs = list(_RUN.finditer(folded.text))
+        self._letters = "".join([run[0] for run in runs])
+        self._run_starts = [run.start() for run in runs]
+        self._letters_before = list(accumulate([len(run[0]) for run in runs], initial=0))
+
+    @classmethod
+    def of(cls, reading: Reading) -> Haystack:
+        return cls(_with_superscripts(reading), reading.folded())
+
+    def as_seen(self, reading: Reading) -> Haystack | None:
+        """The same without the characters that are hidden, if any are."""
+        if not any(layer.hidden(span) for layer, span in reading.pieces):
+            return None
+        characters = list(self.text)
+        for (layer, span), shift in _shifts(reading):
+            for offset in range(*span):
+                if layer.hidden(Span(offset, offset + 1)) and not layer.text[offset].isspace():
+                    characters[offset + shift] = JOINT
+        text = "".join(characters)
+        return Haystack(text, fold(text))
+
+    @cached_property
+    def style(self) -> Style:
+        return Style.of(self.text)
+
+    def places(self, letters: str, least: float, within: Span | None = None) -> Iterator[Span]:
+        """The stretches whose letters are at least this much like `letters`, from 0 to 1."""
+        pending = [self._letters_in(within) if within else (0, len(self._letters))]
+        while pending:
+            start, end = pending.pop()
+            if place := self._likest(letters, least, start, end):
+                pending += (place.end, end), (start, place.start)
+                yield self._folded.original(self._at(place.start), self._at(place.end - 1) + 1)
+
+    def tokens(self, span: Span, margin: int = 0) -> list[Token]:
+        """Those of `span`, and of `margin` characters on either side."""
+        text = self.text
+        start, end = max(span.start - margin, 0), span.end + margin
+        # A cut inside a word or a number would make another of it.
+        start = max(text.rfind(" ", max(start - _LONGEST_WORD, 0), start), start - _LONGEST_WORD, 0)
+        space = text.find(" ", end, end + _LONGEST_WORD)
+        return tokenize(text[start : space if space >= 0 else end + _LONGEST_WORD], start)
+
+    def _likest(self, letters: str, least: float, start: int, end: int) -> Span | None:
+        if end - start < least * len(letters) or start == end:
+            return None
+        if (found := self._letters.find(letters, start, end)) >= 0:
+            return Span(found, found + len(letters))
+        stretch = self._letters[start:end]
+        best = fuzz.partial_ratio_alignment(letters, stretch, score_cutoff=100 * least)
+        return best and Span(start + best.dest_start, start + best.dest_end)
+
+    def _at(self, letter: int) -> int:
+        run = bisect_right(self._letters_before, letter) - 1
+        return self._run_starts[run] + letter - self._letters_before[run]
+
+    def _letters_in(self, span: Span) -> tuple[int, int]:
+        def origin(letter: int) -> int:
+            return self._folded.original(self._at(letter), self._at(letter) + 1).start
+
+        every = range(len(self._letters))
+        start, end = (bisect_right(every, offset - 1, key=origin) for offset in span)
+        return start, end
+
+
+def _shifts(reading: Reading) -> Iterator[tuple[Piece, int]]:
+    """Each piece, with what must be added to its layer's offsets to give the reading's."""
+    start = 0
+    for piece in reading.pieces:
+        yield piece, start - piece.span.start
+        start += piece.span.end - piece.span.start + 1
+
+
+def _with_superscripts(reading: Reading) -> str:
+    """The text with raised digits written as such, so that 24.91² is not taken for 24.912."""
+    characters = list(reading.text)
+    for (layer, span), shift in _shifts(reading):
+        if layer.source is not Source.OCR and span.start < span.end:
+            for row, part in layer.by_row(span):
+                for offset in raised_marks(layer, row):
+                    if part.start <= offset < part.end and layer.text[offset] in _SUPERSCRIPTS:
+                        characters[offset + shift] = _SUPERSCRIPTS[layer.text[offset]]
+    return "".join(characters)

@@ -1,0 +1,90 @@
+"""Tell from a page's skeleton whether a quote may be on it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from pdfvision_gui.core import skeleton
+from pdfvision_gui.core.quotes.tokens import Kind, Token
+from pdfvision_gui.core.scripts import UNSPACED
+
+_CHUNK = 6
+_UNSPACED_CHUNK = 2
+_SHORT = 30
+_LEAST_LIKENESS = 0.5
+_SHORTEST_WORD = 4
+
+
+class Sieve:
+    """Small enough to be sent to a worker with each page."""
+
+    def __init__(self, parts: Sequence[Sequence[Token]]) -> None:
+        self._needles = [skeleton.needle("".join(token.key for token in part)) for part in parts]
+        # Words are found in whatever order the page draws its lines and cells.
+        kept = (token for part in parts for token in part if token.kind is not Kind.FOOTNOTE)
+        words = {skeleton.needle(token.key) for token in kept}
+        long = {word for word in words if len(word) >= _SHORTEST_WORD}
+        self._words = sorted(long or words - {""}, key=lambda word: (-len(word), word))
+        whole = "".join(self._needles)
+        size = _CHUNK if len(whole) > _SHORT else _CHUNK // 2
+        if 2 * len(re.findall(f"[{UNSPACED}]", whole)) > len(whole):
+            size = _UNSPACED_CHUNK
+        self._chunks = [
+            needle[start : start + size]
+            for needle in self._needles
+            for start in range(0, max(len(needle) - size + 1, 1), size)
+        ]
+
+    def may_hold(self, bones: str) -> bool:
+        """False only if the page surely does not have the quote word for word."""
+        letters = _letters(bones)
+        # A word that is broken at the end of a line may go on anywhere in the drawing order.
+        spare = 1 + len(self._words) // 8
+        for word in self._words:
+            if word not in letters:
+                spare -= 1
+                if spare < 0 or not skeleton.may_contain(bones, word):
+                    return False
+        return True
+
+    def may_hold_across(self, bones: str, following: str) -> bool:
+        """The same for a quote that starts on this page and ends on the following one."""
+        letters = _letters(bones) + _letters(following)
+        missing = (word for word in self._words if word not in letters)
+        # One word may be broken by the page's end.
+        if next(missing, None) and next(missing, None):
+            return False
+        if len(self._needles) > 1:
+            return self._gains(bones, following)
+        return skeleton.may_run_on(bones, following, self._needles[0])
+
+    def likeness(self, bones: str) -> float:
+        """The share of the quote that is somewhere on the page."""
+        letters = _letters(bones)
+        return sum([chunk in letters for chunk in self._chunks]) / len(self._chunks)
+
+    def is_like(self, bones: str) -> bool:
+        return self.likeness(bones) >= _LEAST_LIKENESS
+
+    def is_like_across(self, bones: str, following: str) -> bool:
+        return self._likeness_across(bones, following) >= _LEAST_LIKENESS and self._gains(
+            bones, following
+        )
+
+    def _gains(self, bones: str, following: str) -> bool:
+        """Whether two pages have more of the quote than either has alone."""
+        alone = max(self.likeness(bones), self.likeness(following))
+        return self._likeness_across(bones, following) > alone
+
+    def _likeness_across(self, bones: str, following: str) -> float:
+        here, there = _letters(bones), _letters(following)
+        gains = accumulate(((c in here) - (c in there) for c in self._chunks), initial=0)
+        return (sum(chunk in there for chunk in self._chunks) + max(gains)) / len(self._chunks)
+
+
+@lru_cache(maxsize=2_048)
+def _letters(bones: str) -> str:
+    return bones.replace("\n", "")

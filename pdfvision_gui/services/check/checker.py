@@ -1,0 +1,186 @@
+"""Give each claim its status."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from pdfvision_gui.core.claims import Check, Claim, InvalidClaim, Status
+from pdfvision_gui.core.errors import OcrUnavailable, PdfVisionError
+from pdfvision_gui.core.query import Hit
+from pdfvision_gui.core.quotes.query import QuoteQuery
+from pdfvision_gui.core.text import Hidden, Source
+from pdfvision_gui.services.check.place import Place
+from pdfvision_gui.services.check.ranking import is_match
+from pdfvision_gui.services.check.searcher import Cancelled, Searcher
+from pdfvision_gui.services.check.statuses import WHY_HIDDEN, Outcome, outcome
+from pdfvision_gui.services.document import Document, Ocr
+from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
+
+_BATCH = 200
+_WORST_FIRST = (
+    Status.HIDDEN,
+    Status.DIFFERS,
+    Status.NOT_FOUND,
+    Status.UNREADABLE,
+    Status.ELSEWHERE,
+    Status.CONFIRMED,
+)
+
+
+class Checker:
+    """`open_document` finds the PDF of a claim, or raises a `PdfVisionError`."""
+
+    def __init__(
+        self,
+        open_document: Callable[[Claim], Document],
+        *,
+        ocr: Ocr | None = None,
+        compare_all: bool = False,
+    ) -> None:
+        self._open = open_document
+        self._ocr = ocr
+
+    def check(self, claim: Claim) -> Check:
+        [check] = self.check_all([claim])
+        return check
+
+    def check_all(
+        self, claims: Iterable[Claim], cancel: threading.Event | None = None
+    ) -> Iterator[Check]:
+        """A check for each claim in turn, until `cancel` is set. Only `OcrUnavailable` ends it."""
+        if self._ocr:
+            from pdfvision_gui.services.ocr import require_ocr
+
+            require_ocr(self._ocr.language)
+        remaining = iter(claims)
+        with suppress(Cancelled):
+            while batch := list(islice(remaining, _BATCH)):
+                for claim, source in zip(batch, self._sources(batch, cancel), strict=True):
+                    if cancel and cancel.is_set():
+                        return
+                    yield self._checked(claim, source)
+
+    def _sources(
+        self, claims: Sequence[Claim], cancel: threading.Event | None
+    ) -> list[Searcher | PdfVisionError]:
+        """Where to look for each claim, with the cited pages already read."""
+        searchers: dict[Document, Searcher] = {}
+        sources: list[Searcher | PdfVisionError] = []
+        for claim in claims:
+            try:
+                _require_citation(claim)
+                document = self._open(claim)
+                sources.append(
+                    searchers.setdefault(document, Searcher(document, self._ocr, cancel))
+                )
+            except PdfVisionError as error:
+                sources.append(error)
+        for searcher in searchers.values():
+            own = (
+                claim for claim, source in zip(claims, sources, strict=True) if source is searcher
+            )
+            with suppress(PdfVisionError):  # Each claim will meet it again, and report it.
+                searcher.read_ahead(number for claim in own for number in claim.pages)
+        return sources
+
+    def _checked(self, claim: Claim, source: Searcher | PdfVisionError) -> Check:
+        if isinstance(source, PdfVisionError):
+            return Check(claim, Status.UNREADABLE, str(source), error=source)
+        file = source.document.file
+        try:
+            claim, place = _placed(claim, source)
+            status, reason, hits = self._outcome(claim, place, source)
+        except OcrUnavailable:
+            raise
+        except PdfVisionError as error:
+            return Check(claim, Status.UNREADABLE, str(error), file.path, file.sha256, error=error)
+        count = source.document.info.page_count
+        if claim.page and claim.page > count:
+            reason = f"There is no page {claim.page}: the PDF ends at page {count}. {reason}"
+        check = Check(claim, status, reason, file.path, file.sha256, hits, place.text())
+        if check.other_version:
+            warning = "This PDF is not the one that was cited: its SHA-256 differs."
+            return check._replace(reason=f"{warning} {reason}")
+        return check
+
+    def _outcome(self, claim: Claim, place: Place, searcher: Searcher) -> Outcome:
+        cited = searcher.existing(place.pages)
+        unsearched = partial(searcher.unsearched, cited)
+
+        def settles(hit: Hit) -> bool:
+            return is_match(hit) and not _as_evidence(hit, claim).hidden and place.holds(hit)
+
+        def judged(hits: list[Hit], index: int) -> Outcome:
+            hits = [_as_evidence(hit, claim)._replace(query_index=index) for hit in hits]
+            return outcome(hits, place, unsearched)
+
+        outcomes = []
+        if claim.quote:
+            outcomes.append(judged(_quote_hits(claim.quote, place, searcher, settles), 0))
+        if claim.figure:
+            [query] = build_queries([claim.figure], SearchOptions(Mode.FIGURE))
+            outcomes.append(judged(searcher.figure(query, cited, settles), len(outcomes)))
+        if len(outcomes) == 2:
+            return _both(*outcomes)
+        return outcomes[0] if outcomes else _of_region(place)
+
+
+def _require_citation(claim: Claim) -> None:
+    if claim.problem:
+        raise InvalidClaim(claim.problem)
+    placed = claim.page and (claim.region or claim.foreign_region)
+    if not (claim.quote or claim.figure or placed):
+        raise InvalidClaim("It cites nothing.", "Give a quote, a figure, or a page and a region.")
+
+
+def _placed(claim: Claim, searcher: Searcher) -> tuple[Claim, Place]:
+    if not ((claim.region or claim.foreign_region) and searcher.existing(claim.pages[:1])):
+        return claim, Place(claim.pages)
+    page = searcher.page(claim.pages[0])
+    claim = claim.placed_on(page.survey.geometry)
+    return claim, Place(claim.pages, claim.region, page)
+
+
+def _quote_hits(
+    quote: str, place: Place, searcher: Searcher, settles: Callable[[Hit], bool]
+) -> list[Hit]:
+    whole_region = place.as_hit(quote)
+    if whole_region:
+        return [whole_region]
+    query = QuoteQuery(quote, boxed=bool(place.region))
+    return searcher.quote(query, searcher.existing(place.pages), settles)
+
+
+def _as_evidence(hit: Hit, claim: Claim) -> Hit:
+    """No reader sees the target of a link. It is evidence of an address, and of nothing else."""
+    cites_address = claim.region and claim.quote and len(claim.quote.split()) == 1
+    if hit.source is Source.LINK and not cites_address:
+        return hit._replace(hidden=Hidden.INVISIBLE)
+    return hit
+
+
+def _both(quote: Outcome, figure: Outcome) -> Outcome:
+    first, second = sorted((quote, figure), key=lambda part: _WORST_FIRST.index(part.status))
+    reason = f"Quote: {quote.reason} Figure: {figure.reason}"
+    return Outcome(first.status, reason, first.hits + second.hits)
+
+
+def _of_region(place: Place) -> Outcome:
+    """A citation that names a region and no words."""
+    if not (place.page and place.region):
+        return Outcome(Status.NOT_FOUND, "The cited region does not exist.")
+    if not place.region.shared_area(place.page.survey.geometry.bounds):
+        return Outcome(Status.NOT_FOUND, "The cited region lies outside the page.")
+    if why := place.hidden_text():
+        return Outcome(
+            Status.HIDDEN, f"The region has text that no reader can see: {WHY_HIDDEN[why]}."
+        )
+    if not place.text():
+        return Outcome(Status.UNREADABLE, "The region holds no text. Judge it by eye.")
+    return Outcome(
+        Status.CONFIRMED, "The region holds visible text. No words were cited to compare."
+    )

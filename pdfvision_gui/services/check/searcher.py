@@ -1,0 +1,173 @@
+"""Look for quotes and figures in one document, reading no more of it than each needs."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice, pairwise
+
+from pdfvision_gui.core.matching import page_hits
+from pdfvision_gui.core.page import Page, PageSurvey
+from pdfvision_gui.core.query import Coverage, Hit, Query
+from pdfvision_gui.core.quotes.query import QuoteQuery
+from pdfvision_gui.services.check.ranking import is_anchored, is_match
+from pdfvision_gui.services.document import Document, Ocr
+from pdfvision_gui.services.search import search
+
+_MOST_MATCHES = 20
+_MOST_LIKE_PAGES = 4
+
+Settles = Callable[[Hit], bool]
+"""Whether a hit confirms the claim, so that there is no need to look further."""
+
+
+class Cancelled(Exception):
+    """The work was stopped, and what it had found so far proves nothing."""
+
+
+class Searcher:
+    """With `ocr`, it reads the pages that need OCR, and cited pages whose text has no match."""
+
+    def __init__(self, document: Document, ocr: Ocr | None, cancel: threading.Event | None) -> None:
+        self.document = document
+        self._ocr = ocr
+        self._cancel = cancel
+        self._count = document.info.page_count
+
+    def read_ahead(self, numbers: Iterable[int]) -> None:
+        """Have all the workers read these pages now, rather than one of them each in turn."""
+        deque(self._pages(sorted(set(self.existing(numbers)))), maxlen=0)
+
+    def existing(self, numbers: Iterable[int]) -> list[int]:
+        return [number for number in numbers if 1 <= number <= self._count]
+
+    def page(self, number: int) -> Page:
+        """With what OCR reads there, if the page needs it."""
+        [page] = self._pages([number])
+        ocr = self._ocr_of([number]) if page.survey.needs_ocr else None
+        return next(self._pages([number], ocr)) if ocr else page
+
+    def unsearched(self, cited: Sequence[int]) -> tuple[int, ...]:
+        ocr = self._ocr_of([*cited, *self._scans])
+        results = list(search(self.document, [], None, ocr, self._cancel))
+        self._stop_if_cancelled()
+        return Coverage.of(results).unsearched
+
+    def figure(self, query: Query, cited: Sequence[int], settles: Settles) -> list[Hit]:
+        hits = self._search(query, cited, [])
+        if not any(map(settles, hits)) and self._ocr:
+            hits = self._search(query, cited, cited)
+        if not any(map(settles, hits)):
+            others = [number for number in range(1, self._count + 1) if number not in cited]
+            hits += self._search(query, others, self._scans)
+        return hits
+
+    def quote(self, query: QuoteQuery, cited: Sequence[int], settles: Settles) -> list[Hit]:
+        hits: list[Hit] = []
+        for found in self._steps(query, cited, hits):
+            hits += found
+            if any(map(settles, hits)):
+                break
+        return hits
+
+    def pages_to_read(self, query: QuoteQuery) -> Iterator[int]:
+        """The pages that may have the quote word for word."""
+        for survey in self._surveys:
+            bones = survey.skeleton
+            if bones is None or survey.needs_ocr or query.sieve.may_hold(bones):
+                yield survey.number
+
+    def _steps(
+        self, query: QuoteQuery, cited: Sequence[int], hits: list[Hit]
+    ) -> Iterator[list[Hit]]:
+        """The cheapest and likeliest first. `hits` has what the steps before have found."""
+        yield [hit for number in cited for hit in self._on(query, self.page(number))]
+        turns = {turn for number in cited for turn in (number - 1, number)}
+        if not any(map(is_anchored, hits)):
+            yield self._across(query, turns)
+        if ocr := self._ocr_of(cited):
+            yield [hit for page in self._pages(cited, ocr) for hit in self._on(query, page)]
+        yield self._verbatim(query, cited)
+        if not any(is_match(hit) or is_anchored(hit) for hit in hits):
+            yield self._alike(query, cited)
+
+    def _verbatim(self, query: QuoteQuery, cited: Sequence[int]) -> list[Hit]:
+        hits: list[Hit] = []
+        for number in self.pages_to_read(query):
+            if number not in cited:
+                hits += self._on(query, self.page(number))
+            if sum(is_match(hit) and not hit.hidden for hit in hits) >= _MOST_MATCHES:
+                return hits
+        return hits + self._across(query, self._turns(query.sieve.may_hold_across))
+
+    def _alike(self, query: QuoteQuery, cited: Sequence[int]) -> list[Hit]:
+        sieve = query.sieve
+        alike = [
+            (sieve.likeness(survey.skeleton), survey.number)
+            for survey in self._surveys
+            if survey.skeleton and survey.number not in cited and sieve.is_like(survey.skeleton)
+        ]
+        numbers = [number for _, number in sorted(alike, reverse=True)[:_MOST_LIKE_PAGES]]
+        hits = [hit for page in self._pages(numbers) for hit in self._on(query, page)]
+        if not any(map(is_anchored, hits)):
+            hits += self._across(query, islice(self._turns(sieve.is_like_across), _MOST_LIKE_PAGES))
+        return hits
+
+    def _turns(self, may_run_on: Callable[[str, str], bool]) -> Iterator[int]:
+        """The pages from which a passage may run on to the next."""
+        for here, there in pairwise(self._surveys):
+            scanned = self._ocr and (here.needs_ocr or there.needs_ocr)
+            first, second = here.skeleton, there.skeleton
+            if scanned or first is None or second is None or may_run_on(first, second):
+                yield here.number
+
+    def _on(self, query: Query, page: Page, following: Page | None = None) -> list[Hit]:
+        return page_hits(page, [query], following)[0] if page.layers else []
+
+    def _across(self, query: Query, numbers: Iterable[int]) -> list[Hit]:
+        return [
+            hit
+            for number in sorted(numbers)
+            if 1 <= number < self._count
+            for hit in self._on(query, self.page(number), self.page(number + 1))
+            if hit.continues
+        ]
+
+    def _search(self, query: Query, numbers: Sequence[int], scanned: Sequence[int]) -> list[Hit]:
+        hits: list[Hit] = []
+        for result in search(self.document, [query], numbers, self._ocr_of(scanned), self._cancel):
+            hits += result.hits
+        self._stop_if_cancelled()
+        return hits
+
+    @cached_property
+    def _surveys(self) -> list[PageSurvey]:
+        return [page.survey for page in self._pages(None, only_for=())]
+
+    @cached_property
+    def _scans(self) -> list[int]:
+        """The pages that need OCR, read by it in one go."""
+        numbers = [survey.number for survey in self._surveys if survey.needs_ocr]
+        if ocr := self._ocr_of(numbers):
+            deque(self._pages(numbers, ocr), maxlen=0)
+        return numbers
+
+    def _ocr_of(self, numbers: Iterable[int]) -> Ocr | None:
+        ocr = self._ocr
+        pages = frozenset(filter(ocr.covers, numbers)) if ocr else None
+        return ocr._replace(pages=pages) if ocr and pages else None
+
+    def _pages(
+        self,
+        numbers: Iterable[int] | None,
+        ocr: Ocr | None = None,
+        only_for: Sequence[Query] | None = None,
+    ) -> Iterator[Page]:
+        yield from self.document.pages(numbers, ocr, only_for=only_for, cancel=self._cancel)
+        self._stop_if_cancelled()
+
+    def _stop_if_cancelled(self) -> None:
+        if self._cancel and self._cancel.is_set():
+            raise Cancelled

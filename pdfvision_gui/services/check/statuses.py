@@ -1,0 +1,140 @@
+"""From the hits for a quote or a figure to its status, and the reason for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from pdfvision_gui.core.claims import Status
+from pdfvision_gui.core.figures.detail import FigureDetail
+from pdfvision_gui.core.query import Hit
+from pdfvision_gui.core.quotes.detail import QuoteDetail
+from pdfvision_gui.core.text import Hidden, Source
+from pdfvision_gui.services.check.place import Place
+from pdfvision_gui.services.check.ranking import best_first, closeness, is_match
+
+_MOST_LISTED_HITS = 10
+_MOST_NAMED_RANGES = 12
+_CLEARLY_CLOSER = 0.1
+
+WHY_HIDDEN = {
+    Hidden.INVISIBLE: "it is not drawn, or has the colour of its background",
+    Hidden.COVERED: "it lies under a box or a picture",
+    Hidden.TINY: "it is too small to read",
+    Hidden.MISMATCH: "the page shows something else there",
+}
+_SOURCES = {
+    Source.OCR: ", as read by OCR",
+    Source.FORM_FIELD: ", in a form field",
+    Source.ANNOTATION: ", in an annotation",
+    Source.LINK: ", in the target of a link",
+}
+
+
+class Outcome(NamedTuple):
+    status: Status
+    reason: str
+    hits: tuple[Hit, ...] = ()
+
+
+def outcome(found: Sequence[Hit], place: Place, unsearched: Callable[[], Sequence[int]]) -> Outcome:
+    """`unsearched` gives the pages that could not be searched, which takes a look at all."""
+    hits = best_first(found)
+    here = [hit for hit in hits if place.holds(hit)]
+    matches = [hit for hit in hits if is_match(hit)]
+    seen = [hit for hit in matches if not hit.hidden]
+
+    def led_by(status: Status, reason: str, *first: Hit) -> Outcome:
+        rest = [hit for hit in hits if hit not in first and (is_match(hit) or not matches)]
+        return Outcome(status, reason, (*first, *rest)[:_MOST_LISTED_HITS])
+
+    if best := next(filter(place.holds, seen), None):
+        return led_by(Status.CONFIRMED, f"Found {_where(best)}{_remarks(best)}.", best)
+    hidden = next(filter(place.holds, matches), None) or (
+        matches[0] if matches and not seen else None
+    )
+    if hidden and hidden.hidden:
+        why = WHY_HIDDEN[hidden.hidden]
+        reason = f"In the text layer {_where(hidden)}, but no reader can see it: {why}."
+        reason += f" It is visible {_where(seen[0])}." if seen else ""
+        return led_by(Status.HIDDEN, reason, hidden)
+    gaps = unsearched()
+    blind = [number for number in gaps if number in place.pages or not place.pages]
+    if seen:
+        best = min(seen, key=lambda hit: _distance(hit, place, closeness(seen[0])))
+        reason = f"Found {_where(best)}{_remarks(best)}, {_instead_of(best, place, blind)}."
+        if here and here[0].detail:
+            reason += f" At the cited place: {here[0].detail.describe()}."
+        return led_by(Status.ELSEWHERE, reason, best, *here[:1])
+    if hits and (here or not blind) and (best := _closest(hits, here)):
+        return led_by(Status.DIFFERS, _difference(best, place) + _unread(gaps), best)
+    if blind:
+        return led_by(
+            Status.UNREADABLE, f"Not found, but {pages_named(gaps)} could not be searched."
+        )
+    searched = f"on {pages_named(place.pages)} or " if place.pages and gaps else ""
+    others = "on the other pages that could be searched" if gaps else "on any page"
+    return Outcome(Status.NOT_FOUND, f"Not found {searched}{others}.{_unread(gaps)}")
+
+
+def pages_named(numbers: Sequence[int]) -> str:
+    """As in "pages 2-4, 7"."""
+    runs = groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
+    ranges = [[number for _, number in run] for _, run in runs]
+    names = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in ranges]
+    more = sum(map(len, ranges[_MOST_NAMED_RANGES:]))
+    listed = ", ".join(names[:_MOST_NAMED_RANGES]) + f" and {more} more" * bool(more)
+    return f"page{'s' * (len(numbers) > 1)} {listed}"
+
+
+def _closest(hits: list[Hit], here: list[Hit]) -> Hit | None:
+    """The one at the cited place, unless another is clearly the passage that was meant."""
+    best = hits[0]
+    if isinstance(best.detail, QuoteDetail):
+        least = best.detail.score - _CLEARLY_CLOSER
+        return next((hit for hit in here if closeness(hit)[-1] >= least), best)
+    # The other sign or scale on some other page is another figure, not this one misquoted.
+    return here[0] if here else None
+
+
+def _distance(hit: Hit, place: Place, best: tuple[float, ...]) -> tuple[bool, int]:
+    return closeness(hit) != best, abs(hit.page - place.pages[0])
+
+
+def _where(hit: Hit) -> str:
+    pages = pages_named([hit.page, hit.continues.page] if hit.continues else [hit.page])
+    return f"on {pages}{_SOURCES.get(hit.source, '')}"
+
+
+def _remarks(hit: Hit) -> str:
+    detail = hit.detail
+    if isinstance(detail, FigureDetail):
+        return f" as {detail.describe()}"
+    left_out = detail.words_left_out if isinstance(detail, QuoteDetail) else 0
+    return f", with {left_out} word{'s' * (left_out > 1)} left out" * bool(left_out)
+
+
+def _instead_of(hit: Hit, place: Place, blind: Sequence[int]) -> str:
+    if blind:
+        return f"while the cited {pages_named(blind)} could not be searched"
+    if place.region and hit.page == place.pages[0]:
+        return "but outside the cited region"
+    cited = "in the cited region of" if place.region else "on"
+    label = f" (page {hit.page} is labelled {hit.page_label})"
+    return f"not {cited} {pages_named(place.pages)}" + label * (
+        hit.page_label == str(place.pages[0])
+    )
+
+
+def _difference(hit: Hit, place: Place) -> str:
+    assert hit.detail
+    away = "" if place.holds(hit) else ", which is not the cited place"
+    unseen = " Some of that text is hidden." if hit.hidden else ""
+    if isinstance(hit.detail, FigureDetail):
+        return f"The digits are {_where(hit)}, but as {hit.detail.describe()}.{unseen}"
+    return f"{hit.detail.describe()}. The passage is {_where(hit)}{away}.{unseen}"
+
+
+def _unread(gaps: Sequence[int]) -> str:
+    return f" Could not search {pages_named(gaps)}." if gaps else ""
