@@ -1,0 +1,38 @@
+"""Large inputs, made from one real filing. Copies get a stamp, so that no two pages read alike."""
+
+from pathlib import Path
+
+import pymupdf
+
+
+class _Stamped:
+    """A PDF whose pages all draw one more content stream, which holds the stamp."""
+
+    def __init__(self, source: Path) -> None:
+        self.pdf = pymupdf.open(source)
+        self._stream = self.pdf.get_new_xref()
+        self.pdf.update_object(self._stream, "<<>>")
+        for page in self.pdf:
+            page.insert_font("helv")
+            page.wrap_contents()
+            streams = " ".join(f"{xref} 0 R" for xref in [*page.get_contents(), self._stream])
+            self.pdf.xref_set_key(page.xref, "Contents", f"[{streams}]")
+
+    def copy(self, number: int) -> bytes:
+        self.pdf.update_stream(self._stream, b"BT /helv 7 Tf 20 8 Td (Copy %d) Tj ET" % number)
+        return self.pdf.tobytes()
+
+
+def repeated(source: Path, times: int, target: Path) -> Path:
+    stamped, whole = _Stamped(source), pymupdf.open()
+    for number in range(times):
+        whole.insert_pdf(pymupdf.open(stream=stamped.copy(number)))
+    whole.save(target)
+    return target
+
+
+def folder_of(source: Path, count: int, folder: Path) -> Path:
+    stamped = _Stamped(source)
+    for number in range(count):
+        (folder / f"filing-{number:03}.pdf").write_bytes(stamped.copy(number))
+    return folder

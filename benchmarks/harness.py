@@ -1,0 +1,128 @@
+"""What benchmarks share: the test documents, the baseline, a stopwatch and the table's rows.
+
+To add rows, put a module in this folder with a generator like this one:
+
+    @benchmark
+    def cold(bench: Bench) -> Iterator[Row]:
+        seconds = bench.time(pdfvision(bench.filing, "--search", "goodwill"), before=bench.forget)
+        yield bench.against_baseline("Search, empty cache", seconds, at_most=1.5)
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import documents
+
+Command = Sequence[str | Path]
+
+PHRASE = "net sales"
+"""Has 40 hits in the filing."""
+
+_BASELINE = """\
+import sys, pymupdf
+for page in pymupdf.open(sys.argv[1]):
+    page.search_for(sys.argv[2])
+"""
+
+
+class Row(NamedTuple):
+    """A line of the table. `unit` is such as `B`, `×`, `ms` or `MB`; `note` gives raw figures."""
+
+    work: str
+    value: float
+    unit: str
+    at_most: float | None = None
+    at_least: float | None = None
+    note: str = ""
+
+    @property
+    def holds(self) -> bool:
+        too_high = self.at_most is not None and self.value > self.at_most
+        return not too_high and (self.at_least is None or self.value >= self.at_least)
+
+
+Benchmark = Callable[["Bench"], Iterator[Row]]
+BENCHMARKS: dict[str, Benchmark] = {}
+
+
+def benchmark(measure: Benchmark) -> Benchmark:
+    """Register `measure` under the name `module.function`."""
+    BENCHMARKS[f"{measure.__module__.rpartition('.')[2]}.{measure.__name__}"] = measure
+    return measure
+
+
+def pdfvision(*words: str | Path) -> Command:
+    return [Path(sysconfig.get_path("scripts"), "pdfvision"), *words]
+
+
+def python(script: str, *words: str | Path) -> Command:
+    return [sys.executable, "-c", script, *words]
+
+
+def run(command: Command, *, statuses: Sequence[int] = (0,)) -> str:
+    """The command's output. A failure must never be timed as if it were the work."""
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    if done.returncode not in statuses:
+        raise RuntimeError(f"{command} ended with status {done.returncode}:\n{done.stderr}")
+    return done.stdout
+
+
+class Bench:
+    """One run. Documents are made, and the baseline measured, when first asked for."""
+
+    def __init__(self, filing: Path, folder: Path, repeats: int) -> None:
+        self.filing = filing
+        """An annual report of 160 pages."""
+        self.repeats = repeats
+        self._folder = folder
+
+    @cached_property
+    def baseline(self) -> float:
+        """B, in seconds."""
+        return self.time(python(_BASELINE, self.filing, PHRASE))
+
+    @cached_property
+    def long_filing(self) -> Path:
+        """The filing ten times over: 1,600 pages."""
+        return documents.repeated(self.filing, 10, self.scratch() / "long.pdf")
+
+    def scratch(self) -> Path:
+        """A new empty folder, deleted when the run ends."""
+        return Path(tempfile.mkdtemp(dir=self._folder))
+
+    def forget(self) -> None:
+        """Give this process and its children an empty cache and settings, as each benchmark has."""
+        home = self.scratch()
+        os.environ["PDFVISION_CACHE_DIR"] = str(home / "cache")
+        for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
+            os.environ[f"XDG_{kind}_HOME"] = str(home / kind.lower())
+
+    def time(
+        self,
+        work: Command | Callable[[], object],
+        *,
+        before: Callable[[], object] | None = None,
+        repeats: int | None = None,
+    ) -> float:
+        """Wall-clock seconds of the fastest run: the one that other programs disturbed least."""
+        times = []
+        for _ in range(repeats or self.repeats):
+            if before:
+                before()
+            start = time.perf_counter()
+            work() if callable(work) else run(work)
+            times.append(time.perf_counter() - start)
+        return min(times)
+
+    def against_baseline(self, work: str, seconds: float, at_most: float | None = None) -> Row:
+        return Row(work, seconds / self.baseline, "B", at_most, note=f"{seconds * 1000:,.0f} ms")
