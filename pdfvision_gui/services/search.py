@@ -10,6 +10,7 @@ from pdfvision_gui.core.page import Page, PageSurvey
 from pdfvision_gui.core.query import PageResult, Query
 from pdfvision_gui.core.text import Source
 from pdfvision_gui.services.document import Document, Ocr
+from pdfvision_gui.services.earlier import pages_before
 
 
 def search(
@@ -34,7 +35,8 @@ def search(
             if len(pair) < 2:
                 return
             page, following = pair
-        hits, notices = page_hits(page, queries, following) if page.layers else ((), ())
+        earlier = pages_before(document, page.number, ocr)
+        hits, notices = page_hits(page, queries, following, earlier) if page.layers else ((), ())
         yield PageResult(
             page.survey,
             tuple(hits),
