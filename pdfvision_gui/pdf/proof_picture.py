@@ -32,7 +32,8 @@ def draw_proof(
     size = width + 2 * margin, height + 2 * margin
     if size[0] * size[1] > PIXELS_PER_RENDER:
         raise LimitExceeded(
-            f"A proof of {size[0]:,} × {size[1]:,} pixels is over the limit of {PIXELS_PER_RENDER:,}.",
+            f"A proof of {size[0]:,} × {size[1]:,} pixels is over the limit of "
+            f"{PIXELS_PER_RENDER:,}.",
             "Choose a smaller scale.",
         )
     proof = Image.new("RGB", size, "white")

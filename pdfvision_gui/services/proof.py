@@ -25,8 +25,13 @@ class PageRegion(NamedTuple):
 
 class Proof(NamedTuple):
     png: bytes
-    regions: tuple[PageRegion, ...]
-    """The parts of pages that it shows, from top to bottom."""
+    strips: tuple[Strip, ...]
+    caption: tuple[str, ...]
+
+    @property
+    def regions(self) -> tuple[PageRegion, ...]:
+        """The parts of pages that it shows, from top to bottom."""
+        return tuple(PageRegion(strip.page, strip.region) for strip in self.strips)
 
     def regions_json(self) -> list[dict[str, Any]]:
         return [{"page": page, "region": region.to_json()} for page, region in self.regions]
@@ -80,7 +85,7 @@ def _render(
     strips = plan_proof(subject, reader, rest)
     caption = [_caption(document, subject, strips), *notes]
     png = document.submit(proof_png, strips, caption, scale).result()
-    return Proof(png, tuple(PageRegion(strip.page, strip.region) for strip in strips))
+    return Proof(png, tuple(strips), tuple(caption))
 
 
 def _caption(document: Document, subject: Marked, strips: list[Strip]) -> str:

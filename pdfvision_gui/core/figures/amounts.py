@@ -12,6 +12,8 @@ from pdfvision_gui.core.figures.vocabulary import (
     CJK_SCALES,
     CURRENCY,
     CURRENCY_SIGNS,
+    DOUBTFUL_SCALES,
+    MEASURE_LETTERS,
     MEASURE_WORDS,
     SCALE_LETTERS,
     SCALE_WORDS,
@@ -40,12 +42,17 @@ _AFTER = re.compile(
     r"| ?(?P<thousands>T(?=€|EUR))"
     rf"| ?(?P<letter>(?i:{any_of(SCALE_LETTERS)}))(?![\w/]|-\d))?"
     rf"(?:(?:{_GAP}|-|\t(?=%(?! ?[A-Za-z])))(?P<measure>(?i:{any_of(MEASURE_WORDS)})){WORD_END}"
+    rf"|(?<=\d)(?P<suffix>{any_of(MEASURE_LETTERS)})(?![\w.]\w|\w)"
     rf"|(?:{_GAP}(?:of |de |d['’])?(?P<currency>{CURRENCY}|(?<=T)EUR){WORD_END})"
     r"(?! ?[(\-–−]?\.?\d)(?!(?<=[$£])\t))?"
     r"(?P<closed_late>[ \t]?\))?"
 )
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z_]|[A-Z]-|\d[a-z]-|\d[/:]|\d-\d+-)\Z")
 _NAME_AFTER = re.compile(r"[A-Z_]|[a-z]+-?\d|[/:]\d|-\d+-\d|-[A-Z]\b")
+_GOES_ON = re.compile(r" ?[¼-¾⅐-⅞]|[ -]\d\d?/\d\d? ?%|⁻")
+"""A fraction or an exponent, which is not read."""
+_MINUS_LAST = re.compile(r"\t(?!(?:19|20)\d\d-)[$€£]?[\d.,]+[-−](?=[\t\n\f]|\Z)")
+"""As ledgers fill a cell."""
 _RANGE = re.compile(r"\s?[-–—~]\s?|\s(?:to|and|or|through|bis|und)\s")
 
 
@@ -96,7 +103,7 @@ def find_amounts(text: str, style: Style, *, typed: bool = False) -> list[Amount
 
 def _amount(text: str, run: re.Match[str], style: Style, floor: int, typed: bool) -> Amount | None:
     numeral = style.read(run[0])
-    if numeral is None:
+    if numeral is None or _GOES_ON.match(text, run.end()):
         return None
     reach = max(run.start() - _REACH, floor)
     if not _MAY_HAVE_PREFIX.search(text, max(run.start() - 3, 0), run.start()):
@@ -104,32 +111,44 @@ def _amount(text: str, run: re.Match[str], style: Style, floor: int, typed: bool
     before, after = _BEFORE.search(text, reach, run.start()), _AFTER.match(text, run.end())
     assert before
     assert after
-    if after["closed"] and not (before["outer"] or before["inner"]):
+    unopened = after["closed"] and not (before["outer"] or before["inner"])
+    if unopened or (after["suffix"] == "p" and not style.pence):
         after = _AFTER.match(text, run.end(), run.end())
         assert after
     if not before["currency"] and _NAME_BEFORE.search(text, max(run.start() - 8, 0), run.start()):
         return None
     named = currency_of(after["currency"]) if after["currency"] else None
     currency = narrowed(currency_of(before["currency"]), named) if before["currency"] else named
-    if after["letter"] and not (typed or currency or _is_scale_letter(run[0], after)):
-        after = _AFTER.match(text, run.end(), after.start("letter"))
+    if not typed and _is_no_scale(run[0], after, currency):
+        after = _AFTER.match(text, run.end(), max(after.start("letter"), after.start("scale")))
         assert after
     unit = _unit(after, currency)
     if unit == Unit() and _NAME_AFTER.match(text, run.end()):
         return None
     sign, start, end = _signed(before, after)
+    if sign is Sign.NONE and start and _MINUS_LAST.match(text, start - 1):
+        sign, end = Sign.MINUS, end + 1
     return Amount(start, end, run[0], numeral, sign, unit)
 
 
-def _is_scale_letter(digits: str, after: re.Match[str]) -> bool:
-    """True for 21M and 1.5k; false for 3M, Item 1B and 100 m."""
+def _is_no_scale(digits: str, after: re.Match[str], currency: str | None) -> bool:
+    """True for 3M, Item 1B, 100 m and $250 CR; false for 21M, 1.5k, $3m and ₹250 Cr."""
+    word = after["scale"] or ""
+    if word.lower() == "cr":
+        return currency != "INR"
+    if word.lower() in DOUBTFUL_SCALES:
+        return word.isupper() and not currency
+    if not after["letter"] or currency:
+        return False
     attached = after.start("letter") == after.start()
-    return attached and len(digits) > 1 and after["letter"] in ("k", "K", "M", "B")
+    return not (attached and len(digits) > 1 and after["letter"] in ("k", "K", "M", "B"))
 
 
 def _unit(after: re.Match[str], currency: str | None) -> Unit:
     if after["measure"]:
         return MEASURE_WORDS[spelling(after["measure"])]
+    if after["suffix"]:
+        return MEASURE_LETTERS[after["suffix"]]
     word = spelling(after["scale"] or after["letter"] or "")
     exponent = 3 if after["thousands"] else SCALE_WORDS.get(word) or SCALE_LETTERS.get(word, 0)
     return Unit(exponent, currency)

@@ -99,7 +99,8 @@ def _in_usual_case(sign: str) -> str:
 
 def _only_amount(typed: str, amounts: list[Amount]) -> Amount:
     if not amounts:
-        raise InvalidQuery(f"“{typed}” holds no figure.", _REMEDY)
+        raise InvalidQuery(f"“{typed}” holds no figure in digits.", _REMEDY)
     if len(amounts) > 1:
-        raise InvalidQuery(f"“{typed}” holds {len(amounts)} figures.", _REMEDY)
+        listed = " and ".join(amount.digits for amount in amounts[:3])
+        raise InvalidQuery(f"“{typed}” holds several figures: {listed}.", _REMEDY)
     return amounts[0]

@@ -7,9 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pdfvision_gui.core.figures.vocabulary import (
+    CENTS,
     CJK_SCALES,
     CURRENCY,
     CURRENCY_SIGNS,
+    DOUBTFUL_SCALES,
     SCALE_LETTERS,
     SCALE_WORDS,
     WORD_END,
@@ -19,7 +21,7 @@ from pdfvision_gui.core.figures.vocabulary import (
 )
 
 _SIGN = any_of(CURRENCY_SIGNS)
-_WORDS = {**SCALE_WORDS, "cents": -2}
+_WORDS = {**SCALE_WORDS, "cents": CENTS, "pence": CENTS}
 _NO_NUMBER = r"(?<![\d.,]\d)(?<!\d)(?<!\d )(?<!\d\) )(?<!per )(?<!Per )(?<!\ba )(?<!one )"
 _SCALE = re.compile(
     rf"(?:(?<=[12]\d\d\d )|{_NO_NUMBER})(?<![A-Za-z])ב?(?P<word>(?i:{any_of(_WORDS)})){WORD_END}"
@@ -27,7 +29,8 @@ _SCALE = re.compile(
     r"|\b(?P<prefix>[TkKM])(?:€|EUR|USD|CHF|SEK|NOK|DKK)"
     r"|(?<![\d,.'’])['’]?(?P<zeros>000(?:,000)?)(?:['’]?s)?(?![\d,.])"
 )
-_INTRODUCED = re.compile(rf"(?:\b(?:in|en|of)|[(\[,:`]|{CURRENCY})\s*['’]?\Z", re.IGNORECASE)
+# Any glyph may stand after a bracket: fonts and OCR often get the currency sign wrong.
+_INTRODUCED = re.compile(rf"(?i:\b(?:in|en|of)|\(\S|[(\[,:`]|{CURRENCY})\s*['’]?\Z")
 _CURRENCY = re.compile(
     rf"(?:\b[TkKM](?=[A-Z]{{3}}))?({CURRENCY}|(?<=\b[TkKM]){_SIGN})(?:m|bn)?{WORD_END}"
 )
@@ -40,8 +43,9 @@ _PERCENT = re.compile(
 _FILLER = re.compile(
     r"(?i)\b(?:in|en|of|de|all|and|amounts?|figures|dollars?|shares|unaudited|omitted)\b|単位|[\W\d_]"
 )
-_NO_EXCEPTION = frozenset(
-    ["and", "for", "per", "share", "amount", "data", "number", "which", "are", "reflected", "otherwise", "noted", "indicated", "stated", "where", "information", "value", "common", "the", "thousand", "million"]
+_NO_EXCEPTION = (
+    "and for per share amount data number which are reflected otherwise noted indicated stated "
+    "where information value common the thousand million"
 )
 
 
@@ -86,11 +90,11 @@ def declaration_in(text: str) -> Declaration:
     currency = max(names, key=len, default="INR" if re.search(r"\(` ?[A-Za-z]", rule) else None)
     return Declaration(
         exponent,
-        currency or ("$" if exponent == -2 else None),
+        currency,
         percent=bool(_PERCENT.search(rule)),
         share_exponent=share_exponent,
         money_only=currency is not None,
-        exceptions=stems(excepted) - _NO_EXCEPTION,
+        exceptions=stems(excepted) - stems(_NO_EXCEPTION),
     )
 
 
@@ -108,38 +112,30 @@ def stems(text: str) -> frozenset[str]:
 def _is_unit(match: re.Match[str]) -> bool:
     """False for "millions of customers" and for a name that holds 千 or 万."""
     text, word = match.string, match["word"]
-    if not word:
-        return True
     before, after = text[: match.start()], text[match.end() :].lstrip(". ")
-    money_follows = bool(re.match(rf"(?:of |de |d['’])?{CURRENCY}", after))
+    if not word or re.match(rf"(?:of |de |d['’])?{CURRENCY}", after):
+        return True
     if word in CJK_SCALES:
-        return money_follows or after[:1] in ("株", "人", ")")
-    if re.match(r"of (?!shares|units)", after) and not money_follows:
+        return after[:1] in ("株", "人", ")")
+    if re.match(r"of (?!shares|units)", after):
         return before.endswith(("(", "(in ", "(In "))
-    introduced = _INTRODUCED.search(before[-24:])
-    if len(word) <= 3 and word.lower() not in ("mio", "mrd", "tsd") and word.isascii():
-        # "MN" is also a state, and "cr" a credit.
-        return money_follows or bool(introduced and not word.isupper())
+    introduced = bool(_INTRODUCED.search(before[-24:]))
+    if word.lower() in DOUBTFUL_SCALES:
+        return introduced and not word.isupper()
     plural = word.lower().endswith("s") or not word.isascii()
-    return (
-        money_follows
-        or bool(introduced)
-        or not (before or after)
-        or (plural and not (before and after))
-    )
+    return introduced or not (before or after) or (plural and not (before and after))
 
 
 def _is_declared(match: re.Match[str], scaled: bool) -> bool:
     """False in "Euro notes" and in "a bond of $600 million"."""
     before, after = match.string[: match.start()], match.string[match.end() :]
-    if (
-        re.match(r" ?(?!['’]?000)\.?\d", after)
-        or (re.search(r"\d (?:\w+ )?$", before[-16:])
-        and not scaled)
-    ):
+    if re.match(r" ?(?!['’]?000)\.?\d", after):
         return False
+    if scaled:
+        return True
     bracketed = before.count("(") > before.count(")")
-    return scaled or bracketed or before.lower().endswith("in ") or not (before or after)
+    stands_out = bracketed or before.lower().endswith("in ") or not (before or after)
+    return stands_out and not re.search(r"\d (?:\w+ )?$", before[-16:])
 
 
 def _exponent(match: re.Match[str]) -> int:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pdfvision_gui.core.figures.amounts import Sign
 from pdfvision_gui.core.figures.claimed import Claimed
 from pdfvision_gui.core.figures.printed import Printed
-from pdfvision_gui.core.figures.vocabulary import SCALE_NAMES, Measure, Unit, same_currency
+from pdfvision_gui.core.figures.vocabulary import CENTS, SCALE_NAMES, Measure, Unit, same_currency
 
 Relation = Literal["exact", "rounded"]
 
@@ -23,7 +23,7 @@ class FigureDetail:
     row_label: str | None
     column_header: str | None
     contradicts: bool
-    """The digits are there, but the page gives them the other sign or a scale that the claim lacks."""
+    """The digits are there, but with the other sign, or with a scale that the claim lacks."""
     remarks: tuple[str, ...]
     """The figure as printed, and each way in which the claim departs from it."""
 
@@ -67,9 +67,12 @@ def compare(claim: Claimed, printed: Printed) -> FigureDetail | None:
     remarks = [_as_printed(printed)]
     remarks += [f"rounds to {claim.wording}"] * rounded
     remarks += ["the claim gives no scale"] * lacks_scale
-    if claim.unit.measure and not printed.unit.measure:
-        remarks.append("the table names no unit")
-    negative = claim.negative if printed.either_sign else printed.negative
+    if (claim.unit.measure or claim.unit.currency) and not (
+        printed.unit.measure or printed.unit.currency
+    ):
+        remarks.append("the page names no " + ("unit" if claim.unit.measure else "currency"))
+    signed = claim.amount.sign is not Sign.NONE
+    negative = signed if printed.either_sign else printed.negative
     sign_differs = bool(wanted) and negative != claim.negative
     remarks += ["sign differs"] * sign_differs
     return FigureDetail(
@@ -79,7 +82,7 @@ def compare(claim: Claimed, printed: Printed) -> FigureDetail | None:
         scale=SCALE_NAMES.get(printed.unit.exponent),
         row_label=printed.row_label,
         column_header=printed.column_header,
-        contradicts=lacks_scale or (sign_differs and claim.amount.sign is not Sign.NONE),
+        contradicts=lacks_scale or (sign_differs and signed),
         remarks=tuple(remarks),
     )
 
@@ -91,7 +94,7 @@ def _is_same_kind(claimed: Unit, printed: Printed) -> bool:
             # Tables of rates often leave the percent sign to the text around them.
             numeral = printed.amount.numeral
             return printed.in_cell and numeral.decimals > 0 and numeral.value <= 100
-        in_basis_points = -2 in (claimed.exponent, unit.exponent)
+        in_basis_points = CENTS in (claimed.exponent, unit.exponent)
         is_rate = unit.measure in (Measure.PERCENT, Measure.POINTS)
         return unit.measure is claimed.measure or (is_rate and in_basis_points)
     if claimed.currency:
@@ -103,7 +106,8 @@ def _is_same_kind(claimed: Unit, printed: Printed) -> bool:
 
 def _is_copy(claim: Claimed, printed: Printed) -> bool:
     """The claim has the digits as they stand, and no unit that could be wrong."""
-    if claim.amount.is_complete or (claim.unit.currency and printed.amount.is_complete):
+    plainly_scaled = printed.amount.is_complete and not printed.split
+    if claim.amount.is_complete or (claim.unit.currency and plainly_scaled):
         return False
     same_number = claim.amount.numeral.value == printed.amount.numeral.value
     return same_number or claim.amount.digits == printed.amount.digits
@@ -115,8 +119,6 @@ def _as_printed(printed: Printed) -> str:
         return printed.text
     if unit.measure is Measure.PERCENT:
         return f"{printed.text} in percent"
-    return (
-        f"{printed.text} in {SCALE_NAMES.get(unit.exponent, 'cents')}"
-        if unit.exponent
-        else printed.text
-    )
+    if unit.exponent == CENTS:
+        return f"{printed.text} in {'pence' if unit.currency == 'GBP' else 'cents'}"
+    return f"{printed.text} in {SCALE_NAMES[unit.exponent]}" if unit.exponent else printed.text

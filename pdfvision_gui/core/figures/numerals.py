@@ -32,10 +32,12 @@ class Numeral(NamedTuple):
 
 
 class Style(NamedTuple):
-    """How a page writes numbers. It settles 1,577 and 1.577 and 1 577, and nothing else."""
+    """How a page writes numbers. It settles 1,577 and 1.577 and 1 577 and 9.5p."""
 
     decimal_comma: bool = False
     spaced_groups: bool = True
+    pence: bool = True
+    """Otherwise a p marks a figure as provisional."""
 
     @classmethod
     def of(cls, text: str) -> Style:
@@ -47,11 +49,13 @@ class Style(NamedTuple):
         words = len(_COMMA_LANGUAGE.findall(text))
         decimal_comma = lean + (words if words > 1 or not lean else 0) > 0
         grouped = re.compile(r"\d\.\d{3}\b" if decimal_comma else r"\d,\d{3}\b")
-        return cls(decimal_comma, spaced_groups=not any(map(grouped.search, runs)))
+        return cls(
+            decimal_comma, spaced_groups=not any(map(grouped.search, runs)), pence="£" in text
+        )
 
     @property
     def pattern(self) -> re.Pattern[str]:
-        """Matches each run of digits and separators whole, so that no part is taken for a number."""
+        """Takes each run of digits and separators whole, so that no part passes for a number."""
         return _SPACED_NUMERAL if self.spaced_groups else _NUMERAL
 
     def read(self, digits: str) -> Numeral | None:

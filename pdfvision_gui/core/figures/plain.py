@@ -20,9 +20,9 @@ _ONE_FOR_ONE = str.maketrans(
 _UNSEEN = re.compile(
     f"[{JOINT}\u200e\u200f¹²³⁰⁴-⁹]|{SOFT_HYPHEN}\n?"
     r"|(?<=mil|bil|per)-\n(?=lion|cent)|(?<=thou)-\n(?=sand)|(?<=percent)-\n(?=age)"
-    # A gap after the comma of a number that fills its cell, as OCR often leaves.
-    r"|(?:(?<=[\t$(]\d,)|(?<=[\t$(]\d\d,)|(?<=[\t$(]\d{3},)) (?=\d{3}\)?(?:[\t\n]|\Z))"
 )
+_GAP_IN_NUMBER = re.compile(r"[\t$(][-–−]?\d[\d,]*(?:,(?= \d{3}\b)|\.)( )\d+[)%]*(?=[\t\n\f]|\Z)")
+"""After a separator in a number that fills its cell, as OCR and some typesetters leave."""
 
 
 class PlainText:
@@ -30,7 +30,8 @@ class PlainText:
 
     def __init__(self, original: str, left_out: Iterable[int] = ()) -> None:
         unseen = (at for match in _UNSEEN.finditer(original) for at in range(*match.span()))
-        self._dropped = sorted({*unseen, *left_out})
+        gaps = (match.start(1) for match in _GAP_IN_NUMBER.finditer(original))
+        self._dropped = sorted({*unseen, *gaps, *left_out})
         self._seams = [at - index for index, at in enumerate(self._dropped)]
         edges = zip([-1, *self._dropped], [*self._dropped, len(original)], strict=True)
         self.text = "".join(original[start + 1 : end] for start, end in edges)
@@ -40,7 +41,7 @@ class PlainText:
     def of(cls, layer: TextLayer) -> PlainText:
         # OCR boxes follow the ink, so their heights say nothing of the type's size.
         rows = () if layer.source is Source.OCR else layer.rows
-        return cls(layer.text, (at for row in rows for at in _raised(layer, row)))
+        return cls(layer.text, (at for row in rows for at in raised_marks(layer, row)))
 
     def original(self, start: int, end: int) -> Span:
         last = end - 1 + bisect_right(self._seams, end - 1)
@@ -50,7 +51,7 @@ class PlainText:
         return original - bisect_left(self._dropped, original)
 
 
-def _raised(layer: TextLayer, row: Row) -> Iterator[int]:
+def raised_marks(layer: TextLayer, row: Row) -> Iterator[int]:
     """Superscripts other than letters: 24.91² is not 24.912."""
     tops = layer.edges[4 * row.start + 1 : 4 * row.end : 4]
     bottoms = layer.edges[4 * row.start + 3 : 4 * row.end : 4]

@@ -7,10 +7,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pdfvision_gui.core.figures.amounts import Amount, Sign
-from pdfvision_gui.core.figures.cell_units import CellUnit
+from pdfvision_gui.core.figures.cell import FigureCell
+from pdfvision_gui.core.figures.cell_units import unit_of
 from pdfvision_gui.core.figures.declarations import Declaration
 from pdfvision_gui.core.figures.vocabulary import Measure, Unit, narrowed
 from pdfvision_gui.core.tables.setting import PageSettings, Passage
+from pdfvision_gui.core.text import BARRIER, WRAP
 
 _FALLS = re.compile(
     r"(?i)\b(?:decreas|declin|reduc|fell|fall|drop|down|lower|loss|deficit|negative|minus|"
@@ -18,6 +20,7 @@ _FALLS = re.compile(
 )
 _FELL = re.compile(r"(?i)\s+(?:decrease|decline|reduction|drop|lower|loss|deficit)\b")
 _PER_UNIT = re.compile(r"(?i)\s+(?:per|par|a share|each)\b")
+_OPENS_FIELD = re.compile(r"(?:^|[\t\n\f]|: )\Z")
 _THING = re.compile(
     r"\s(?!(?:in|of|to|for|and|or|on|at|as|from|by|with|was|were|is|compared|during|versus|last|"
     r"und|im|auf|gegenüber)\b)[^\W\d_]|[株人件個台]"
@@ -32,6 +35,8 @@ class Printed(NamedTuple):
     either_sign: bool = False
     """A sentence may tell a fall in words, or put a plain amount in brackets."""
     in_cell: bool = False
+    split: bool = False
+    """Its scale word stands apart, so that the number also looks like a figure by itself."""
     row_label: str | None = None
     column_header: str | None = None
     passages: tuple[Passage, ...] = ()
@@ -45,9 +50,7 @@ class Printed(NamedTuple):
 def in_sentence(text: str, amount: Amount, declaration: Declaration | None = None) -> Printed:
     """`declaration` is the unit line that the sentence or the label stands under."""
     unit = amount.unit
-    if not (unit.currency or unit.measure) and (
-        not unit.exponent or _THING.match(text, amount.end)
-    ):
+    if not (unit.currency or unit.measure or _may_be_money(text, amount)):
         unit = unit._replace(measure=Measure.COUNT)
     if declaration and unit.currency:
         unit = unit._replace(currency=narrowed(unit.currency, declaration.currency))
@@ -82,15 +85,25 @@ def on_page(settings: PageSettings, amount: Amount) -> Printed:
     if value is None:
         printed = in_sentence(text, amount, setting.declaration)
         return printed._replace(row_label=row.name or None)
+    cell = FigureCell(row, value, setting)
     return Printed(
         amount,
         _shown(text, amount),
-        CellUnit(row, value, setting).resolve(),
+        unit_of(cell),
         negative=amount.sign in (Sign.MINUS, Sign.BRACKETS),
         in_cell=True,
         row_label=row.name or None,
-        column_header=setting.headers[row.table.column_of(value.box)].name or None,
+        column_header=setting.headers[cell.column].name or None,
     )
+
+
+def _may_be_money(text: str, amount: Amount) -> bool:
+    """True for "5 million in May" and "Total: 1,250.00"; false for "5 million shares"."""
+    if amount.unit.exponent:
+        return not _THING.match(text, amount.end)
+    opens = _OPENS_FIELD.search(text, max(amount.start - 2, 0), amount.start)
+    ends_line = text[amount.end : amount.end + 1] in ("", WRAP, BARRIER)
+    return bool(opens and ends_line) and (amount.numeral.decimals == 2 or text == amount.digits)
 
 
 def _shown(text: str, amount: Amount) -> str:

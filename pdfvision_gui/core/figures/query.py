@@ -64,9 +64,7 @@ class FigureQuery:
     def _whole(self, reading: Reading) -> Iterator[tuple[Span, Printed]]:
         settings = _settings.get(reading)
         if settings is None:
-            settings = _settings[reading] = PageSettings(
-                reading.layer, getattr(reading, "earlier", None)
-            )
+            settings = _settings[reading] = PageSettings(reading.layer, reading.earlier)
         sheet = settings.tables.sheet
         for amount in sheet.amounts:
             if self._may_be(amount.digits):
@@ -79,4 +77,5 @@ class FigureQuery:
             return
         for amount in find_amounts(plain.text, Style.of(reading.layer.text)):
             if self._may_be(amount.digits):
-                yield plain.original(amount.start, amount.end), in_sentence(plain.text, amount)
+                printed = in_sentence(plain.text, amount)._replace(split=True)
+                yield plain.original(amount.start, amount.end), printed

@@ -34,6 +34,8 @@ def any_of(words: Iterable[str]) -> str:
     return "(?:" + "|".join(re.escape(word).replace(r"\ ", r"\s") for word in ordered) + ")"
 
 
+CENTS = -2
+"""The exponent of cents, pence and basis points."""
 SCALE_NAMES = {
     3: "thousands",
     4: "ten thousands",
@@ -48,7 +50,7 @@ DECIMAL_COMMA_SCALES = _by_word(
     {
         3: "tsd tausend milliers mila",
         6: "mio millionen millones milioni miljoen milhões",
-        9: "mrd milliarde milliarden milliard milliards miliardi miljard mld mds",
+        9: "mrd milliarde milliarden milliard milliards miliardi miljard mld md mds",
         12: "billionen",
     }
 )
@@ -70,6 +72,8 @@ SCALE_WORDS = {
     **DECIMAL_COMMA_SCALES,
     **CJK_SCALES,
 }
+DOUBTFUL_SCALES = ("cr", "lac", "md", "mds", "mil", "mn", "tn")
+"""Also a credit, a state or an acronym, above all in capitals."""
 SCALE_LETTERS = _by_word({3: "k", 6: "m mm", 9: "b", 12: "t"})
 """These are also metres, tonnes and parts of names, so they count only in a clear setting."""
 
@@ -81,9 +85,25 @@ CURRENCY_SIGNS = {
     **{code: code for code in _CODES.split()},
     **{f"{prefix}$": "USD" for prefix in ("US", "U.S.", "US ", "U.S. ", "USD ")},
     **{f"{prefix}$": "CAD" for prefix in ("C", "CA", "CAD", "Cdn")},
-    "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "NT$": "TWD",
-    "$": "$", "€": "EUR", "£": "GBP", "¥": "¥", "₹": "INR", "₩": "KRW", "₪": "ILS", "₽": "RUB",
-    "R$": "BRL", "Rs": "INR", "Rs.": "INR", "RMB": "CNY", "NIS": "ILS",
+    "A$": "AUD",
+    "AU$": "AUD",
+    "NZ$": "NZD",
+    "HK$": "HKD",
+    "S$": "SGD",
+    "NT$": "TWD",
+    "$": "$",
+    "€": "EUR",
+    "£": "GBP",
+    "¥": "¥",
+    "₹": "INR",
+    "₩": "KRW",
+    "₪": "ILS",
+    "₽": "RUB",
+    "R$": "BRL",
+    "Rs": "INR",
+    "Rs.": "INR",
+    "RMB": "CNY",
+    "NIS": "ILS",
 }
 CURRENCY_NAMES = {
     **{
@@ -108,16 +128,22 @@ CURRENCY_NAMES = {
             "peso": "peso",
         }.items()
     },
-    "pounds sterling": "GBP", "sterling": "GBP", "franken": "CHF", "korean won": "KRW",
-
-        "yen": "JPY",
-        "japanese yen": "JPY",
-        "円": "JPY",
-        "ドル": "$",
-        "米ドル": "USD",
-        "美元": "USD"
-    ,
-    "yuan": "CNY", "renminbi": "CNY", "元": "CNY", 'ש"ח': "ILS", "ש״ח": "ILS", "שקלים": "ILS",
+    "pounds sterling": "GBP",
+    "sterling": "GBP",
+    "franken": "CHF",
+    "korean won": "KRW",
+    "yen": "JPY",
+    "japanese yen": "JPY",
+    "円": "JPY",
+    "ドル": "$",
+    "米ドル": "USD",
+    "美元": "USD",
+    "yuan": "CNY",
+    "renminbi": "CNY",
+    "元": "CNY",
+    'ש"ח': "ILS",
+    "ש״ח": "ILS",
+    "שקלים": "ILS",
 }
 _CURRENCIES = {sign.lower(): code for sign, code in CURRENCY_SIGNS.items()} | CURRENCY_NAMES
 _SHARED_SIGNS = {
@@ -141,10 +167,14 @@ MEASURE_WORDS = {
     ),
     **dict.fromkeys(
         ("basis point", "basis points", "basis-point", "bp", "bps", "basispunkte"),
-        Unit(-2, measure=Measure.POINTS),
+        Unit(CENTS, measure=Measure.POINTS),
     ),
-    **dict.fromkeys(("cent", "cents", "¢"), Unit(-2, "$")),
-    "pence": Unit(-2, "GBP"),
+    **dict.fromkeys(("cent", "cents", "¢"), Unit(CENTS, "$")),
+    "pence": Unit(CENTS, "GBP"),
+}
+MEASURE_LETTERS = {
+    "p": MEASURE_WORDS["pence"],
+    **dict.fromkeys("x×", Unit(measure=Measure.COUNT)),
 }
 
 WORD_END = r"(?![a-zA-Zà-ÿ])"

@@ -13,6 +13,7 @@ from pdfvision_gui.core.page import Page
 from pdfvision_gui.core.proof.sentences import across_turn, rows_of, sentence_around
 from pdfvision_gui.core.regions import region_around
 from pdfvision_gui.core.scripts import is_unspaced
+from pdfvision_gui.core.tables.labels import group_around
 from pdfvision_gui.core.tables.setting import PageSettings, Passage
 from pdfvision_gui.core.text import Row, Source, Span, TextLayer
 
@@ -76,6 +77,7 @@ def _of_table(settings: PageSettings, spans: Sequence[Span]) -> list[Passage]:
     passages = []
     for row in filter(None, (settings.tables.row_at(span.start) for span in spans)):
         lines = [line for label in (row.label, *row.sections) for line in label.lines]
+        lines += group_around(row.table, row.line)
         passages += [*settings.of(row.table).passages, Passage.of(None, row.table, lines)]
     return passages
 
@@ -117,7 +119,9 @@ def _strips(page: Page, passages: list[Passage], marked: Marked | None) -> list[
     frames += [mark.padded(2) for mark in upright if not _holds(frames, mark)]
     others = [row.frame for row in layer.rows if row.angle == angle and row not in rows]
     bands = [
-        band for column in _columns(frames, rows) for band in _bands(column, others, rows[0].size)
+        _trimmed(band, [row.frame for row in rows] + upright, others)
+        for column in _columns(frames, rows)
+        for band in _bands(column, others, rows[0].size)
     ]
     bounds, turn = page.survey.geometry.bounds, _turn(page, layer, rows[0])
     regions = [band.turned(angle).clamped(bounds).rounded() for band in bands]
@@ -154,7 +158,7 @@ def _columns(frames: list[Box], rows: list[Row]) -> list[list[Box]]:
 
 
 def _bands(frames: list[Box], others: list[Box], em: float) -> list[Box]:
-    """Strips of one width, so that columns line up. Nothing is cut out where nothing is left out."""
+    """Strips of one width, so that columns line up, and parted only where text is left out."""
     extent = Box.around(frames)
     bands: list[Box] = []
     for frame in frames:
@@ -169,6 +173,17 @@ def _bands(frames: list[Box], others: list[Box], em: float) -> list[Box]:
                 band = Box.around([bands.pop(), band])
         bands.append(band)
     return bands
+
+
+def _trimmed(band: Box, shown: list[Box], others: list[Box]) -> Box:
+    """Widening a strip may bring in half of a line that its own width had kept out."""
+    held = Box.around([box for box in shown if band.shared_area(box) > 0.5 * box.area] or [band])
+    beside = [box for box in others if band.shared_area(box)]
+    above = [box.bottom for box in beside if box.top < band.top]
+    below = [box.top for box in beside if box.bottom > band.bottom]
+    top = max([band.top, *(min(edge, held.top) for edge in above)])
+    bottom = min([band.bottom, *(max(edge, held.bottom) for edge in below)])
+    return band._replace(top=top, bottom=bottom)
 
 
 def _turn(page: Page, layer: TextLayer, row: Row) -> int:

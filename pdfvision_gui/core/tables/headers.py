@@ -33,20 +33,20 @@ def column_headers(table: Table) -> list[Header]:
     """One for each of `table.columns`."""
     stacks: list[list[str]] = [[] for _ in table.columns]
     columns = list(table.columns)
-    lower: list[tuple[Box, range]] = []
+    groups: list[range] = []
     for line in reversed(table.header):
         phrases = [
             part
             for phrase in line.phrases
             if table.zone.heads(phrase)
-            for part in _parted(table, phrase, stacks)
+            for part in _parted(table, phrase, columns, stacks)
         ]
         if all(_COLUMN_NUMBER.fullmatch(phrase.text) for phrase in phrases):
             continue
         spans = _in_equal_groups(phrases, columns, stacks) or _spans(line, phrases, columns, stacks)
-        spans = [_stacked_on(lower, *pair, line.size) for pair in zip(phrases, spans, strict=True)]
-        lower = [(phrase.box, span) for phrase, span in zip(phrases, spans, strict=True)]
+        spans = _widened(spans, groups)
         for phrase, span in reversed(list(zip(phrases, spans, strict=True))):
+            groups += [span] * (not is_unit_line(phrase.text) and phrase.text[0] != "(")
             for index in span:
                 stacks[index].insert(0, phrase.text)
             if len(span) == 1:
@@ -60,12 +60,15 @@ def stub_text(table: Table) -> str:
     return joined([p.text for line in lines for p in line.phrases if not table.zone.heads(p)])
 
 
-def _stacked_on(lower: list[tuple[Box, range]], phrase: Phrase, span: range, em: float) -> range:
-    """A spanning header of several lines spans as much in each of them."""
-    for box, below in lower:
-        if len(below) > len(span) and abs(box.centre[0] - phrase.box.centre[0]) < 0.6 * em:
-            return below
-    return span
+def _widened(spans: list[range], groups: list[range]) -> list[range]:
+    """A header stands over whole groups of the columns under it, unless another shares one."""
+    spans = list(spans)
+    for group in groups:
+        over = [index for index, span in enumerate(spans) if set(span) & set(group)]
+        if len(over) == 1:
+            span = spans[over[0]]
+            spans[over[0]] = range(min(span.start, group.start), max(span.stop, group.stop))
+    return spans
 
 
 def _covered(box: Box, columns: Sequence[Box]) -> list[int]:
@@ -76,7 +79,9 @@ def _covered(box: Box, columns: Sequence[Box]) -> list[int]:
     ]
 
 
-def _parted(table: Table, phrase: Phrase, stacks: list[list[str]]) -> list[Phrase]:
+def _parted(
+    table: Table, phrase: Phrase, columns: list[Box], stacks: list[list[str]]
+) -> list[Phrase]:
     """Headers that stand so close as to have become one phrase, each by itself again."""
     covered = _covered(phrase.box, table.columns)
     if len(covered) < 2 or is_unit_line(phrase.text):
@@ -91,6 +96,7 @@ def _parted(table: Table, phrase: Phrase, stacks: list[list[str]]) -> list[Phras
     lowest = not any(stacks[index] for index in covered)
     aligned = len(parts) == len(phrase.text.split()) and all(
         abs(part.box.right - table.columns[index].right) < 0.2 * table.zone.em
+        or abs(part.box.centre[0] - columns[index].centre[0]) < 0.2 * table.zone.em
         for index, part in zip(groups, parts, strict=True)
     )
     return parts if lowest or aligned else [phrase]

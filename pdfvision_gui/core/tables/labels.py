@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pdfvision_gui.core.scripts import is_unspaced
@@ -10,6 +11,7 @@ from pdfvision_gui.core.tables.sheet import Line, Phrase, joined
 from pdfvision_gui.core.tables.table import Table
 
 _MOST_WRAPS = 4
+_LARGEST_GROUP = 6
 _BREAKS_OFF = re.compile(
     r"(?:[,&/]|\w-|\b(?:and|or|of|for|in|on|to|from|by|the|with|at|per|before|und|der|von))$"
 )
@@ -60,6 +62,22 @@ def sections_of(table: Table, label: Label) -> list[Label]:
             sections.append(heading)
             at, indent = body.index(heading.lines[0]), min(indent, left)
     return sections
+
+
+def group_around(table: Table, line: Line) -> Sequence[Line]:
+    """The lines up to the nearest names, in a column of their own, of groups of rows.
+
+    Only the page's rules show whether such a name is meant for the rows below it or around it.
+    """
+    at, indent = table.body.index(line), _indent(table, line)
+    named = [
+        index
+        for index, other in enumerate(table.body)
+        if len(stub := _stub(table, other)) > 1 and stub[0].box.right < indent
+    ]
+    first = max((index for index in named if 0 < at - index <= _LARGEST_GROUP), default=at)
+    last = min((index for index in named if 0 < index - at <= _LARGEST_GROUP), default=at)
+    return table.body[first : last + 1]
 
 
 def _is_part_of_row(table: Table, at: int) -> bool:

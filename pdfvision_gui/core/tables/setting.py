@@ -92,7 +92,7 @@ class PageSettings:
         stacked = next((line for line in over[: len(lines) + 3] if line.values), None)
         if stacked and (upper := self.tables.table_of(stacked)) and _is_higher(upper, table):
             source = self._on_page(upper)
-            if source.declaration.scales and (not table.title or _are_aligned(upper, table)):
+            if source.declaration.scales and _goes_on_from(upper, table):
                 return _borrowing(setting, source.declaration, source.passages)
         if self.page_heading:
             declaration, passage = self.page_heading
@@ -109,7 +109,7 @@ class PageSettings:
             declaration = setting.declaration if _scales(setting) else start.declaration
             passages = start.passages + setting.passages
             setting = setting._replace(declaration=declaration, passages=passages)
-        if not _scales(setting) and any(value.amount.unit.currency for value in table.values):
+        if not _scales(setting) and table.has_currency:
             rule = next(self._standing_rules(self._earlier), None)
             if rule:
                 return _borrowing(setting, rule[0], [rule[1]])
@@ -174,6 +174,11 @@ def _borrowing(setting: Setting, declaration: Declaration, passages: list[Passag
 
 def _is_sentence(line: Line) -> bool:
     return not line.is_data and is_prose(line.text) and line.text.endswith((".", "。"))
+
+
+def _goes_on_from(upper: Table, table: Table) -> bool:
+    counts_something_else = table.header and upper.has_currency and not table.has_currency
+    return not counts_something_else and (not table.title or _are_aligned(upper, table))
 
 
 def _is_higher(upper: Table, table: Table) -> bool:

@@ -17,12 +17,13 @@ from pdfvision_gui.core.figures.plain import PlainText
 from pdfvision_gui.core.flow import is_prose
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.scripts import is_right_to_left, is_unspaced
-from pdfvision_gui.core.text import Row, Span, TextLayer
+from pdfvision_gui.core.text import Cell, Row, Source, Span, TextLayer
 
-_LEADER = re.compile(r"(?: ?[.·…_\ufffd]){3,}")
+_LEADER = re.compile(r"(?: ?[.·…_\ufffd]){3,}|(?: ?\.){2}$")
 _BESIDE_VALUES = re.compile(r"(?:[\W_]|\([a-z]\)|\b(?:(?:[Uu]p )?to|[a-z]|[ERP])\b)*")
 _BLANK = re.compile(r"[$€£¥]? ?(?:[-–—―−*]+|(?i:n[/.]?[am]\.?|nil)) ?%? ?\$?")
 _RANGE = re.compile(r"\d%?(?: ?[-–] ?| to )\D?\d")
+_BRACKET = re.compile(r"\d+ ?[-–] ?\d+|\d+\+")
 _DAY_AND_YEAR = re.compile(r"\d, (?:19|20)\d\d")
 _FOOTNOTE = re.compile(r"\(\d\)")
 
@@ -150,10 +151,18 @@ class Sheet:
         box = self._facing(self.layer.frame(self.plain.original(start, end)))
         return Phrase(self.plain.text[start:end], box, start)
 
-    def _pieces(self, row: Row) -> Iterator[tuple[int, int]]:
-        """The row's cells in the plain text, cut at dot leaders."""
+    def _own_cells(self, row: Row) -> Sequence[Cell]:
+        """Without the small number of a chart's axis that happens to stand level with the row."""
+        *own, last = row.cells
+        if not own or self.layer.source is Source.OCR or not self.layer.text[last.start].isdigit():
+            return row.cells
+        small = last.frame.height < 0.75 * min(cell.frame.height for cell in own)
+        return own if small and self.layer.text[own[-1].start].isalpha() else row.cells
+
+    def _pieces(self, cells: Sequence[Cell]) -> Iterator[tuple[int, int]]:
+        """The cells in the plain text, cut at dot leaders."""
         text = self.plain.text
-        for cell in row.cells:
+        for cell in cells:
             start, end = self.plain.offset(cell.start), self.plain.offset(cell.end)
             leaders = [edge for dots in _LEADER.finditer(text, start, end) for edge in dots.span()]
             edges = [start, *leaders, end]
@@ -166,7 +175,8 @@ class Sheet:
         """The last line of a sentence may hold nothing but "21 percent."."""
         row, above = self.layer.rows[index], self.layer.rows[index - 1]
         flush = abs(row.frame.left - above.cells[-1].frame.left) < 2 * row.size
-        follows = index > 0 and len(row.cells) == 1 and row.block == above.block and flush
+        goes_on = (flush and row.block == above.block) or self.layer.text[row.end - 1] in ".;,"
+        follows = index > 0 and len(row.cells) == 1 and goes_on
         return follows and is_prose(self.layer.shown(above.cells[-1]))
 
     def _read(self, index: int) -> Line:
@@ -175,7 +185,8 @@ class Sheet:
         phrases: list[Phrase] = []
         cells: list[tuple[Phrase, list[Amount]]] = []
         blanks: list[Box] = []
-        for start, end in self._pieces(row):
+        own = self._own_cells(row)
+        for start, end in self._pieces(own):
             piece = self._phrase(start, end)
             if not in_sentence and (amounts := self._only_amounts(start, end)):
                 cells.append((piece, amounts))
@@ -183,7 +194,7 @@ class Sheet:
                 blanks += [piece.box] * bool(phrases or cells)
             elif re.search(r"[\w%]", piece.text) and not self._is_sign_of_amount(start, end):
                 phrases += [piece] * (not self.layer.hidden(self.plain.original(start, end)))
-        if not blanks and _is_heading([a for _, amounts in cells for a in amounts], phrases):
+        if not blanks and _is_heading(cells, phrases):
             phrases += (piece for piece, _ in cells)
             cells = []
         elif cells and _is_label(*cells[0], phrases, others=len(cells) - 1 + len(blanks)):
@@ -194,7 +205,8 @@ class Sheet:
             for amount in amounts
         )
         in_order = tuple(sorted(phrases, key=lambda phrase: phrase.box.left))
-        return Line((row,), self._facing(row.frame), in_order, values, tuple(blanks))
+        box = self._facing(Box.around(cell.frame for cell in own))
+        return Line((row,), box, in_order, values, tuple(blanks))
 
     def _box(self, row: Row, amount: Amount) -> Box:
         return self._phrase(amount.start, min(amount.end, self.plain.offset(row.end))).box
@@ -233,11 +245,15 @@ def _is_like_year(amount: Amount) -> bool:
     return bool(re.fullmatch(r"(?:19|20)\d\d", amount.digits))
 
 
-def _is_heading(amounts: list[Amount], phrases: list[Phrase]) -> bool:
-    """A header may hold years, footnote marks, column numbers, or rates beside its unit line."""
+def _is_heading(cells: list[tuple[Phrase, list[Amount]]], phrases: list[Phrase]) -> bool:
+    """A header may hold years, brackets of age, footnote marks, column numbers or rates."""
+    amounts = [amount for _, in_cell in cells for amount in in_cell]
     others = [amount for amount in amounts if not _is_like_year(amount)]
     if not others:
         return True
+    if len(cells) > 1 and all(_BRACKET.fullmatch(piece.text) for piece, _ in cells):
+        rising = all(a.numeral.value < b.numeral.value for a, b in pairwise(amounts))
+        return rising or len(phrases) > len(cells)
     words_follow = any(phrase.start > others[0].start for phrase in phrases)
     if words_follow and all(a.sign is Sign.BRACKETS and len(a.digits) == 1 for a in others):
         return len(phrases) > 2

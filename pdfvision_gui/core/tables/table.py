@@ -23,6 +23,10 @@ _LONGEST_HEADER = 90
 _CAPTION = re.compile(
     r"(?i)(?:table|figure|tabelle|tab\.|tableau|exhibit|schedule|表|לוח):? ?\w{0,2}\W?\d"
 )
+_UNIT_NOTE = re.compile(
+    r"(?i)(?:(?:notes?:|\*) ?(?:all )?|all )(?:\w+ )?(?:figures|amounts|values|numbers|data) "
+    r"(?:are )?(?:\w+ )?in "
+)
 _INTRODUCES = re.compile(r"(?i)\b(?:follows?|following|below|table)\b")
 
 
@@ -40,6 +44,10 @@ class Table:
     @cached_property
     def values(self) -> list[Value]:
         return [value for line in self.body for value in line.values]
+
+    @property
+    def has_currency(self) -> bool:
+        return any(value.amount.unit.currency for value in self.values)
 
     @cached_property
     def columns(self) -> list[Box]:
@@ -71,11 +79,16 @@ class Table:
         for block in _blocks_upward(self.above):
             if block[-1].gap_to(edge) > _WIDEST_TITLE_GAP or any(line.is_data for line in block):
                 break
+            if _CAPTION.match(block[0].text) and len(block) <= 2 * _MOST_TITLE_LINES:
+                return block + title
             if len(block) + len(title) > _MOST_TITLE_LINES or sum(map(_is_running, block)) > 3:
                 ending = block[-2:] if _is_running(block[-1]) else block[-3:]
                 text = " ".join(line.text for line in ending)
                 leads_in = _INTRODUCES.search(text) or not text.endswith(".")
                 return ending + title if leads_in and not title else title
+            # Over a sentence that leads in, only a heading still belongs to the table.
+            if title and _is_running(edge) and block[-1].text.endswith("."):
+                break
             title[:0], edge = block, block[0]
             only_explains = is_unit_line(edge.text) or edge.text.startswith("(")
             if _CAPTION.match(edge.text) or not (only_explains or _ends_sentence(block[-1])):
@@ -84,12 +97,13 @@ class Table:
 
     @cached_property
     def caption(self) -> list[Line]:
-        """Papers name a table underneath it."""
+        """Papers name a table underneath it, and statisticians give its unit there."""
         first = next(iter(self.below), None)
-        if not first or not _CAPTION.match(first.text) or first.gap_to(self.body[-1]) > 3:
+        if not first or first.gap_to(self.body[-1]) > 3:
             return []
-        if any(_CAPTION.match(line.text) for line in self.title):
-            return []
+        if not _CAPTION.match(first.text) or any(_CAPTION.match(line.text) for line in self.title):
+            notes = takewhile(lambda line: not line.is_data, self.below[:3])
+            return [line for line in notes if _UNIT_NOTE.match(line.text)]
         block = first.rows[0].block
         return list(takewhile(lambda line: line.rows[0].block == block, self.below[:4]))
 
@@ -125,6 +139,13 @@ class _Zone:
     def is_header(self, line: Line) -> bool:
         return not line.is_data and any(map(self.heads, line.phrases))
 
+    def is_title(self, line: Line) -> bool:
+        """Capitals centred over the labels as well as the figures."""
+        centred = abs(line.box.centre[0] - self.extent.centre[0]) < 2 * self.em
+        return (
+            centred and len(line.phrases) == 1 and bool(re.match(r"[A-Z]{4,} [A-Z]{2}", line.text))
+        )
+
     def is_break(self, line: Line) -> bool:
         """A caption or a sentence, across which no table goes on."""
         if line.is_data:
@@ -157,6 +178,8 @@ def table_around(sheet: Sheet, index: int) -> Table | None:
         last = at + _reach(lines[at:], zone, upward=False)
         body = lines[first : last + 1]
     top = first - _header_height(lines[first::-1], _Zone(body))
+    if _is_lone_number(own) and own.size < 0.75 * max(line.size for line in body if line.values):
+        return None  # On the axis of a chart beside the table.
     # A page number, or the number of an equation, has no others under it and no header.
     if top == first and len(own.values) == 1 and sum(bool(line.values) for line in body) < 2:
         return None
@@ -208,7 +231,7 @@ def _header_height(upward: Sequence[Line], zone: _Zone) -> int:
             break
         if gap > (_WIDEST_HEADER_GAP if height or _is_lone_number(upward[0]) else _WIDEST_GAP):
             break
-        if _ends_sentence(line) or _goes_on_from_caption(upward[index:]):
+        if _ends_sentence(line) or _goes_on_from_caption(upward[index:]) or zone.is_title(line):
             break
         if height and line.size > 1.25 * max(upward[height].size, zone.em):
             break
