@@ -1,0 +1,89 @@
+"""render_region and check_citations."""
+
+import base64
+import io
+import json
+import subprocess
+
+import pytest
+from PIL import Image, ImageOps
+
+from tests.agent.client import PDFVISION
+from tests.pdfs import raw_pdf
+
+REPORT = "annual-report.pdf"
+
+
+def rendered(agent, file, **arguments):
+    [item] = agent.result("render_region", filePath=file, **arguments).content
+    assert item.mime_type == "image/png"
+    return Image.open(io.BytesIO(base64.b64decode(item.data)), formats=["PNG"])
+
+
+def test_a_whole_page_is_drawn_at_twice_its_size(agent):
+    assert rendered(agent, REPORT, page=1).size == (1224, 1584)
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_the_box_of_a_match_shows_its_ink(agent, make, rotation):
+    file = make("BT /helv 20 Tf 300 100 Td (Penalty) Tj ET", by=raw_pdf, Rotate=str(rotation))
+    [match] = agent.find(file, "Penalty")["matches"]
+    size = tuple(round(3 * match["bbox"][side]) for side in ("width", "height"))
+
+    picture = rendered(agent, file, page=1, region=match["bbox"], scale=3)
+
+    left, top, right, bottom = ImageOps.invert(picture.convert("L")).getbbox()
+    assert picture.size == (size[::-1] if rotation else size)
+    assert max(right - left, bottom - top) > 0.9 * size[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ({"page": 5}, "invalid_argument"),
+        ({"region": {"x": 900, "y": 0, "width": 10, "height": 10}}, "invalid_argument"),
+        ({"region": {"x": 0, "y": 0, "width": -1, "height": 10}}, "invalid_argument"),
+        ({"scale": 16}, "resource_limit"),
+    ],
+)
+def test_a_picture_that_cannot_be_drawn_is_refused(agent, arguments, code):
+    refusal = agent.refusal("render_region", **{"filePath": REPORT, "page": 1, **arguments})
+
+    assert refusal["error"] == code
+
+
+def test_citations_are_checked_as_the_command_checks_them(agent, root):
+    citations = [
+        {"file": REPORT, "page": 3, "quote": "One carrier serves all of the West."},
+        {"file": REPORT, "page": 1, "quote": "One carrier serves all of the West."},
+        {"file": REPORT, "page": 4, "quote": "Spending of EUR 940,000 is planned, mostly in"},
+        {"file": REPORT, "page": 1, "figure": "11,245"},
+        {"file": REPORT, "quote": "The auditors resigned in protest."},
+        {"file": "supply-agreement.pdf", "page": 2, "quote": "Invoices are due within thirty days"},
+    ]
+    (root / "citations.json").write_text(json.dumps(citations))
+    command = [PDFVISION, "check", root / "citations.json", "--json"]
+    expected = json.loads(subprocess.run(command, capture_output=True).stdout)
+    for check, citation in zip(expected["checks"], citations, strict=True):
+        check["file"] = citation["file"]
+
+    answer = agent.call("check_citations", citations=citations)
+
+    statuses = " ".join(check["status"] for check in answer["checks"])
+    assert statuses == "confirmed elsewhere differs confirmed not_found unreadable"
+    assert answer == expected
+
+
+def test_one_bad_citation_leaves_the_others_checked(agent):
+    citations = [{"file": "absent.pdf", "quote": "West"}, {"page": 3}, {"quote": "One carrier"}]
+
+    checks = agent.call("check_citations", citations=citations, filePath=REPORT)["checks"]
+
+    assert [check.get("error") for check in checks] == ["file_not_found", "invalid_claim", None]
+    assert checks[2]["status"] == "confirmed"
+
+
+def test_too_many_citations_are_refused(agent):
+    citations = [{"file": REPORT, "quote": "West"}] * 101
+
+    assert agent.refusal("check_citations", citations=citations)["error"] == "resource_limit"
