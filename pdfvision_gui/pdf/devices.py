@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import Self
 
 from pymupdf import mupdf
 
@@ -21,7 +22,8 @@ class Listener(mupdf.FzDevice2):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.cookie = mupdf.FzCookie()
-        for switch in _switches(type(self)):
+        kind: type = type(self)
+        for switch in _switches(kind):
             getattr(self, switch)()
 
     def listen(self, drawn: mupdf.FzDisplayList) -> None:
@@ -29,6 +31,12 @@ class Listener(mupdf.FzDevice2):  # type: ignore[misc]
 
     def close(self) -> None:
         mupdf.fz_close_device(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 def box_of(rect: mupdf.fz_rect) -> Box:

@@ -73,7 +73,10 @@ class Doubts:
             if self._log.texts[word.operation].painted:
                 painted.append(word)
             else:
-                yield from ((word.fragment, place, Hidden.INVISIBLE) for place in word.places)
+                covers = self._suspects[word.operation].covers
+                covered = any(p.box.contains(*word.box.centre) and not p.pictorial for p in covers)
+                reason = Hidden.COVERED if covered else Hidden.INVISIBLE
+                yield from ((word.fragment, place, reason) for place in word.places)
         for words in _rounds(painted):
             yield from self._judge(words, sight)
 

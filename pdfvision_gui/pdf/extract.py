@@ -15,10 +15,9 @@ from pdfvision_gui.pdf.visibility import read_marked
 class PageReader:
     def __init__(self, document: OpenDocument, number: int) -> None:
         self._view = document.view(number)
-        text = self._view.text_page.extractText()
-        surveyor = Surveyor(document, number, text)
+        surveyor = Surveyor(document, number)
         self._markup = list(read_markup(self._view))
-        texts = [text, *(text for markup in self._markup for text in markup.texts)]
+        texts = [surveyor.text, *(text for markup in self._markup for text in markup.texts)]
         bones = page_skeleton("\n".join(texts)) if surveyor.reads_as_extracted() else None
         self.survey = surveyor.survey()._replace(skeleton=bones)
 

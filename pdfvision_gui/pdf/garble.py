@@ -43,6 +43,7 @@ def measure_garble(view: PageView, text: str) -> Garble:
         return Garble(1)
     if not UNREADABLE.search(text):
         return Garble()
+    text = view.text_page.extractText()  # With whole lines, to tell a bullet from a letter.
     if _LONG_RUN.search(text):
         text = _without_leaders(view, text)
     if len(_LONE_SYMBOL.findall(text)) < 0.5 * len(text.split()):

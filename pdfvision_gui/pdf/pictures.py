@@ -86,10 +86,24 @@ def is_blank(view: PageView) -> bool:
     return bool(samples == samples[:3] * (len(samples) // 3))
 
 
-def text_lies_under_images(view: PageView) -> bool:
-    """Some scanning programs draw their text first, and the scan over it."""
-    kinds = [kind for kind, _ in view.page.get_bboxlog() if kind in ("fill-text", "fill-image")]
-    return kinds[:1] == ["fill-text"]
+class _Transcript(Listener):
+    unseen = False
+    _pictured = False
+
+    def fill_image(self, *_: Any) -> None:
+        self._pictured = True
+
+    fill_image_mask = fill_image
+
+    def fill_text(self, _: Any, text: Any, ctm: Any, *colour: Any) -> None:
+        self.unseen |= not self._pictured or colour[2] == 0
+
+
+def has_unseen_transcript(view: PageView) -> bool:
+    """Some scanning programs make their text transparent, or draw the scan over it."""
+    with _Transcript() as transcript:
+        transcript.listen(view.contents)
+    return transcript.unseen
 
 
 def detail_outside(view: PageView, explained: Iterable[Box]) -> float:

@@ -13,8 +13,8 @@ from pdfvision_gui.core.skeleton import needle
 from pdfvision_gui.pdf.document import OpenDocument
 from pdfvision_gui.pdf.garble import measure_garble
 from pdfvision_gui.pdf.layers import has_hidden_layer
-from pdfvision_gui.pdf.pictures import Pictures, detail_outside, is_blank, text_lies_under_images
-from pdfvision_gui.pdf.view import TEXT_FLAGS, text_page_of
+from pdfvision_gui.pdf.pictures import Pictures, detail_outside, has_unseen_transcript, is_blank
+from pdfvision_gui.pdf.view import text_page_of
 
 _MIXED_GLYPHS = 0.05
 _UNUSABLE_GLYPHS = 0.3
@@ -63,10 +63,10 @@ _XFA_STATIC = Notice(
 
 
 class Surveyor:
-    def __init__(self, document: OpenDocument, number: int, text: str) -> None:
+    def __init__(self, document: OpenDocument, number: int) -> None:
         self._document = document
         self._view = document.view(number)
-        self._text = text
+        self.text = text = self._view.quick_text()
         self._characters = len(text) - text.count(" ") - text.count("\n")
         self._pictures = Pictures(self._view)
         self._garble = measure_garble(self._view, text)
@@ -82,13 +82,10 @@ class Surveyor:
         return PageSurvey(view.number, view.geometry, status, document.label(view), reason, notices)
 
     def reads_as_extracted(self) -> bool:
-        """False where a reader may see other words, or other neighbours, than the text has."""
-        if self._pictures.has_invisible_text and self._pictures.image_share < _SCAN:
-            return False
+        """False where /ActualText stands for other letters than a reader sees."""
         if not self._pictures.has_actual_text:
             return True
-        flags = TEXT_FLAGS | mupdf.FZ_STEXT_IGNORE_ACTUALTEXT
-        return needle(text_page_of(self._view.contents, flags).extractText()) == needle(self._text)
+        return needle(self._view.quick_text(mupdf.FZ_STEXT_IGNORE_ACTUALTEXT)) == needle(self.text)
 
     def searchable_boxes(self) -> list[Box]:
         """Where the page shows words that need no OCR."""
@@ -153,7 +150,7 @@ class Surveyor:
     def _is_scan_with_text(self) -> bool:
         if not self._characters or self._pictures.image_share < _SCAN:
             return False
-        return self._pictures.has_invisible_text or text_lies_under_images(self._view)
+        return self._pictures.has_invisible_text or has_unseen_transcript(self._view)
 
     @cached_property
     def _is_blank(self) -> bool:

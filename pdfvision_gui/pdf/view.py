@@ -9,6 +9,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box, PageGeometry
+from pdfvision_gui.pdf.clip_text import with_unused_clip_text
 
 TEXT_FLAGS = (
     mupdf.FZ_STEXT_PRESERVE_LIGATURES | mupdf.FZ_STEXT_PRESERVE_WHITESPACE | mupdf.FZ_STEXT_CLIP
@@ -33,7 +34,8 @@ class PageView:
     @cached_property
     def contents(self) -> mupdf.FzDisplayList:
         """What the page itself draws."""
-        return mupdf.fz_new_display_list_from_page_contents(self.page.this)
+        drawn = mupdf.fz_new_display_list_from_page_contents(self.page.this)
+        return with_unused_clip_text(self.page, drawn)
 
     @cached_property
     def markup(self) -> mupdf.FzDisplayList:
@@ -49,6 +51,15 @@ class PageView:
     def text_page(self) -> pymupdf.TextPage:
         """The text of `contents`."""
         return text_page_of(self.contents)
+
+    def quick_text(self, flags: int = 0) -> str:
+        """The text of `contents` as it is drawn, with a new line wherever its style may change.
+
+        So a hidden word stands apart from the words around it, which a reader takes for neighbours.
+        """
+        flags |= TEXT_FLAGS | mupdf.FZ_STEXT_PRESERVE_SPANS
+        text: str = text_page_of(self.contents, flags).extractText()
+        return text
 
     def box(self, rect: Sequence[float] | mupdf.FzRect) -> Box:
         """A rectangle in display points, in page-view units."""

@@ -26,7 +26,7 @@ def read_by_ocr(file: PdfFile, number: int, language: str) -> OcrReading:
 
     document = open_document(file)
     view = document.view(number)
-    known = Surveyor(document, number, view.text_page.extractText()).searchable_boxes()
+    known = Surveyor(document, number).searchable_boxes()
     sheet = _sheet(view, view.geometry.bounds, _PAGE_DPI)
     with children_end_too():
         return read_whole(sheet, language, known)

@@ -7,13 +7,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from pdfvision_gui.core.compose.runs import FIRST_HIDDEN_MARK
 from pdfvision_gui.core.flow import blocks_of, resumptions
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.text import Cell, Row, Span
+from pdfvision_gui.core.text import HIDDEN_MARKS, Cell, Hidden, Row, Span
 
 _LETTER = re.compile(r"[^\W\d_]")
-_HIDDEN = re.compile(b"[%c-\xff]+" % FIRST_HIDDEN_MARK)
+_UNSEEN = re.compile(b"[%c%c]+" % (HIDDEN_MARKS[Hidden.INVISIBLE], HIDDEN_MARKS[Hidden.TINY]))
 _WIDEST_LEADING = 1.3
 
 
@@ -25,7 +24,8 @@ def find_detours(text: str, rows: Sequence[Row], marks: bytes) -> Iterator[tuple
 
 
 def _past_hidden(text: str, marks: bytes) -> Iterator[tuple[Span, ...]]:
-    edges = [0, *(edge for match in _HIDDEN.finditer(marks) for edge in match.span()), len(text)]
+    """Not past covered text: a reader takes a black bar for words that were left out."""
+    edges = [0, *(edge for match in _UNSEEN.finditer(marks) for edge in match.span()), len(text)]
     visible = [Span(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)]
     visible = [span for span in visible if text[span.start : span.end].strip()]
     if len(visible) > 1:
@@ -47,11 +47,11 @@ def _phrases(text: str, row: Row) -> list[Cell]:
 
 def _down_cells(text: str, rows: list[Row]) -> Iterator[tuple[Span, ...]]:
     """Words that wrap inside a table cell, a stacked header, or a label beside other text."""
+    beside = {cell: cells for row in rows for cells in [_phrases(text, row)] for cell in cells}
     cells = sorted(
         (
             cell
-            for row in rows
-            for cell in _phrases(text, row)
+            for cell in beside
             if _LETTER.search(text, cell.start, cell.end)
             or re.fullmatch(r"(19|20)\d\d", text[cell.start : cell.end])
         ),
@@ -66,7 +66,14 @@ def _down_cells(text: str, rows: list[Row]) -> Iterator[tuple[Span, ...]]:
         under = [other for other in cells[first:last] if other.frame.x_overlap(box) > 0]
         if under and _LETTER.search(text, cell.start, cell.end):
             nearest = [o for o in under if o.frame.top < under[0].frame.top + 0.5 * box.height]
-            below[cell] = min(nearest, key=lambda other: other.start)
+            wrapped = min(nearest, key=lambda other: other.start)
+            # A line that runs on under other cells too, as under a clause's number, is not its own.
+            if wrapped.start == cell.end + 1 or not any(
+                other.frame.x_overlap(wrapped.frame) > 0.5 * box.height
+                for other in beside[cell]
+                if other is not cell
+            ):
+                below[cell] = wrapped
     followed: set[Cell] = set()
     for cell in cells:
         chain = [cell]

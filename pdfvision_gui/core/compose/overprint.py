@@ -6,7 +6,7 @@ from bisect import bisect_left
 
 from pdfvision_gui.core.compose.accents import is_accent
 from pdfvision_gui.core.compose.runs import Run, Shelves
-from pdfvision_gui.core.text import Glyph
+from pdfvision_gui.core.text import HIDDEN_MARKS, Glyph, Hidden
 
 
 def separate(runs: list[Run]) -> tuple[list[Run], list[Run]]:
@@ -49,6 +49,8 @@ def _centre(glyph: Glyph) -> float:
 
 def _additions(host: Run, guest: Run) -> list[Glyph] | None:
     """The guest's glyphs that the host lacks; None if the two say different things."""
+    if guest.glyphs[0][5] == HIDDEN_MARKS[Hidden.MISMATCH]:
+        return None
     ink = sorted((g for g in host.glyphs if not g[0].isspace()), key=_centre)
     centres = [_centre(glyph) for glyph in ink]
     additions = []
