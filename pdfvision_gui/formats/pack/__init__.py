@@ -1,0 +1,1 @@
+"""The files of an evidence pack: its manifest, its web page and its workbook."""

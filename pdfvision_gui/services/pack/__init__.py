@@ -1,0 +1,7 @@
+"""Evidence packs: a folder that shows claims with their evidence, and can be verified."""
+
+from pdfvision_gui.formats.pack.manifest import InvalidPack
+from pdfvision_gui.services.pack.reading import is_pack, read_pack
+from pdfvision_gui.services.pack.writing import require_free, write_pack
+
+__all__ = ["InvalidPack", "is_pack", "read_pack", "require_free", "write_pack"]
