@@ -30,7 +30,7 @@ class Background(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._threads: list[tuple[threading.Thread, Scope]] = []
-        self._closed = False
+        self.stopped = False
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def scope(self) -> Scope:
@@ -38,7 +38,7 @@ class Background(QObject):
 
     def stop(self) -> None:
         """Drop all results from now on, and tell running work to end."""
-        self._closed = True
+        self.stopped = True
         for _, scope in self._threads:
             scope.close()
 
@@ -48,17 +48,17 @@ class Background(QObject):
 
     def start(self, work: Callable[[], None], scope: Scope) -> None:
         self._threads = [entry for entry in self._threads if entry[0].is_alive()]
-        if not self._closed:
+        if not self.stopped:
             thread = threading.Thread(target=work, name="pdfvision-background", daemon=True)
             self._threads.append((thread, scope))
             thread.start()
 
-    def post(self, call: Callable[[], None]) -> None:
-        if not self._closed:
+    def post(self, call: Callable[[], object]) -> None:
+        if not self.stopped:
             self._posted.emit(call)
 
-    def _call(self, call: Callable[[], None]) -> None:
-        if not self._closed:
+    def _call(self, call: Callable[[], object]) -> None:
+        if not self.stopped:
             call()
 
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.query import Hit
 from pdfvision_gui.services.document import Document
+from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.background import Background
 from pdfvision_gui.ui.canvas.marks import Mark
 from pdfvision_gui.ui.library import Library
@@ -29,10 +30,15 @@ class Pick(NamedTuple):
     queries: tuple[str, ...] = ()
     """What was searched for; `hit.query_index` points into it."""
 
+    @property
+    def path(self) -> Path:
+        return Path(self.document.file.path)
+
 
 class Desk(Protocol):
     library: Library
     background: Background
+    settings: Settings
 
     @property
     def widget(self) -> QWidget:

@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QFileSystemWatcher, Signal
+from PySide6.QtCore import QEvent, QFileSystemWatcher, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.core.navigation import Destination, PageLink
+from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.text import Source, TextLayer
 from pdfvision_gui.services.document import Document, Ocr
 from pdfvision_gui.ui.background import Scope
@@ -48,6 +49,7 @@ class DocumentTab(QWidget):
         self._pool = pool
         self._tiles = TileStore(document.file, pool, scope, most_pixels=_TILE_PIXELS)
         self._fetched: dict[tuple[object, ...], Any] = {}
+        self._hits_in_view: list[Hit] = []
         self.canvas = Canvas(geometries, self._tiles)
         self.crop = CropTool(self.canvas)
         self.select = SelectTool(self.canvas, self._text_of, self._links_of)
@@ -63,6 +65,17 @@ class DocumentTab(QWidget):
         self.setLayout(stack(self.banner, self.canvas, spacing=0))
         self._watcher = QFileSystemWatcher([str(self.path)] * self.path.exists(), self)
         self._watcher.fileChanged.connect(self._check_file)
+
+    def lay_out(self, view: Viewpoint) -> None:
+        """Take the final size at once, so that a jump made now still holds when the tab shows."""
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.canvas.restore(view)
+
+    def show_hits(self, in_view: list[Hit]) -> None:
+        """Repaint only if they differ, since a running search reports many times a second."""
+        if in_view != self._hits_in_view:
+            self._hits_in_view = in_view
+            self.canvas.viewport().update()
 
     def release(self) -> None:
         self.scope.close()
@@ -101,11 +114,12 @@ class DocumentTab(QWidget):
         else:
             self.canvas.reveal(page, focus or region)
 
-    def leave_region(self, page: int, region: Box) -> None:
+    def leave_region(self, keep_in_view: tuple[int, Box] | None) -> None:
         if view := self.before_zoom:
             self.before_zoom = None
             self.canvas.restore(view._replace(turn=self.canvas.pages.turn))
-            self.canvas.reveal(page, region)
+            if keep_in_view:
+                self.canvas.reveal(*keep_in_view)
 
     def copy_text(self) -> None:
         pages, ocr = self.select.pages, self.ocr
@@ -118,14 +132,18 @@ class DocumentTab(QWidget):
 
     def find_areas(self, page: int, then: Callable[[list[Box]], None]) -> None:
         """Have the layout model find the page's tables and figures."""
-        from pdfvision_gui.services.visual_regions import visual_regions
+
+        def look() -> list[Box]:
+            from pdfvision_gui.services.visual_regions import visual_regions
+
+            return [area.box.rounded() for area in visual_regions(self.document, page)]
 
         def found(boxes: list[Box]) -> None:
             self.crop.offers[page] = boxes
             self.canvas.viewport().update()
             then(boxes)
 
-        self.scope.run(lambda: [area.box for area in visual_regions(self.document, page)], found)
+        self.scope.run(look, found)
 
     def _offer_areas(self, page: int) -> None:
         if page not in self.crop.offers:

@@ -5,15 +5,31 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from pdfvision_gui.core.geometry import PageGeometry
 from pdfvision_gui.services.document import Document
 from pdfvision_gui.services.engine import Engine
+from pdfvision_gui.workers import navigation_tasks
 from pdfvision_gui.workers.pool import WorkerPool
+
+_DRAWING_WORKERS = 2
+
+
+class Viewable(NamedTuple):
+    document: Document
+    geometries: list[PageGeometry]
 
 
 def absolute(path: str | Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100  (as `Engine.open` names a file)
+
+
+def is_pdf(path: Path) -> bool:
+    """By its name. Downloads often lack the ending, so a file with none counts."""
+    return path.suffix.lower() == ".pdf" or (not path.suffix and path.is_file())
 
 
 class Library:
@@ -51,6 +67,16 @@ class Library:
         document = self.engine.open(path, self.passwords.get(path), pool=pool)
         with self._lock:
             return self._documents.setdefault(path, document)
+
+    def viewable(self, path: Path) -> Viewable:
+        """Blocks while the file is opened and its pages are measured."""
+        document = self.document(path, urgent=True)
+        measure = partial(navigation_tasks.geometries, document.file)
+        return Viewable(document, self.drawing.submit(measure, priority=-1).result())
+
+    def widen(self) -> None:
+        """Allow a second drawing worker. Before the first page shows, it would only delay it."""
+        self.drawing.size = _DRAWING_WORKERS
 
     def close(self) -> None:
         self.drawing.close()

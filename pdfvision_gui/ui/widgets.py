@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
+    QFileDialog,
     QFrame,
     QHBoxLayout,
     QHeaderView,
@@ -25,6 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from pdfvision_gui.ui.icons import icon
+from pdfvision_gui.ui.theme import colours
 
 Choice = tuple[str, Callable[[], object]]
 
@@ -111,6 +114,33 @@ def stack(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -
     layout = QVBoxLayout()
     _filled(layout, parts, margin, spacing)
     return layout
+
+
+def ask_for_paths(
+    parent: QWidget,
+    title: str,
+    mode: QFileDialog.FileMode,
+    start: Path,
+    then: Callable[[list[Path]], object],
+    filters: Sequence[str] = (),
+) -> None:
+    """Returns at once; `then` is called unless the user cancels."""
+    dialog = QFileDialog(parent, title, str(start))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
+    if filters:
+        dialog.setNameFilters(filters)
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    dialog.open()
+
+
+def paint_placeholder(view: QAbstractItemView, text: str) -> None:
+    """From the `paintEvent` of a list that is empty."""
+    with QPainter(view.viewport()) as painter:
+        painter.setPen(QColor(colours().muted))
+        flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(view.rect().adjusted(20, 28, -20, 0), flags, text)
 
 
 class Banner(QFrame):

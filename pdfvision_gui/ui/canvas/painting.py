@@ -14,7 +14,13 @@ from pdfvision_gui.ui.theme import LIGHT
 
 
 def paint_page(
-    painter: QPainter, page: int, frame: Box, tiles: Sequence[Tile], store: TileStore
+    painter: QPainter,
+    page: int,
+    frame: Box,
+    tiles: Sequence[Tile],
+    store: TileStore,
+    *,
+    explain: bool = True,
 ) -> bool:
     """Returns whether all of `tiles` were there, so that the page is sharp."""
     sheet = rect_of(frame)
@@ -31,7 +37,7 @@ def paint_page(
         for other, picture in store.stand_ins(tile):
             painter.drawImage(_place(other, frame), picture)
         painter.restore()
-    if not sharp and (error := store.failures.get(page)):
+    if explain and not sharp and (error := store.failures.get(page)):
         painter.setPen(QColor(LIGHT.danger))
         seen = sheet.intersected(QRectF(painter.window())).adjusted(20, 20, -20, -20)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

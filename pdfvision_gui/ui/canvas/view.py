@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
@@ -53,6 +54,16 @@ class Viewpoint(NamedTuple):
     fit: Fit = Fit.WIDTH
     turn: int = 0
 
+    @classmethod
+    def of(cls, stored: Any) -> Viewpoint:
+        """From the settings file; the top of the document unless it holds a usable one."""
+        try:
+            numbers = [float(stored[name]) for name in ("across", "down", "zoom")]
+            view = cls(int(stored["page"]), *numbers, Fit(stored["fit"]), int(stored["turn"]))  # type: ignore[call-arg]
+        except (KeyError, TypeError, ValueError):
+            return cls()
+        return view if view.turn % 90 == 0 and all(map(math.isfinite, numbers)) else cls()
+
 
 class Tool(Protocol):
     def mouse(self, event: QMouseEvent) -> bool:
@@ -97,6 +108,11 @@ class Canvas(QAbstractScrollArea):
         if self._asked_for and self._asked_for[1] == seen.top:
             return self._asked_for[0]
         return self.pages.page_at(seen.top + min(seen.height / 3, seen.top + GAP))
+
+    @property
+    def pages_in_view(self) -> range:
+        seen = self.seen
+        return self.pages.pages_between(seen.top, seen.bottom)
 
     @property
     def viewpoint(self) -> Viewpoint:
@@ -172,7 +188,7 @@ class Canvas(QAbstractScrollArea):
         wanted: list[Tile] = []
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours().desk))
-            for page in self.pages.pages_between(seen.top, seen.bottom):
+            for page in self.pages_in_view:
                 frame, tiles = self._tiles_under(page, seen)
                 wanted += tiles
                 sharp &= paint_page(painter, page, frame, tiles, self._tiles)

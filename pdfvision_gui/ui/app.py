@@ -1,0 +1,60 @@
+"""Start the viewer. The document begins to open before Qt is loaded, which takes as long."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from pdfvision_gui.core.errors import InvalidArgument
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.resources import resource_path
+from pdfvision_gui.core.version import __version__
+from pdfvision_gui.ui.library import Library, absolute, is_pdf
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    flags = parse_flags(arguments)
+    library = Library()
+    if flags.paths and is_pdf(flags.paths[0]):
+        threading.Thread(target=_open_early, args=(library, flags.paths[0]), daemon=True).start()
+    from pdfvision_gui.ui.application import run_viewer
+
+    return run_viewer(library, flags)
+
+
+def parse_flags(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "pdfvision-gui",
+        description="Search PDFs, see each hit on its page, and export crops as evidence.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    what = "a PDF, a folder, a report or claims file, a pack, or a casebook"
+    add("paths", metavar="PATH", nargs="*", type=absolute, help=what)
+    add("--search", metavar="Q", action="append", default=[], help="search for Q; repeatable")
+    add("--page", metavar="N", type=int, help="go to page N")
+    add("--region", metavar="x,y,w,h", type=_region, help="zoom to this region of the page")
+    add("--export-dir", metavar="DIR", type=absolute, help="export there without asking")
+    add("--sample", action="store_true", help="open the bundled sample report")
+    add("-v", "--version", action="version", version=__version__)
+    flags = parser.parse_intermixed_args(arguments)
+    flags.paths += [resource_path("sample.pdf")] * flags.sample
+    if not flags.paths and (flags.page is not None or flags.region):
+        parser.error("--page and --region need a PDF to show")
+    return flags
+
+
+def _region(text: str) -> Box:
+    try:
+        return Box.parse(text)
+    except InvalidArgument as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _open_early(library: Library, path: Path) -> None:
+    # The window opens it again, and explains any failure then.
+    with contextlib.suppress(Exception):
+        library.viewable(path)

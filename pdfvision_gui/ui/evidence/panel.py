@@ -1,0 +1,172 @@
+"""The evidence panel: the selected region's picture, words and numbers, and what to do with it."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QWidget,
+)
+
+from pdfvision_gui.core.geometry import Box, PageGeometry
+from pdfvision_gui.ui.desk import Desk, Pick
+from pdfvision_gui.ui.evidence.copier import Copier
+from pdfvision_gui.ui.evidence.exporter import Exporter
+from pdfvision_gui.ui.evidence.preview import Preview
+from pdfvision_gui.ui.evidence.subjects import Subject, Subjects
+from pdfvision_gui.ui.evidence.words import Words
+from pdfvision_gui.ui.search.wording import alarm, is_unsure, source_name
+from pdfvision_gui.ui.widgets import Banner, button, label, row, stack
+
+_SCALES = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)
+_EMPTY = (
+    "Select a hit to see its crop here.\n\nOr press C and drag over the page to draw a region."
+    " T picks a table or a figure."
+)
+_UNSURE = "OCR is unsure of this reading. Check it against the picture."
+_PAUSE_MILLISECONDS = 60
+
+
+class EvidencePanel(QWidget):
+    """Signals: `attach_wanted()` to add the selection to a claim."""
+
+    attach_wanted = Signal()
+
+    def __init__(self, desk: Desk, subjects: Subjects, copier: Copier, exporter: Exporter) -> None:
+        super().__init__()
+        self._settings, self._subjects = desk.settings, subjects
+        self._scope = desk.background.scope()
+        self.preview = Preview(desk.library.drawing, desk.background.scope())
+        self.title, self.alarm, self.words = label(tone="strong", wrap=True), Banner(), Words()
+        self.numbers = [self._number(name) for name in ("x", "y", "width", "height")]
+        self.proofs = QAction("Proof Crops", self, checkable=True, checked=desk.settings.proofs)
+        self.scale = QComboBox(accessibleName="Export scale")
+        if not 0 < desk.settings.export_scale <= 16:
+            desk.settings.export_scale = 2.0
+        for scale in sorted({*_SCALES, desk.settings.export_scale}):
+            self.scale.addItem(f"{scale:g}× ({72 * scale:g} dpi)", scale)
+        self.scale.setCurrentIndex(self.scale.findData(desk.settings.export_scale))
+        self._pixels = label(tone="muted")
+        self._empty = label(_EMPTY, "muted", wrap=True)
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._details = QWidget()
+        self._lay_out(copier, exporter)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self._read_words)
+        self.proofs.toggled.connect(self._options_changed)
+        self.scale.currentIndexChanged.connect(self._options_changed)
+        subjects.selection.changed.connect(self._refresh)
+        self.setFocusProxy(self.scale)
+        self._refresh()
+
+    def focus_numbers(self) -> None:
+        self.numbers[0].setFocus()
+        self.numbers[0].selectAll()
+
+    def _number(self, name: str) -> QDoubleSpinBox:
+        box = QDoubleSpinBox(accessibleName=f"Region {name}", keyboardTracking=False)
+        box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        box.setRange(0, 99_999)
+        box.setMinimumWidth(40)
+        box.valueChanged.connect(self._reshape)
+        return box
+
+    def _lay_out(self, copier: Copier, exporter: Exporter) -> None:
+        numbers = QGridLayout()
+        numbers.setVerticalSpacing(2)
+        for column, box in enumerate(self.numbers):
+            name = box.accessibleName().removeprefix("Region ")
+            numbers.addWidget(label(name, "muted"), 0, column)
+            numbers.addWidget(box, 1, column)
+        copying = row(
+            label("Copy", "muted"),
+            button("Image", copier.copy_image),
+            button("Citation", copier.copy_citation),
+            button("Command", copier.copy_command),
+        )
+        for index in (1, 2, 3):
+            copying.setStretch(index, 1)
+        attach = button("Add to a Claim", self.attach_wanted.emit)
+        details = stack(self.title, self.alarm, self.preview, self.words, numbers, copying, attach)
+        details.setSpacing(8)
+        details.setStretch(2, 3)
+        details.setStretch(3, 2)
+        self._details.setLayout(details)
+        proofs = QCheckBox("Proof crops: with headers and caption", checked=self._settings.proofs)
+        proofs.toggled.connect(self.proofs.setChecked)
+        self.proofs.toggled.connect(proofs.setChecked)
+        exporting = row(
+            button("Export Selection", exporter.export_selection, "primary"),
+            button("Export Every Hit", exporter.export_all),
+        )
+        scale = row(label("Scale", "muted"), self.scale, None, self._pixels)
+        whole = stack(self._empty, self._details, proofs, scale, exporting, margin=10, spacing=8)
+        whole.setStretch(0, 1)
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
+
+    def _options_changed(self) -> None:
+        self._settings.proofs = self.proofs.isChecked()
+        self._settings.export_scale = self.scale.currentData()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        subject, self._scope = self._subjects.current, self._scope.renewed()
+        self._empty.setVisible(not subject)
+        self._details.setVisible(bool(subject))
+        self.preview.show_subject(subject)
+        self._pixels.clear()
+        if not subject:
+            return
+        hit = subject.pick.hit
+        self.title.setText(_title(subject.pick))
+        if hit and (reason := alarm(hit)):
+            self.alarm.say(reason[1], "danger")
+        else:
+            self.alarm.say(_UNSURE if hit and is_unsure(hit) else "", "warning")
+        self.words.show_words(hit, "")
+        for box, value in zip(self.numbers, subject.pick.region.to_json().values(), strict=True):
+            box.blockSignals(True)
+            box.setValue(value)  # type: ignore[arg-type]
+            box.blockSignals(False)
+        self._pause.start()
+
+    def _read_words(self) -> None:
+        if subject := self._subjects.current:
+            document, page, *_ = subject.pick
+            self._scope.run(
+                lambda: (document.survey(page).geometry, subject.text()),
+                partial(self._show_words, subject),
+                lambda error: self.words.setPlainText(str(error)),
+            )
+
+    def _show_words(self, subject: Subject, read: tuple[PageGeometry, str]) -> None:
+        geometry, text = read
+        turned = geometry.rotated(subject.options.turn)
+        width, height = turned.pixel_size(subject.pick.region, subject.options.scale)
+        self._pixels.setText(f"{width:,} × {height:,} px")
+        self.words.show_words(subject.pick.hit, text or "No text was read in this region.")
+
+    def _reshape(self) -> None:
+        if subject := self._subjects.current:
+            document, page, before, *_ = subject.pick
+            typed = Box.sized(*(box.value() for box in self.numbers))
+            region = typed.clamped(document.survey(page).geometry.bounds).rounded()
+            self._subjects.selection.reshape(region if region.area else before)
+
+
+def _title(pick: Pick) -> str:
+    hit = pick.hit
+    printed = hit.page_label if hit and hit.page_label != str(pick.page) else None
+    parts = [pick.path.name, f"page {pick.page}" + f" (printed {printed})" * bool(printed)]
+    parts.append(source_name(hit) if hit else "drawn by hand")
+    if hit and hit.continues:
+        parts.append(f"continues on page {hit.continues.page}")
+    return " · ".join(parts)

@@ -1,0 +1,55 @@
+"""The selection, with all that is needed to draw it away from the window's thread."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pdfvision_gui.services.export import CropOptions
+from pdfvision_gui.store.settings import Settings
+from pdfvision_gui.ui.desk import Pick
+from pdfvision_gui.ui.documents import Documents
+from pdfvision_gui.ui.search.session import Session
+from pdfvision_gui.ui.selection import Selection
+from pdfvision_gui.workers.render_tasks import render_png
+
+
+class Subject(NamedTuple):
+    """Its methods block."""
+
+    pick: Pick
+    options: CropOptions
+
+    def png(self) -> bytes:
+        """As an export would draw it: the proof if proofs are on, else the crop."""
+        (document, page, region, hit, _), (scale, turn, proofs, ocr) = self
+        if not proofs:
+            return document.submit(render_png, page, region, scale, turn).result()
+        from pdfvision_gui.services.proof import render_proof, render_region_proof
+
+        if hit and hit.region == region:
+            return render_proof(document, hit, scale, ocr=ocr).png
+        return render_region_proof(document, page, region, scale, ocr=ocr).png
+
+    def text(self) -> str:
+        """What a reader sees in the region."""
+        pick = self.pick
+        return pick.document.page(pick.page, self.options.ocr).text_in(pick.region)
+
+
+class Subjects:
+    def __init__(
+        self, selection: Selection, documents: Documents, session: Session, settings: Settings
+    ) -> None:
+        self.selection = selection
+        self._documents, self._session, self._settings = documents, session, settings
+
+    @property
+    def current(self) -> Subject | None:
+        pick = self.selection.current
+        return Subject(pick, self.options_for(pick.path)) if pick else None
+
+    def options_for(self, path: Path) -> CropOptions:
+        turns = (tab.canvas.pages.turn for tab in self._documents.tabs if tab.path == path)
+        settings, ocr = self._settings, self._session.ocr_of(path)
+        return CropOptions(settings.export_scale, next(turns, 0), settings.proofs, ocr)

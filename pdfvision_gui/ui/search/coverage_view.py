@@ -1,0 +1,133 @@
+"""Say what was and was not searched: in a banner, in the status bar, and page by page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QToolButton, QWidget
+
+from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.store.settings import Settings
+from pdfvision_gui.ui.background import Scope
+from pdfvision_gui.ui.icons import icon
+from pdfvision_gui.ui.search import wording
+from pdfvision_gui.ui.search.findings import Findings
+from pdfvision_gui.ui.search.session import Session, State
+from pdfvision_gui.ui.widgets import Banner, Choice, as_caption, button, counted, row, stack
+
+_MOST_DETAILS = 1_000
+
+
+class CoverageBanner(Banner):
+    """`status` is its one-line twin. Signals: `page_chosen(Path, page)`."""
+
+    page_chosen = Signal(object, int)
+
+    def __init__(self, session: Session, settings: Settings, scope: Scope) -> None:
+        super().__init__()
+        self._session, self._settings, self._scope = session, settings, scope
+        self._ocr_error: PdfVisionError | None = None
+        self.status = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.status.setToolTip("Show what was searched, and each page's warnings")
+        self.status.clicked.connect(self.show_details)
+        session.progressed.connect(self._refresh)
+        self._refresh()
+
+    def read_unread_pages(self) -> None:
+        findings = self._session.findings
+        self.read_pages({path: each.needing_ocr for path, each in findings.items()})
+
+    def read_pages(self, pages: Mapping[Path, Iterable[int]]) -> None:
+        from pdfvision_gui.services.ocr import require_ocr
+
+        language, self._ocr_error = self._settings.ocr_language, None
+        self._scope.run(
+            partial(require_ocr, language),
+            lambda _: self._session.read_by_ocr(pages, language),
+            self._explain,
+        )
+
+    def ask_for_languages(self) -> None:
+        from pdfvision_gui.services.ocr import ocr_languages
+        from pdfvision_gui.ui.search.languages import LanguageDialog
+
+        self._scope.run(
+            ocr_languages,
+            lambda codes: LanguageDialog(codes, self._choose, self._settings, self).open(),
+        )
+
+    def _choose(self, language: str) -> None:
+        """What OCR has read is read again, in the new languages."""
+        self._settings.ocr_language = language
+        if self._session.ocr_asked_for():
+            self.read_pages({})
+
+    def show_details(self) -> None:
+        _Details(self._session.findings.values(), self.page_chosen.emit, self.window()).show()
+
+    def _explain(self, error: PdfVisionError) -> None:
+        self._ocr_error = error
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, everything = self._session, self._session.findings.values()
+        gaps, (read, asked) = wording.gaps(everything), session.ocr_progress
+        choices: list[Choice] = [("Details", self.show_details)]
+        if any(each.needing_ocr for each in everything):
+            choices.insert(0, ("Read with OCR", self.read_unread_pages))
+        if session.state is State.RUNNING and read < asked:
+            progress = f"Reading with OCR: {read:,} of {counted(asked, 'page')} done."
+            self.say(progress, "", [("Cancel", session.stop)])
+        elif session.state is State.STOPPED:
+            stopped = "The search was stopped before it reached every page."
+            self.say(stopped, "warning", [("Continue", session.resume)])
+        elif self._ocr_error:
+            self.say(f"{gaps} {self._ocr_error}".strip(), "danger", choices)
+        else:
+            self.say(gaps, "warning", choices)
+        self._refresh_status()
+
+    def _refresh_status(self) -> None:
+        session, everything = self._session, self._session.findings.values()
+        verb = "searched" if session.request.texts else "searchable"
+        warned = sum(len(each.warned - each.unsearched) for each in everything)
+        parts = [wording.coverage(everything, verb)]
+        parts += [f"{counted(warned, 'page')} with warnings"] * bool(warned)
+        whole = all(not each.error and each.searched == each.page_count for each in everything)
+        running = session.state is State.RUNNING
+        self.status.setIcon(icon("search" if running else "check" if whole else "warning"))
+        self.status.setText(as_caption(" · ".join(parts)) if everything else "No document")
+        self.status.setEnabled(bool(everything))
+
+
+class _Details(QDialog):
+    def __init__(
+        self, everything: Iterable[Findings], go: Callable[[Path, int], None], parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("What was searched")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(620, 400)
+        self._entries = QListWidget(wordWrap=True)
+        self._entries.setAccessibleName("Documents and warnings")
+        self._places: list[tuple[Path, int]] = []
+        # Documents with something to say come first.
+        for each in sorted(everything, key=lambda each: not (each.error or each.unsearched)):
+            summary = each.error or wording.coverage([each])
+            self._add(f"{each.path.name}: {summary}", each.path, 1, heading=True)
+            for message, pages in wording.warnings(each, each.warned).items():
+                self._add(f"{wording.pages_named(pages)}: {message}", each.path, pages[0])
+        self._entries.activated.connect(lambda index: go(*self._places[index.row()]))
+        self.setLayout(stack(self._entries, row(None, button("Close", self.close)), margin=10))
+
+    def _add(self, text: str, path: Path, page: int, *, heading: bool = False) -> None:
+        if len(self._places) < _MOST_DETAILS:
+            item = QListWidgetItem(text) if heading else QListWidgetItem(icon("warning"), text)
+            font = item.font()
+            font.setBold(heading)
+            item.setFont(font)
+            self._entries.addItem(item)
+            self._places.append((path, page))

@@ -1,0 +1,136 @@
+"""Paint a row of the hit list."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from pdfvision_gui.core.query import Hit
+from pdfvision_gui.core.text import Source
+from pdfvision_gui.ui.search.hit_model import HitModel, Index
+from pdfvision_gui.ui.search.wording import alarm, is_unsure, source_name
+from pdfvision_gui.ui.theme import colours, query_colour
+
+PADDING = 6
+_LEAD_IN, _FOLLOW_UP = 32, 160
+
+
+class HitDelegate(QStyledItemDelegate):
+    def __init__(self, model: HitModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, rect = colours(), option.rect
+        findings, hit = self._model.at(index.row())
+        chosen = option.state & QStyle.StateFlag.State_Selected
+        painter.save()
+        painter.setClipRect(rect)
+        if chosen or hit is None:
+            painter.fillRect(rect, QColor(theme.chosen if chosen else theme.window))
+        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, QColor(theme.hover))
+        inside = rect.adjusted(PADDING + 4, PADDING, -PADDING, -PADDING)
+        if hit:
+            _paint_hit(painter, inside, option.font, hit)
+        else:
+            name, outcome = self._model.lines(index.row())
+            lacking = theme.warning if findings.unsearched else theme.muted
+            _line(painter, inside, _bold(option.font), name, theme.text)
+            inside.adjust(0, option.fontMetrics.height(), 0, 0)
+            _line(
+                painter, inside, option.font, outcome, theme.danger if findings.error else lacking
+            )
+        painter.restore()
+
+
+def _paint_hit(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
+    theme, metrics = colours(), QFontMetrics(font)
+    line, margin = metrics.height(), metrics.horizontalAdvance("OCR 100%")
+    colour = QColor(query_colour(hit.query_index))
+    painter.fillRect(rect.left() - 7, rect.top(), 3, rect.height(), colour)
+    side = QRect(rect.left(), rect.top(), margin, line)
+    _line(painter, side, _bold(font), f"p. {hit.page}", theme.text)
+    _paint_badge(painter, side.translated(0, line), font, hit)
+    rect = rect.adjusted(margin + 2, 0, 0, 0)
+    text, start, length = _excerpt(hit, _LEAD_IN)
+    emphasis = QTextLayout.FormatRange()
+    emphasis.start, emphasis.length, emphasis.format = start, length, QTextCharFormat()
+    colour.setAlpha(80)
+    emphasis.format.setBackground(colour)
+    emphasis.format.setFontWeight(QFont.Weight.DemiBold)
+    painter.setPen(QColor(theme.text))
+    _paragraph(painter, rect, font, text, [emphasis])
+    if hit.detail:
+        painter.setPen(QColor(theme.danger if alarm(hit) else theme.muted))
+        _paragraph(painter, rect.adjusted(0, 2 * line, 0, 0), font, hit.detail.describe(), [])
+
+
+def _paint_badge(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
+    theme, warned = colours(), alarm(hit)
+    text, ink, fill = source_name(hit), theme.accent, theme.hover
+    if warned:
+        text, ink, fill = warned[0], theme.danger, theme.danger_fill
+    elif is_unsure(hit):
+        ink, fill = theme.warning, theme.warning_fill
+    elif hit.source is Source.NATIVE:
+        ink, fill = theme.muted, ""
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * 0.85)
+    if fill:
+        width = QFontMetrics(small).horizontalAdvance(text) + 6
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(fill))
+        painter.drawRoundedRect(QRectF(rect.left() - 1, rect.top() + 1, width, rect.height()), 4, 4)
+    _line(painter, rect.translated(2 * bool(fill), 2), small, text, ink)
+
+
+def _excerpt(hit: Hit, lead_in: int) -> tuple[str, int, int]:
+    """The context with the match near its start, and the match's place as Qt counts."""
+    start, end = hit.emphasis
+    before = hit.context[:start]
+    if len(before) > lead_in:
+        cut = before[-lead_in:]
+        before = "…" + (cut.partition(" ")[2] or cut)
+    match = hit.context[start:end][:_FOLLOW_UP]
+    text = before + match + hit.context[end : end + _FOLLOW_UP]
+    return text, _utf16_length(before), _utf16_length(match)
+
+
+def _utf16_length(text: str) -> int:
+    return len(text) + sum(ord(character) > 0xFFFF for character in text)
+
+
+def _paragraph(
+    painter: QPainter, rect: QRect, font: QFont, text: str, formats: list[QTextLayout.FormatRange]
+) -> None:
+    """At most two lines, ending in an ellipsis if there is more."""
+    metrics = QFontMetrics(font)
+    layout = QTextLayout(text, font)
+    layout.setFormats(formats)
+    layout.beginLayout()
+    for number in range(2):
+        if not (line := layout.createLine()).isValid():
+            break
+        line.setLineWidth(rect.width() - number * metrics.horizontalAdvance("…"))
+        line.setPosition(QPointF(0, number * metrics.height()))
+    layout.endLayout()
+    layout.draw(painter, rect.topLeft())
+    if line.isValid() and line.textStart() + line.textLength() < _utf16_length(text):
+        painter.setFont(font)
+        end = QPointF(line.naturalTextWidth(), line.y() + line.ascent())
+        painter.drawText(end + rect.topLeft(), "…")
+
+
+def _line(painter: QPainter, rect: QRect, font: QFont, text: str, colour: str) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    painter.drawText(rect, Qt.TextFlag.TextSingleLine, shown)
+
+
+def _bold(font: QFont) -> QFont:
+    bold = QFont(font)
+    bold.setWeight(QFont.Weight.DemiBold)
+    return bold

@@ -1,0 +1,125 @@
+"""The list of hits, and stepping through it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Signal
+from PySide6.QtGui import QPaintEvent
+
+from pdfvision_gui.core.text import Source
+from pdfvision_gui.services.queries import Mode
+from pdfvision_gui.ui.desk import Pick
+from pdfvision_gui.ui.search.findings import Findings
+from pdfvision_gui.ui.search.hit_delegate import PADDING, HitDelegate
+from pdfvision_gui.ui.search.hit_model import HitModel
+from pdfvision_gui.ui.search.session import Session, State
+from pdfvision_gui.ui.widgets import LongList, paint_placeholder
+
+
+class HitList(LongList):
+    """Signals: `chosen(Pick | None)`; `document_chosen(Path)` for a click on a heading."""
+
+    chosen = Signal(object)
+    document_chosen = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("Hits")
+        self._session = session
+        self.hits = HitModel(session)
+        self.placeholder = ""
+        self._updating = False
+        self._awaited: tuple[Path | None, int, list[Callable[[], object]]] | None = None
+        self.setModel(self.hits)
+        self.setItemDelegate(HitDelegate(self.hits, self))
+        self.clicked.connect(self._clicked)
+        session.restarted.connect(self._restart)
+        session.found.connect(self._update)
+        session.progressed.connect(self._progress)
+
+    def picks(self) -> list[Pick]:
+        ranges = sorted((part.top(), part.bottom()) for part in self.selectionModel().selection())
+        rows = (row for top, bottom in ranges for row in range(top, bottom + 1))
+        return [pick for row in rows if (pick := self.hits.pick(row))]
+
+    def step(self, step: int, path: Path | None, page: int) -> None:
+        """To the next or previous hit; with none selected, to the nearest from the page in view."""
+        if self.selectionModel().hasSelection():
+            self._select(self.hits.hit_from(self.currentIndex().row() + step, step))
+        elif step < 0:
+            rows = self.hits.rows_on(path, page) if path else range(0)
+            self._select(self.hits.hit_from(rows.stop - 1, step))
+        else:
+            self.select_first(path, page)
+
+    def select_first(
+        self, path: Path | None, page: int, then: Callable[[], object] | None = None
+    ) -> None:
+        """Select the first hit from that page on, as soon as the search has found it."""
+        path, page, waiting = self._awaited or (path, page, [])
+        self._awaited = path, page, waiting + [then] * bool(then)  # type: ignore[operator]
+        self._progress()
+
+    def select_at(self, path: Path, page: int, x: float, y: float) -> None:
+        for row in self.hits.rows_on(path, page):
+            hit = self.hits.at(row)[1]
+            if hit and any(box.padded(1).contains(x, y) for box in hit.boxes):
+                self._select(row)
+                return
+
+    def leave_out(self, sources: frozenset[Source]) -> None:
+        self.hits.left_out = sources
+        self._restart()
+
+    def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
+        super().currentChanged(current, previous)
+        # Qt also moves the current row when the list gets the focus, or loses that row.
+        if current.isValid() and not self._updating and previous.isValid():
+            self._announce(current.row())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.hits.rowCount():
+            paint_placeholder(self, self.placeholder)
+
+    def _select(self, row: int | None) -> None:
+        if row is not None:
+            self._updating = True
+            flags = QItemSelectionModel.SelectionFlag.ClearAndSelect
+            self.selectionModel().setCurrentIndex(self.hits.index(row), flags)
+            self._updating = False
+            self._announce(row)
+
+    def _announce(self, row: int) -> None:
+        if pick := self.hits.pick(row):
+            self.chosen.emit(pick)
+
+    def _clicked(self, index: QModelIndex) -> None:
+        findings, hit = self.hits.at(index.row())
+        self._announce(index.row()) if hit else self.document_chosen.emit(findings.path)
+
+    def _restart(self) -> None:
+        explained = self._session.request.options.mode in (Mode.FIGURE, Mode.QUOTE)
+        self.set_row_height((4 if explained else 2) * self.fontMetrics().height() + 2 * PADDING + 1)
+        self._awaited = None
+        self.hits.rebuild()
+        self.chosen.emit(None)
+
+    def _update(self, changes: list[tuple[Findings, int]]) -> None:
+        self._updating = True
+        self.hits.update(changes)
+        self._updating = False
+
+    def _progress(self) -> None:
+        self.viewport().update()
+        if self._awaited:
+            path, page, waiting = self._awaited
+            ended = self._session.state is not State.RUNNING
+            start = self.hits.rows_on(path, page).start if path else 0
+            row = self.hits.hit_from(start, 1, wrap=ended)
+            if row is not None or ended:
+                self._awaited = None
+                self._select(row)
+                for then in waiting:
+                    then()

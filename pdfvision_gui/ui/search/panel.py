@@ -1,0 +1,193 @@
+"""The search panel: queries, what could not be searched, and the hits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QMenu, QProgressBar, QToolButton, QWidget
+
+from pdfvision_gui.services.queries import Mode
+from pdfvision_gui.store.settings import Settings
+from pdfvision_gui.ui.background import Background
+from pdfvision_gui.ui.documents import Documents
+from pdfvision_gui.ui.library import Library
+from pdfvision_gui.ui.search import wording
+from pdfvision_gui.ui.search.coverage_view import CoverageBanner
+from pdfvision_gui.ui.search.form import QueryForm
+from pdfvision_gui.ui.search.hit_list import HitList
+from pdfvision_gui.ui.search.job import Offer, Request
+from pdfvision_gui.ui.search.session import Session, State
+from pdfvision_gui.ui.widgets import Banner, counted, icon_button, label, row, stack
+
+_PAUSE_MILLISECONDS = {Mode.TEXT: 0, Mode.REGEX: 120, Mode.FIGURE: 120, Mode.QUOTE: 250}
+_INTRODUCTIONS = {
+    Mode.TEXT: "Hits appear as you type.\nEnter steps through them.",
+    Mode.REGEX: "Search by pattern, such as\nnet (sales|income)",
+    Mode.FIGURE: "Find a value however it is printed: $1.58 billion finds (1,577) in a table"
+    " of millions.",
+    Mode.QUOTE: "Paste a passage to see where it stands, and which of its words differ.",
+}
+
+
+class SearchPanel(QWidget):
+    def __init__(
+        self, library: Library, documents: Documents, settings: Settings, background: Background
+    ) -> None:
+        super().__init__()
+        self._library, self._documents, self._settings = library, documents, settings
+        self.session = Session(library, background, self)
+        self.form = QueryForm(settings)
+        self.list = HitList(self.session)
+        self.coverage = CoverageBanner(self.session, settings, background.scope())
+        self.offer = Banner()
+        self.everywhere = QAction("In All Documents", self, checkable=True, checked=True)
+        self._everywhere_box = QCheckBox(checked=True, visible=False)
+        self._everywhere_box.toggled.connect(self.everywhere.setChecked)
+        self.everywhere.toggled.connect(self._everywhere_box.setChecked)
+        self.sources = QMenu("Sources", self)
+        for source, name in wording.SOURCE_NAMES.items():
+            action = self.sources.addAction(name[0].upper() + name[1:])
+            action.setData(source)
+            action.setCheckable(True)
+            action.setChecked(True)
+            action.toggled.connect(self._filter)
+        self._count = label(tone="muted", wrap=True)
+        self._progress = QProgressBar(textVisible=False, accessibleName="Search progress")
+        self._stop = icon_button("close", "Stop searching", self.session.stop)
+        self._pause = QTimer(self, singleShot=True)
+        self._pause.timeout.connect(self.search)
+        self._lay_out()
+        self.form.changed.connect(self._typed)
+        self.form.stepped.connect(self.step)
+        self.form.left.connect(self._enter_list)
+        self.everywhere.toggled.connect(self._typed)
+        self.session.progressed.connect(self._refresh)
+        documents.ready.connect(self._typed)
+        documents.dropped.connect(self._drop)
+        self._refresh()
+
+    def search(self, *, again: bool = False) -> None:
+        """Bring the search up to date with the form and the documents."""
+        self._pause.stop()
+        paths, current = self._library.paths, self._documents.current_path
+        self._everywhere_box.setText(f"In all {len(paths):,} documents")
+        self._everywhere_box.setVisible(len(paths) > 1)
+        if not self.everywhere.isChecked():
+            paths = [current] if current else []
+        request = Request(self.form.texts, self.form.options, tuple(paths))
+        if again or request != self.session.request:
+            self.session.start(request)
+
+    def step(self, step: int) -> None:
+        self._commit()
+        self.list.step(step, *self._place)
+
+    def select_first(self, then: Callable[[], object] | None = None) -> None:
+        self._commit()
+        self.list.select_first(*self._place, then)
+
+    @property
+    def _place(self) -> tuple[Path | None, int]:
+        tab = self._documents.current
+        return (tab.path, tab.canvas.page) if tab else (None, 1)
+
+    def _commit(self) -> None:
+        self.search()
+        for text in self.form.texts:
+            self._settings.note_query(text)
+
+    def _lay_out(self) -> None:
+        self._filter_button = icon_button("filter", "Choose which sources are listed")
+        self._filter_button.setMenu(self.sources)
+        self._filter_button.setCheckable(True)
+        self._filter_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        tools = row(
+            self._count,
+            self._stop,
+            self._filter_button,
+            icon_button("up", "Previous hit (Shift+F3)", lambda: self.step(-1)),
+            icon_button("down", "Next hit (F3)", lambda: self.step(1)),
+            spacing=0,
+        )
+        tools.setStretch(0, 1)
+        policy = self._progress.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._progress.setSizePolicy(policy)
+        top = stack(self.form, self._everywhere_box, self.coverage, self.offer, tools)
+        top.setContentsMargins(8, 8, 8, 0)
+        whole = stack(top, self._progress, self.list, spacing=0)
+        whole.setStretch(2, 1)
+        self.setLayout(whole)
+
+    def _typed(self) -> None:
+        self._pause.start(_PAUSE_MILLISECONDS[self.form.options.mode])
+
+    def _drop(self, path: Path) -> None:
+        self.session.forget(path)
+        if path in self.session.findings:
+            self.search(again=True)
+
+    def _enter_list(self) -> None:
+        self.step(1)
+        self.list.setFocus()
+
+    def _filter(self) -> None:
+        actions = zip(wording.SOURCE_NAMES, self.sources.actions(), strict=True)
+        self.list.leave_out(frozenset(source for source, on in actions if not on.isChecked()))
+        self._filter_button.setChecked(bool(self.list.hits.left_out))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, everything = self.session, self.session.findings.values()
+        running, asked = session.state is State.RUNNING, bool(session.request.texts)
+        self.form.show_error(str(session.error or ""))
+        self._stop.setVisible(running)
+        self._progress.setVisible(running)
+        self._progress.setValue(round(100 * self._share_done()))
+        summary = wording.hit_summary(everything) + ", filtered" * bool(self.list.hits.left_out)
+        if running and not session.hit_count:
+            summary = "Searching…" if asked else "Reading…"
+        self._count.setText(summary if running or (asked and not session.error) else "")
+        self.list.placeholder = self._placeholder()
+        self._show_offer(session.offer)
+
+    def _share_done(self) -> float:
+        (read, asked), everything = self.session.ocr_progress, self.session.findings.values()
+        if read < asked:
+            return read / asked
+        shares = [len(each.pages) / each.page_count for each in everything if each.document]
+        return sum(shares) / max(len(everything), 1)
+
+    def _placeholder(self) -> str:
+        session, everything = self.session, self.session.findings.values()
+        if not everything:
+            return "Open a PDF to search it."
+        if not session.request.texts:
+            return _INTRODUCTIONS[session.request.options.mode]
+        if session.state in (State.RUNNING, State.FAILED):
+            return ""
+        if session.hit_count:
+            return "The source filter leaves out every hit."
+        if session.state is State.STOPPED or wording.gaps(everything):
+            return "Nothing was found so far. It may stand on a page that was not searched."
+        return "Nothing was found, and every page was searched."
+
+    def _show_offer(self, offer: Offer | None) -> None:
+        if not offer or not offer.best.detail:
+            self.offer.clear()
+            return
+        found = "A close passage is"
+        if offer.mode is Mode.FIGURE:
+            found = f"The same value is written otherwise in {counted(offer.count, 'place')}, as"
+        self.offer.say(
+            f"{found} on page {offer.best.page}: {offer.best.detail.describe()[:200]}",
+            choices=[(f"Show in {offer.mode.title()} mode", lambda: self._accept(offer))],
+        )
+
+    def _accept(self, offer: Offer) -> None:
+        self.form.modes[offer.mode].setChecked(True)
+        self._commit()
+        self.list.select_first(self._documents.current_path, offer.best.page)

@@ -1,0 +1,106 @@
+"""Hits and coverage in plain words."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from pdfvision_gui.core.page_ranges import format_ranges
+from pdfvision_gui.core.query import Hit
+from pdfvision_gui.core.text import Hidden, Source
+from pdfvision_gui.ui.search.findings import Findings
+from pdfvision_gui.ui.widgets import counted
+
+SOURCE_NAMES = {
+    Source.NATIVE: "text",
+    Source.FORM_FIELD: "form",
+    Source.LINK: "link",
+    Source.ANNOTATION: "note",
+    Source.OCR: "OCR",
+}
+_WHY_HIDDEN = {
+    Hidden.INVISIBLE: "it is drawn invisibly, or in the colour of its background",
+    Hidden.COVERED: "something is drawn over it",
+    Hidden.TINY: "it is too small to read",
+    Hidden.MISMATCH: "the page shows other characters than its text layer holds",
+}
+_SURE = 0.7
+_MOST_RANGES = 8
+
+
+def is_unsure(hit: Hit) -> bool:
+    return hit.confidence is not None and hit.confidence < _SURE
+
+
+def source_name(hit: Hit) -> str:
+    name = SOURCE_NAMES[hit.source]
+    return name if hit.confidence is None else f"{name} {hit.confidence:.0%}"
+
+
+def alarm(hit: Hit) -> tuple[str, str] | None:
+    """Why the hit must not be taken at face value: in a word, and in a sentence."""
+    keys = hit.detail.to_json() if hit.detail else {}
+    if hit.hidden:
+        return "hidden", f"No reader can see this text: {_WHY_HIDDEN[hit.hidden]}."
+    if keys.get("material"):
+        return "differs", "A number, a negation or a modal differs from what you quoted."
+    if getattr(hit.detail, "contradicts", False):
+        return "differs", "The digits are there, but with another sign or scale."
+    return None
+
+
+def pages_named(pages: Collection[int]) -> str:
+    ranges = format_ranges(pages).replace("-", "–").split(",")
+    listed = ", ".join(ranges[:_MOST_RANGES]) + " and more" * (len(ranges) > _MOST_RANGES)
+    return f"Page{'s' * (len(pages) > 1)} {listed}"
+
+
+def coverage(everything: Collection[Findings], verb: str = "searched") -> str:
+    searched = sum(each.searched for each in everything)
+    pages = sum(each.page_count for each in everything)
+    failed = sum(1 for each in everything if each.error)
+    parts = [f"{searched:,} of {counted(pages, 'page')} {verb}"]
+    if failed:
+        parts.append(f"{counted(failed, 'document')} could not be read")
+    return " · ".join(parts)
+
+
+def hit_summary(everything: Collection[Findings]) -> str:
+    hits = sum(each.hit_count for each in everything)
+    if not hits:
+        return "No hits"
+    if len(everything) > 1:
+        documents = sum(1 for each in everything if each.hit_count)
+        return f"{counted(hits, 'hit')} in {documents:,} of {len(everything):,} documents"
+    pages = sum(len(each.with_hits) for each in everything)
+    return f"{counted(hits, 'hit')} on {counted(pages, 'page')}"
+
+
+def gaps(everything: Collection[Findings]) -> str:
+    """What could not be searched, and why. Empty when nothing is missing."""
+    if len(everything) == 1:
+        return " ".join(_gaps_in(*everything))
+    lacking = [each for each in everything if each.unsearched]
+    pages = sum(len(each.unsearched) for each in lacking)
+    failed = sum(1 for each in everything if each.error)
+    parts = [f"{counted(pages, 'page')} in {counted(len(lacking), 'document')}"] * bool(pages)
+    parts += [f"{counted(failed, 'document')} that could not be read"] * bool(failed)
+    return f"Not searched: {', and '.join(parts)}." if parts else ""
+
+
+def _gaps_in(findings: Findings) -> Iterable[str]:
+    if findings.error:
+        yield str(findings.error)
+    if scans := findings.needing_ocr:
+        yield f"{pages_named(scans)} cannot be searched in full without OCR."
+    for message, pages in list(warnings(findings, findings.unsearched - scans).items())[:2]:
+        yield f"{pages_named(pages)}: {message}"
+
+
+def warnings(findings: Findings, pages: Iterable[int]) -> dict[str, list[int]]:
+    """Each warning with its pages, those that left a gap in the search first."""
+    notices = [(notice, page) for page in sorted(pages) for notice in findings.pages[page].notices]
+    grouped = defaultdict(list)
+    for notice, page in sorted(notices, key=lambda pair: not pair[0].gap):
+        grouped[notice.message].append(page)
+    return grouped
