@@ -4,7 +4,7 @@ import pytest
 
 from pdfvision_gui.core.figures.query import FigureQuery
 from pdfvision_gui.services.search import search
-from tests.layouts import sketched_pdf
+from tests.figures.sketches import sketched_pdf
 
 
 @pytest.fixture(scope="session")
