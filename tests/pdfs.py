@@ -28,3 +28,22 @@ def raw_pdf(path, content, **page_keys):
         document.xref_set_key(page.xref, key, value)
     document.save(path)
     return path
+
+
+def with_unicode_map(page, targets):
+    """Give the page's font a map from each character in `targets` to another."""
+    document = page.parent
+    pairs = "".join(f"<{ord(code):02x}> <{ord(to):04x}>\n" for code, to in targets.items())
+    cmap = document.get_new_xref()
+    document.update_object(cmap, "<<>>")
+    document.update_stream(
+        cmap,
+        "begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
+        f"{len(targets)} beginbfchar\n{pairs}endbfchar endcmap".encode(),
+    )
+    document.xref_set_key(page.get_fonts()[0][0], "ToUnicode", f"{cmap} 0 R")
+    return page
+
+
+def private_use(characters):
+    return {character: chr(0xE000 + ord(character)) for character in characters}

@@ -13,16 +13,28 @@ from pdfvision_gui.core.text import Source, TextLayer
 from pdfvision_gui.ocr.page import PageReading, read_page
 from pdfvision_gui.ocr.sheet import Sheet
 from pdfvision_gui.ocr.tesseract import Layout, recognize
-from pdfvision_gui.ocr.words import Line, to_fragment
+from pdfvision_gui.ocr.words import Line, strength, to_fragment
 
 _FEWEST_UNREAD_LETTERS = 8
 _UNREAD_SHARE_WORTH_A_WARNING = 0.03
 _UNREAD_SHARE_OF_A_GAP = 0.2
+_FAINTEST_INK = 30
+_INKED_SHARES = 0.005, 0.4
+
+_NO_WORDS = Notice(
+    "ocr_low_confidence",
+    "OCR made out no words in the marks on this page. "
+    "If they are writing, it is blurred, handwritten or in another script.",
+    gap=True,
+)
 
 
 def read_whole(sheet: Sheet, language: str, known: Sequence[Box]) -> OcrReading:
     reading = read_page(sheet, language, known)
-    return OcrReading(_layer(reading.lines), language, tuple(_notices(reading, language)))
+    notices = tuple(_notices(reading, language))
+    if not known and strength(reading.lines) < _FEWEST_UNREAD_LETTERS and _is_written_on(sheet):
+        notices = (_NO_WORDS,)
+    return OcrReading(_layer(reading.lines), language, notices)
 
 
 def read_crop(sheet: Sheet, language: str) -> OcrReading:
@@ -37,6 +49,15 @@ def read_crop(sheet: Sheet, language: str) -> OcrReading:
         image=ImageOps.expand(image, margin, paper), frame=sheet.frame.padded(margin / sheet.scale)
     )
     return OcrReading(_layer(recognize(framed, language, Layout.BLOCK)), language)
+
+
+def _is_written_on(sheet: Sheet) -> bool:
+    """Ink on paper, away from punched holes and shadows; not a blank sheet or a photograph."""
+    shades = ImageOps.crop(sheet.image, min(sheet.image.size) // 12).histogram()
+    paper = shades.index(max(shades))
+    inked = sum(n for shade, n in enumerate(shades) if abs(shade - paper) > _FAINTEST_INK)
+    least, most = _INKED_SHARES
+    return least < inked / sum(shades) < most
 
 
 def _layer(lines: list[Line]) -> TextLayer:

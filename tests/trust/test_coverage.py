@@ -5,7 +5,7 @@ from PIL import Image
 
 from pdfvision_gui.core.page import TextStatus
 from pdfvision_gui.core.query import Coverage
-from tests.pdfs import raw_pdf
+from tests.pdfs import private_use, raw_pdf, with_unicode_map
 from tests.scans import PROSE, outlined, picture_of, png, saved, scanned, typeset
 
 
@@ -16,25 +16,6 @@ def surveyed(tmp_path, results):
 
 def codes(result):
     return [notice.code for notice in result.notices]
-
-
-def with_unicode_map(page, targets):
-    """Give the page's font a map from each character in `targets` to another."""
-    document = page.parent
-    pairs = "".join(f"<{ord(code):02x}> <{ord(to):04x}>\n" for code, to in targets.items())
-    cmap = document.get_new_xref()
-    document.update_object(cmap, "<<>>")
-    document.update_stream(
-        cmap,
-        "begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
-        f"{len(targets)} beginbfchar\n{pairs}endbfchar endcmap".encode(),
-    )
-    document.xref_set_key(page.get_fonts()[0][0], "ToUnicode", f"{cmap} 0 R")
-    return page
-
-
-def private_use(characters):
-    return {character: chr(0xE000 + ord(character)) for character in characters}
 
 
 def test_a_page_of_text_is_searched_without_remark(surveyed):

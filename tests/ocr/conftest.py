@@ -1,0 +1,21 @@
+import pytest
+
+from pdfvision_gui.services.document import Ocr
+from pdfvision_gui.services.ocr import ocr_languages
+from pdfvision_gui.services.queries import build_queries
+from pdfvision_gui.services.search import search
+from tests.scans import saved
+
+
+@pytest.fixture
+def read(engine, tmp_path):
+    """Search one page with OCR."""
+
+    def run(page, *queries, language="eng"):
+        if missing := set(language.split("+")) - set(ocr_languages()):
+            pytest.skip(f"Tesseract lacks {', '.join(missing)}")
+        document = engine.open(saved(page, tmp_path))
+        [result] = search(document, build_queries(queries), ocr=Ocr(language))
+        return result
+
+    return run
