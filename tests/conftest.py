@@ -30,6 +30,24 @@ def shared():
     return SHARED
 
 
+@pytest.fixture
+def viewer(qtbot, tmp_path, monkeypatch):
+    """Starts real windows, with settings of their own: `viewer(path, search=["words"])`."""
+    from tests.window.driver import Viewer
+
+    for kind in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
+    started = []
+
+    def start(*paths, **options):
+        started.append(Viewer(qtbot, paths, **options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.dispose()
+
+
 @pytest.fixture(scope="session")
 def engine(private_home):
     from pdfvision_gui.services.engine import Engine

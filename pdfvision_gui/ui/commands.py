@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
-    QDialog,
     QHeaderView,
     QMainWindow,
     QMenu,
@@ -16,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from pdfvision_gui.ui.icons import icon
-from pdfvision_gui.ui.widgets import button, label, row, stack
+from pdfvision_gui.ui.widgets import Dialog, button, label, named, row, stack
 
 _MENUS = ("&File", "&Edit", "&View", "&Go", "&Search", "&Review", "&Help")
 
@@ -64,10 +62,9 @@ class Commands:
             yield from ((name, action) for action in menu.actions() if action.shortcuts())
 
     def show_sheet(self) -> None:
-        sheet = QDialog(self._window, windowTitle="Keys")
-        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        table = QTreeWidget(columnCount=2, rootIsDecorated=False, itemsExpandable=False)
-        table.setAccessibleName("Commands and their keys")
+        sheet = Dialog(self._window, "Keys")
+        table = named(QTreeWidget(columnCount=2), "Commands and their keys")
+        table.setRootIsDecorated(False)
         table.setHeaderHidden(True)
         table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         groups: dict[str, QTreeWidgetItem] = {}

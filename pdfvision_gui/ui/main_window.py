@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from pdfvision_gui.ui.review.workbench import Workbench
 
 _REMEMBER_MILLISECONDS = 5_000
-_ROOMY = QSize(1480, 920)
+_ROOMY, _FRAME = QSize(1480, 920), QSize(4, 32)
 
 
 class MainWindow(QMainWindow):
@@ -166,7 +166,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addWidget(self.search.coverage.status)
         self.statusBar().addPermanentWidget(self.messages.status)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(_ROOMY))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(_ROOMY))
         with suppress(KeyError, AttributeError):
             self.restoreGeometry(QByteArray.fromBase64(self.settings.layout["window"].encode()))
         sides.restore(self.settings.layout, self.width())

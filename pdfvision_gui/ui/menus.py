@@ -98,10 +98,13 @@ class Menus:
             tool.setCheckable(True)
             tool.setChecked(not crops)
             tools.addAction(tool)
-        on_tab("Crop Next Table or Figure", places.pick_area, ["T"], "table")
+        on_tab("Crop Next Table or Figure", places.pick_area, ["F"], "table")
         on_tab("Crop Whole Page", places.pick_page, ["Shift+C"])
         on_tab("Adjust Region by Numbers", lambda _: self._window.adjust_region(), ["Ctrl+L"])
         self._commands.adopt("Edit", self._window.evidence.proofs, ["P"])
+        on_tab(
+            "Enlarge the Preview", lambda _: self._window.evidence.preview.enlarge(), ["Shift+P"]
+        )
 
     def _view(self) -> None:
         window, on_tab = self._window, partial(self._on_tab, "View")

@@ -14,7 +14,7 @@ from pdfvision_gui.ui.canvas.layout import ACTUAL_SIZE
 from pdfvision_gui.ui.commands import Commands
 from pdfvision_gui.ui.documents import Documents
 from pdfvision_gui.ui.search.session import Session
-from pdfvision_gui.ui.widgets import LineEdit, label
+from pdfvision_gui.ui.widgets import LineEdit, label, named
 
 
 class Toolbar(QToolBar):
@@ -56,7 +56,8 @@ class Toolbar(QToolBar):
         self.page_box.selectAll()
 
     def _box(self, name: str, widest: str) -> LineEdit:
-        box = LineEdit(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName=name, toolTip=name)
+        box = named(LineEdit(alignment=Qt.AlignmentFlag.AlignCenter), name)
+        box.setToolTip(name)
         box.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 16)
         box.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         box.editingFinished.connect(self._finish)

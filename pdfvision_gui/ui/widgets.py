@@ -5,12 +5,15 @@ from __future__ import annotations
 import html
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
+    QCheckBox,
+    QDialog,
     QFileDialog,
     QFrame,
     QHBoxLayout,
@@ -29,6 +32,7 @@ from PySide6.QtWidgets import (
 from pdfvision_gui.ui.icons import icon
 from pdfvision_gui.ui.theme import colours
 
+W = TypeVar("W", bound=QWidget)
 Choice = tuple[str, Callable[[], object]]
 
 
@@ -43,6 +47,12 @@ def as_caption(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def named(widget: W, name: str) -> W:
+    """Give it the name that a screen reader speaks."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
@@ -73,18 +83,28 @@ def button(text: str, clicked: Callable[[], object], tone: str = "") -> QPushBut
 def icon_button(
     name: str, description: str, clicked: Callable[[], object] | None = None
 ) -> QToolButton:
-    made = QToolButton(icon=icon(name), iconSize=QSize(18, 18))
+    made = named(QToolButton(), description)
+    made.setIcon(icon(name))
+    made.setIconSize(QSize(18, 18))
     made.setToolTip(description)
-    made.setAccessibleName(description)
     if clicked:
         made.clicked.connect(lambda: clicked())
     return made
 
 
 def action_button(action: QAction) -> QToolButton:
-    made = QToolButton(iconSize=QSize(18, 18))
+    made = QToolButton()
+    made.setIconSize(QSize(18, 18))
     made.setDefaultAction(action)
     made.setAccessibleName(action.text().replace("&", ""))
+    return made
+
+
+def action_check_box(action: QAction, text: str = "") -> QCheckBox:
+    made = QCheckBox(text)
+    made.setChecked(action.isChecked())
+    made.toggled.connect(action.setChecked)
+    action.toggled.connect(made.setChecked)
     return made
 
 
@@ -141,6 +161,15 @@ def paint_placeholder(view: QAbstractItemView, text: str) -> None:
         painter.setPen(QColor(colours().muted))
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
         painter.drawText(view.rect().adjusted(20, 28, -20, 0), flags, text)
+
+
+class Dialog(QDialog):
+    """Deleted when closed."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
 
 class Banner(QFrame):

@@ -64,7 +64,7 @@ def paint_mark(painter: QPainter, mark: Mark, to_widget: QTransform) -> None:
         case Style.HIDDEN:
             pen, brush = QPen(colour, 1.5), QBrush(colour, Qt.BrushStyle.BDiagPattern)
         case Style.CURRENT:
-            pen, brush, margin = QPen(colour, 2.5), QBrush(), 2
+            pen, brush, margin = QPen(colour, 2), QBrush(), 1.5
         case Style.REGION:
             tint.setAlpha(14)
             pen, brush, margin = QPen(colour, 1.25), QBrush(tint), 0

@@ -58,9 +58,10 @@ class Viewpoint(NamedTuple):
     def of(cls, stored: Any) -> Viewpoint:
         """From the settings file; the top of the document unless it holds a usable one."""
         try:
-            numbers = [float(stored[name]) for name in ("across", "down", "zoom")]
-            view = cls(int(stored["page"]), *numbers, Fit(stored["fit"]), int(stored["turn"]))  # type: ignore[call-arg]
-        except (KeyError, TypeError, ValueError):
+            across, down, zoom = numbers = [float(stored[key]) for key in cls._fields[1:4]]
+            page, turn = int(stored["page"]), int(stored["turn"])
+            view = cls(page, across, down, zoom, Fit(stored["fit"]), turn)
+        except (KeyError, TypeError, ValueError, OverflowError):
             return cls()
         return view if view.turn % 90 == 0 and all(map(math.isfinite, numbers)) else cls()
 

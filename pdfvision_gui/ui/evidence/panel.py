@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
-    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QGridLayout,
@@ -23,12 +22,12 @@ from pdfvision_gui.ui.evidence.preview import Preview
 from pdfvision_gui.ui.evidence.subjects import Subject, Subjects
 from pdfvision_gui.ui.evidence.words import Words
 from pdfvision_gui.ui.search.wording import alarm, is_unsure, source_name
-from pdfvision_gui.ui.widgets import Banner, button, label, row, stack
+from pdfvision_gui.ui.widgets import Banner, action_check_box, button, label, named, row, stack
 
 _SCALES = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)
 _EMPTY = (
     "Select a hit to see its crop here.\n\nOr press C and drag over the page to draw a region."
-    " T picks a table or a figure."
+    " F picks a table or a figure."
 )
 _UNSURE = "OCR is unsure of this reading. Check it against the picture."
 _PAUSE_MILLISECONDS = 60
@@ -47,7 +46,7 @@ class EvidencePanel(QWidget):
         self.title, self.alarm, self.words = label(tone="strong", wrap=True), Banner(), Words()
         self.numbers = [self._number(name) for name in ("x", "y", "width", "height")]
         self.proofs = QAction("Proof Crops", self, checkable=True, checked=desk.settings.proofs)
-        self.scale = QComboBox(accessibleName="Export scale")
+        self.scale = named(QComboBox(), "Export scale")
         if not 0 < desk.settings.export_scale <= 16:
             desk.settings.export_scale = 2.0
         for scale in sorted({*_SCALES, desk.settings.export_scale}):
@@ -71,7 +70,8 @@ class EvidencePanel(QWidget):
         self.numbers[0].selectAll()
 
     def _number(self, name: str) -> QDoubleSpinBox:
-        box = QDoubleSpinBox(accessibleName=f"Region {name}", keyboardTracking=False)
+        box = named(QDoubleSpinBox(), f"Region {name}")
+        box.setKeyboardTracking(False)
         box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         box.setRange(0, 99_999)
         box.setMinimumWidth(40)
@@ -99,9 +99,7 @@ class EvidencePanel(QWidget):
         details.setStretch(2, 3)
         details.setStretch(3, 2)
         self._details.setLayout(details)
-        proofs = QCheckBox("Proof crops: with headers and caption", checked=self._settings.proofs)
-        proofs.toggled.connect(self.proofs.setChecked)
-        self.proofs.toggled.connect(proofs.setChecked)
+        proofs = action_check_box(self.proofs, "Proof crops, with headers and caption")
         exporting = row(
             button("Export Selection", exporter.export_selection, "primary"),
             button("Export Every Hit", exporter.export_all),

@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.ui.background import Scope
+from pdfvision_gui.ui.evidence.strips import fits_folded, folded
 from pdfvision_gui.ui.evidence.subjects import Subject
 from pdfvision_gui.ui.theme import colours
+from pdfvision_gui.ui.widgets import Dialog, named, stack
 from pdfvision_gui.workers.pool import WorkerPool
 from pdfvision_gui.workers.render_tasks import render_rgb
 
 _MARGIN = 8
-_MOST_ZOOM = 4
+_READABLE_ZOOM, _MOST_ZOOM = 1.6, 4
 
 
 class Preview(QFrame):
@@ -25,6 +37,8 @@ class Preview(QFrame):
     def __init__(self, pool: WorkerPool, scope: Scope) -> None:
         super().__init__()
         self.setAccessibleName("Preview of the crop")
+        self.setToolTip("Click to see the picture as it will be exported")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumHeight(110)
         self._pool, self._scope = pool, scope
         self._subject: Subject | None = None
@@ -43,6 +57,13 @@ class Preview(QFrame):
             self.update()
         self._subject = subject
         self._draw()
+
+    def enlarge(self) -> None:
+        if subject := self._subject:
+            self._scope.run(lambda: QImage.fromData(subject.png()), partial(_show_whole, self))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.enlarge()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._draw()
@@ -84,6 +105,17 @@ class Preview(QFrame):
         self._draw()
 
 
+def _show_whole(parent: QWidget, image: QImage) -> None:
+    dialog = Dialog(parent.window(), f"{image.width():,} × {image.height():,} pixels")
+    picture, area = named(QLabel(), "The picture as exported"), QScrollArea()
+    picture.setPixmap(QPixmap.fromImage(image))
+    area.setWidget(picture)
+    area.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    dialog.setLayout(stack(area, margin=_MARGIN))
+    dialog.resize((image.size() + QSize(48, 48)).boundedTo(parent.window().size()))
+    dialog.show()
+
+
 def _identity(subject: Subject | None) -> object:
     return subject and (subject.pick.document, subject.pick.page, subject.pick.hit)
 
@@ -91,16 +123,18 @@ def _identity(subject: Subject | None) -> object:
 def _picture(pool: WorkerPool, subject: Subject, room: QSizeF, ratio: float) -> QImage:
     if subject.options.proofs:
         proof = QImage.fromData(subject._replace(options=subject.options._replace(scale=2)).png())
-        keep, smooth = (
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        return proof.scaled(room.toSize().boundedTo(proof.size()), keep, smooth)
+        size = room.toSize().boundedTo(proof.size())
+        smooth = Qt.TransformationMode.SmoothTransformation
+        return proof.scaled(size, Qt.AspectRatioMode.KeepAspectRatio, smooth)
     document, page, region, *_ = subject.pick
     geometry = document.survey(page).geometry.rotated(subject.options.turn)
     shown = geometry.to_display(region)
     scale = min(room.width() / shown.width, room.height() / shown.height, _MOST_ZOOM * ratio)
-    size = geometry.pixel_size(region, scale)
-    task = partial(render_rgb, document.file, page, region, size, subject.options.turn)
+    readable = _READABLE_ZOOM * ratio
+    if scale < readable and fits_folded(QSizeF(shown.width, shown.height) * readable, room):
+        scale = readable
+    width, height = geometry.pixel_size(region, scale)
+    task = partial(render_rgb, document.file, page, region, (width, height), subject.options.turn)
     samples = pool.submit(task, priority=0.5).result()
-    return QImage(samples, *size, 3 * size[0], QImage.Format.Format_RGB888).copy()
+    crop = QImage(samples, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+    return folded(crop, math.ceil(room.width()))

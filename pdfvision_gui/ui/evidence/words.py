@@ -15,7 +15,8 @@ class Words(QTextEdit):
     """Filled through a cursor, never as HTML, so that no text from a PDF is read as markup."""
 
     def __init__(self) -> None:
-        super().__init__(readOnly=True, accessibleName="Words in the region")
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName("Words in the region")
         self.setMinimumHeight(56)
         self.setUndoRedoEnabled(False)
 

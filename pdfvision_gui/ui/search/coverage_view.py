@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QToolButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.store.settings import Settings
@@ -16,7 +16,7 @@ from pdfvision_gui.ui.icons import icon
 from pdfvision_gui.ui.search import wording
 from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.session import Session, State
-from pdfvision_gui.ui.widgets import Banner, Choice, as_caption, button, counted, row, stack
+from pdfvision_gui.ui.widgets import Banner, Choice, Dialog, as_caption, button, counted, row, stack
 
 _MOST_DETAILS = 1_000
 
@@ -103,15 +103,14 @@ class CoverageBanner(Banner):
         self.status.setEnabled(bool(everything))
 
 
-class _Details(QDialog):
+class _Details(Dialog):
     def __init__(
         self, everything: Iterable[Findings], go: Callable[[Path, int], None], parent: QWidget
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("What was searched")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "What was searched")
         self.resize(620, 400)
-        self._entries = QListWidget(wordWrap=True)
+        self._entries = QListWidget()
+        self._entries.setWordWrap(True)
         self._entries.setAccessibleName("Documents and warnings")
         self._places: list[tuple[Path, int]] = []
         # Documents with something to say come first.

@@ -14,6 +14,7 @@ from pdfvision_gui.ui.theme import colours, query_colour
 
 PADDING = 6
 _LEAD_IN, _FOLLOW_UP = 32, 160
+_ELIDE_MIDDLE = Qt.TextElideMode.ElideMiddle
 
 
 class HitDelegate(QStyledItemDelegate):
@@ -53,6 +54,21 @@ def _paint_hit(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
     _line(painter, side, _bold(font), f"p. {hit.page}", theme.text)
     _paint_badge(painter, side.translated(0, line), font, hit)
     rect = rect.adjusted(margin + 2, 0, 0, 0)
+    explanation, lower = (
+        hit.detail.describe() if hit.detail else "",
+        rect.adjusted(0, 2 * line, 0, 0),
+    )
+    painter.setPen(QColor(theme.danger if alarm(hit) else theme.muted))
+    if row_label := getattr(hit.detail, "row_label", None):
+        # Its row and its column tell a figure from its twins better than the numbers beside it.
+        remarks = getattr(hit.detail, "remarks", ())
+        _paragraph(painter, lower, font, " · ".join(remarks), [])
+        _line(painter, rect, _bold(font), row_label, theme.text)
+        header = getattr(hit.detail, "column_header", None) or ""
+        _line(painter, rect.adjusted(0, line, 0, 0), font, header, theme.text, _ELIDE_MIDDLE)
+        return
+    if explanation:
+        _paragraph(painter, lower, font, explanation, [])
     text, start, length = _excerpt(hit, _LEAD_IN)
     emphasis = QTextLayout.FormatRange()
     emphasis.start, emphasis.length, emphasis.format = start, length, QTextCharFormat()
@@ -61,9 +77,6 @@ def _paint_hit(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
     emphasis.format.setFontWeight(QFont.Weight.DemiBold)
     painter.setPen(QColor(theme.text))
     _paragraph(painter, rect, font, text, [emphasis])
-    if hit.detail:
-        painter.setPen(QColor(theme.danger if alarm(hit) else theme.muted))
-        _paragraph(painter, rect.adjusted(0, 2 * line, 0, 0), font, hit.detail.describe(), [])
 
 
 def _paint_badge(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
@@ -123,10 +136,17 @@ def _paragraph(
         painter.drawText(end + rect.topLeft(), "…")
 
 
-def _line(painter: QPainter, rect: QRect, font: QFont, text: str, colour: str) -> None:
+def _line(
+    painter: QPainter,
+    rect: QRect,
+    font: QFont,
+    text: str,
+    colour: str,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
+) -> None:
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    shown = QFontMetrics(font).elidedText(text, elide, rect.width())
     painter.drawText(rect, Qt.TextFlag.TextSingleLine, shown)
 
 

@@ -39,7 +39,8 @@ class HitList(LongList):
         session.progressed.connect(self._progress)
 
     def picks(self) -> list[Pick]:
-        ranges = sorted((part.top(), part.bottom()) for part in self.selectionModel().selection())
+        parts = self.selectionModel().selection()
+        ranges = sorted((parts.at(at).top(), parts.at(at).bottom()) for at in range(parts.count()))
         rows = (row for top, bottom in ranges for row in range(top, bottom + 1))
         return [pick for row in rows if (pick := self.hits.pick(row))]
 
@@ -58,7 +59,7 @@ class HitList(LongList):
     ) -> None:
         """Select the first hit from that page on, as soon as the search has found it."""
         path, page, waiting = self._awaited or (path, page, [])
-        self._awaited = path, page, waiting + [then] * bool(then)  # type: ignore[operator]
+        self._awaited = path, page, [*waiting, then] if then else waiting
         self._progress()
 
     def select_at(self, path: Path, page: int, x: float, y: float) -> None:

@@ -30,7 +30,7 @@ class Offer(NamedTuple):
     """What another mode finds where plain search found nothing."""
 
     mode: Mode
-    count: int
+    places: int
     best: Hit
 
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from pdfvision_gui.store.settings import Settings
-from pdfvision_gui.ui.widgets import button, label, row, stack
+from pdfvision_gui.ui.widgets import Dialog, button, label, named, row, stack
 
 _ADVICE = "Tick only the languages of the document: each one slows OCR down."
 _NONE = "Tesseract is not installed. Choose Read with OCR to see how to get it."
 
 
-class LanguageDialog(QDialog):
+class LanguageDialog(Dialog):
     def __init__(
         self,
         installed: Sequence[str],
@@ -22,9 +22,8 @@ class LanguageDialog(QDialog):
         settings: Settings,
         parent: QWidget,
     ) -> None:
-        super().__init__(parent, windowTitle="OCR languages")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        entries = QListWidget(accessibleName="Installed languages")
+        super().__init__(parent, "OCR languages")
+        entries = named(QListWidget(), "Installed languages")
         self._items = {code: QListWidgetItem(_named(code), entries) for code in installed}
         for code, item in self._items.items():
             used = code in settings.ocr_language.split("+")

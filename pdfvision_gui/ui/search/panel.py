@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QMenu, QProgressBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QProgressBar, QToolButton, QWidget
 
 from pdfvision_gui.services.queries import Mode
 from pdfvision_gui.store.settings import Settings
@@ -20,7 +20,16 @@ from pdfvision_gui.ui.search.form import QueryForm
 from pdfvision_gui.ui.search.hit_list import HitList
 from pdfvision_gui.ui.search.job import Offer, Request
 from pdfvision_gui.ui.search.session import Session, State
-from pdfvision_gui.ui.widgets import Banner, counted, icon_button, label, row, stack
+from pdfvision_gui.ui.widgets import (
+    Banner,
+    action_check_box,
+    counted,
+    icon_button,
+    label,
+    named,
+    row,
+    stack,
+)
 
 _PAUSE_MILLISECONDS = {Mode.TEXT: 0, Mode.REGEX: 120, Mode.FIGURE: 120, Mode.QUOTE: 250}
 _INTRODUCTIONS = {
@@ -44,9 +53,8 @@ class SearchPanel(QWidget):
         self.coverage = CoverageBanner(self.session, settings, background.scope())
         self.offer = Banner()
         self.everywhere = QAction("In All Documents", self, checkable=True, checked=True)
-        self._everywhere_box = QCheckBox(checked=True, visible=False)
-        self._everywhere_box.toggled.connect(self.everywhere.setChecked)
-        self.everywhere.toggled.connect(self._everywhere_box.setChecked)
+        self._everywhere_box = action_check_box(self.everywhere)
+        self._everywhere_box.hide()
         self.sources = QMenu("Sources", self)
         for source, name in wording.SOURCE_NAMES.items():
             action = self.sources.addAction(name[0].upper() + name[1:])
@@ -55,7 +63,7 @@ class SearchPanel(QWidget):
             action.setChecked(True)
             action.toggled.connect(self._filter)
         self._count = label(tone="muted", wrap=True)
-        self._progress = QProgressBar(textVisible=False, accessibleName="Search progress")
+        self._progress = named(QProgressBar(textVisible=False), "Search progress")
         self._stop = icon_button("close", "Stop searching", self.session.stop)
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self.search)
@@ -181,7 +189,7 @@ class SearchPanel(QWidget):
             return
         found = "A close passage is"
         if offer.mode is Mode.FIGURE:
-            found = f"The same value is written otherwise in {counted(offer.count, 'place')}, as"
+            found = f"The same value is written otherwise in {counted(offer.places, 'place')}, as"
         self.offer.say(
             f"{found} on page {offer.best.page}: {offer.best.detail.describe()[:200]}",
             choices=[(f"Show in {offer.mode.title()} mode", lambda: self._accept(offer))],

@@ -24,7 +24,9 @@ class Outline(QTreeWidget):
     """It is read when first seen, and each branch gets its rows when first opened."""
 
     def __init__(self, documents: Documents, pool: WorkerPool) -> None:
-        super().__init__(columnCount=2, uniformRowHeights=True, accessibleName="Outline")
+        super().__init__(columnCount=2)
+        self.setAccessibleName("Outline")
+        self.setUniformRowHeights(True)
         self._documents, self._pool = documents, pool
         self._tab: DocumentTab | None = None
         self._entries: list[OutlineEntry] = []
