@@ -34,7 +34,10 @@ def run(argv: list[str]) -> int:
     paths, password = _pdfs(flags.paths), _password(flags)
     progress = ProgressLine()
     job = Job(flags, progress)
-    with _picture_folder(flags) as folder, Engine(use_cache=not flags.no_cache) as engine:
+    with (
+        _picture_folder(flags) as folder,
+        Engine(use_cache=not flags.no_cache, fork=True) as engine,
+    ):
 
         def report(path: Path, pictures: Path, position: str = "") -> Report:
             progress.subject = position + path.name

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import threading
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from pdfvision_gui.core.errors import InvalidArgument, PageFailed
+from pdfvision_gui.core.errors import FileChanged, InvalidArgument, PageFailed
 from pdfvision_gui.core.geometry import PageGeometry
 from pdfvision_gui.core.limits import OCR_PAGE_SECONDS, PAGE_SECONDS
 from pdfvision_gui.core.page import (
@@ -21,6 +22,7 @@ from pdfvision_gui.core.page import (
     TextStatus,
 )
 from pdfvision_gui.core.query import Query, may_hold_match
+from pdfvision_gui.services.page_store import PageStore
 from pdfvision_gui.workers import text_tasks
 
 if TYPE_CHECKING:
@@ -30,9 +32,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_SURVEY, _TEXT = "survey", "text"
+_TEXT = "text"
 _READ_AHEAD = 32
-_KEPT_IN_MEMORY = 1_000
+_FEW_PAGES = 2
 _POLL_SECONDS = 0.02
 _LETTER = PageGeometry(612, 792)
 
@@ -54,12 +56,7 @@ class Document:
         self.engine = engine
         self.file = file
         self.info = info
-        # The text of an encrypted document never reaches the disk.
-        self._cache = None if info.encrypted else engine.cache
-        self._surveys: dict[int, PageSurvey] = (
-            self._cache.all(file.sha256, _SURVEY) if self._cache else {}
-        )
-        self._recent: OrderedDict[tuple[str, int], Any] = OrderedDict()
+        self._store = PageStore(engine, file.sha256, info)
         self._requests: dict[tuple[str, int], Future[Any]] = {}
         self._lock = threading.RLock()
         self._received = threading.Condition(self._lock)
@@ -73,14 +70,24 @@ class Document:
 
     def remember(self, kind: str, number: int, task: Callable[..., T], *args: Any) -> T:
         """The result of `task(self.file, number, *args)`, worked out once for `kind` and page."""
-        known = self._recall(kind, number)
+        known = self._store.recall(kind, number)
         if known is None:
             known = self.submit(task, number, *args).result()
-            self._keep(kind, number, known)
+            self._store.keep(kind, number, known)
         return cast(T, known)
 
+    def require_unchanged(self) -> None:
+        """Refuse to go on answering from memory or the cache once the file is another."""
+        path = Path(self.file.path)
+        try:
+            status = path.stat()
+        except OSError:
+            raise FileChanged(f"{path.name} was moved or deleted while it was open.") from None
+        if (status.st_size, status.st_mtime_ns) != self.file.stamp:
+            raise FileChanged(f"{path.name} changed while it was open.")
+
     def survey(self, number: int) -> PageSurvey:
-        return self._surveys.get(number) or next(self.surveys([number]))
+        return self._store.surveys.get(number) or next(self.surveys([number]))
 
     def surveys(self, numbers: Iterable[int] | None = None) -> Iterator[PageSurvey]:
         return (page.survey for page in self.pages(numbers, only_for=()))
@@ -103,7 +110,7 @@ class Document:
         """
         selected = self.selection(numbers)
         if ocr and any(
-            ocr.covers(number) and self._recall(_ocr_kind(ocr), number) is None
+            ocr.covers(number) and self._store.recall(_ocr_kind(ocr), number) is None
             for number in selected
         ):
             from pdfvision_gui.services.ocr import require_ocr
@@ -111,17 +118,19 @@ class Document:
             require_ocr(ocr.language)
         ahead: deque[Future[Any]] = deque()
         requested = 0
+        # Someone is waiting for so few pages, while a long reading may have filled the queue.
+        priority = 0.5 if len(selected) <= _FEW_PAGES else 1
         try:
             for index, number in enumerate(selected):
                 page = None if ahead else self._known(number, ocr, only_for)
                 while page is None and not (cancel and cancel.is_set()):
                     requested = max(requested, index + 1)
-                    needed = self._request(number, ocr, only_for)
+                    needed = self._request(number, ocr, only_for, priority)
                     while ahead and ahead[0].done():
                         ahead.popleft()
                     ahead += (future for future in needed if future not in ahead)
                     while ahead and len(ahead) < _READ_AHEAD and requested < len(selected):
-                        ahead += self._request(selected[requested], ocr, only_for)
+                        ahead += self._request(selected[requested], ocr, only_for, priority)
                         requested += 1
                     self._wait(needed, cancel)
                     page = self._known(number, ocr, only_for)
@@ -131,8 +140,8 @@ class Document:
         finally:
             for future in ahead:
                 future.cancel()
-            if self._cache:
-                self._cache.flush()
+            if len(selected) > _FEW_PAGES or ocr:
+                self._store.flush()
 
     def selection(self, numbers: Iterable[int] | None) -> list[int]:
         """`numbers`, checked; all pages for None."""
@@ -147,14 +156,14 @@ class Document:
 
     def _known(self, number: int, ocr: Ocr | None, only_for: Sequence[Query] | None) -> Page | None:
         """The page as far as it is wanted, if no worker is needed for that."""
-        survey = self._surveys.get(number)
+        survey = self._store.surveys.get(number)
         if survey is None:
             return None
         if not (ocr and ocr.covers(number)):
             wanted = may_hold_match(survey, only_for)
-            return self._recall(_TEXT, number) if wanted else Page(survey)
-        page: Page | None = self._recall(_TEXT, number)
-        reading: OcrReading | Notice | None = self._recall(_ocr_kind(ocr), number)
+            return self._store.recall(_TEXT, number) if wanted else Page(survey)
+        page: Page | None = self._store.recall(_TEXT, number)
+        reading: OcrReading | Notice | None = self._store.recall(_ocr_kind(ocr), number)
         if page is None or reading is None:
             return None
         if isinstance(reading, Notice):
@@ -162,28 +171,30 @@ class Document:
         return Page(survey, (*page.layers, reading.layer), page.notices + reading.notices)
 
     def _request(
-        self, number: int, ocr: Ocr | None, only_for: Sequence[Query] | None
+        self, number: int, ocr: Ocr | None, only_for: Sequence[Query] | None, priority: float
     ) -> list[Future[Any]]:
         """Ask the workers for what `_known` lacks."""
         needed = []
         if ocr and ocr.covers(number):
             only_for = None
-            if self._recall(_ocr_kind(ocr), number) is None:
+            if self._store.recall(_ocr_kind(ocr), number) is None:
                 from pdfvision_gui.workers.ocr_tasks import read_by_ocr
 
-                needed.append(self._share(_ocr_kind(ocr), number, read_by_ocr, ocr.language))
+                kind = _ocr_kind(ocr)
+                needed.append(self._share(kind, number, read_by_ocr, ocr.language, priority + 1))
         if self._known(number, None, only_for) is None:
-            needed.append(self._share(_TEXT, number, text_tasks.read_page, only_for))
+            needed.append(self._share(_TEXT, number, text_tasks.read_page, only_for, priority))
         return needed
 
-    def _share(self, kind: str, number: int, task: Callable[..., Any], how: object) -> Future[Any]:
+    def _share(
+        self, kind: str, number: int, task: Callable[..., Any], how: object, priority: float
+    ) -> Future[Any]:
         """Join the request that is under way, so that a new search repeats no work."""
         with self._lock:
             future = self._requests.get((kind, number))
             if future is None:
-                slow = kind != _TEXT
-                seconds = OCR_PAGE_SECONDS if slow else PAGE_SECONDS
-                future = self.submit(task, number, how, priority=1 + slow, seconds=seconds)
+                seconds = PAGE_SECONDS if kind == _TEXT else OCR_PAGE_SECONDS
+                future = self.submit(task, number, how, priority=priority, seconds=seconds)
                 self._requests[kind, number] = future
                 future.add_done_callback(partial(self._receive, kind, number))
             return future
@@ -213,47 +224,22 @@ class Document:
             if isinstance(error, PageFailed):
                 self._keep_failure(kind, number, Notice.of(error))
             elif error is None and kind != _TEXT:
-                self._keep(kind, number, future.result())
+                self._store.keep(kind, number, future.result())
             elif error is None:
                 survey, page = future.result()
-                if number not in self._surveys and self._cache:
-                    self._cache.put(self.file.sha256, _SURVEY, number, survey)
-                self._surveys[number] = survey
+                self._store.add_survey(survey)
                 if page:
-                    self._keep(_TEXT, number, page)
+                    self._store.keep(_TEXT, number, page)
 
     def _keep_failure(self, kind: str, number: int, notice: Notice) -> None:
-        """In memory only: another run may well succeed."""
         if kind != _TEXT:
-            self._hold(kind, number, notice)
+            self._store.keep_failure(kind, number, notice)
             return
         # Not `empty`: nobody knows what the page shows.
         unread = PageSurvey(number, _LETTER, TextStatus.EMPTY_WITH_VISUALS)
-        survey = self._surveys.get(number, unread)
-        self._surveys[number] = survey._replace(notices=(*survey.notices, notice))
-        self._hold(_TEXT, number, Page(self._surveys[number]))
-
-    def _recall(self, kind: str, number: int) -> Any:
-        with self._lock:
-            if (kind, number) in self._recent:
-                self._recent.move_to_end((kind, number))
-                return self._recent[kind, number]
-        stored = self._cache.get(self.file.sha256, kind, number) if self._cache else None
-        if stored is not None:
-            self._hold(kind, number, stored)
-        return stored
-
-    def _keep(self, kind: str, number: int, value: object) -> None:
-        self._hold(kind, number, value)
-        if self._cache:
-            self._cache.put(self.file.sha256, kind, number, value)
-
-    def _hold(self, kind: str, number: int, value: object) -> None:
-        with self._lock:
-            self._recent[kind, number] = value
-            # Without a cache behind it, memory is all that spares a second reading.
-            if self._cache and len(self._recent) > _KEPT_IN_MEMORY:
-                self._recent.popitem(last=False)
+        survey = self._store.surveys.get(number, unread)
+        self._store.surveys[number] = survey._replace(notices=(*survey.notices, notice))
+        self._store.keep_failure(_TEXT, number, Page(self._store.surveys[number]))
 
 
 def _ocr_kind(ocr: Ocr) -> str:

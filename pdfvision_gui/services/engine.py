@@ -16,8 +16,10 @@ from pdfvision_gui.core.errors import (
     NotAFile,
     PageFailed,
 )
+from pdfvision_gui.core.limits import PAGES_IN_MEMORY, UNCACHED_BYTES
 from pdfvision_gui.core.page import DocumentInfo, PdfFile
 from pdfvision_gui.services.document import Document
+from pdfvision_gui.services.memory import Allowance
 from pdfvision_gui.store.cache import TextCache
 from pdfvision_gui.workers import text_tasks
 
@@ -26,10 +28,20 @@ if TYPE_CHECKING:
 
 
 class Engine:
-    """Opens documents. Safe to share between threads; every call may block."""
+    """Opens documents. Safe to share between threads; every call may block.
 
-    def __init__(self, *, use_cache: bool = True, workers: int | None = None) -> None:
+    `fork` is for a short command, whose own process may then load MuPDF: see `WorkerPool`.
+    """
+
+    def __init__(
+        self, *, use_cache: bool = True, workers: int | None = None, fork: bool = False
+    ) -> None:
         self.cache = TextCache() if use_cache else None
+        self.recent = Allowance(PAGES_IN_MEMORY)
+        self.uncached = Allowance(UNCACHED_BYTES, len)
+        """Packed pages of documents that are kept out of the cache."""
+        self._fork = fork
+        self._closed = False
         self._workers = workers
         self._pool: WorkerPool | None = None
         self._lock = threading.Lock()
@@ -40,7 +52,10 @@ class Engine:
         from pdfvision_gui.workers.pool import WorkerPool
 
         with self._lock:
-            self._pool = self._pool or WorkerPool(self._workers)
+            if self._pool is None:
+                self._pool = WorkerPool(self._workers, fork=self._fork)
+                if self._closed:
+                    self._pool.close()
             return self._pool
 
     def open(
@@ -69,6 +84,8 @@ class Engine:
         return info
 
     def close(self) -> None:
+        with self._lock:
+            self._closed = True
         if self._pool:
             self._pool.close()
         if self.cache:

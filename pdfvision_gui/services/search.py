@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 
 from pdfvision_gui.core.matching import page_hits
-from pdfvision_gui.core.page import Page, PageSurvey
+from pdfvision_gui.core.page import PageSurvey
 from pdfvision_gui.core.query import PageResult, Query
 from pdfvision_gui.core.text import Source
 from pdfvision_gui.services.document import Document, Ocr
@@ -24,32 +24,41 @@ def search(
 
     A match may run on to the next page even if that one is not among `numbers`.
     """
+    document.require_unchanged()
     selected = document.selection(numbers)
     if ocr and ocr.pages is None:
         ocr = ocr._replace(pages=frozenset(selected))
-    pages = document.pages(selected, ocr, only_for=queries, cancel=cancel)
-    for page in pages:
-        following = None
-        if page.number < document.info.page_count and _may_run_on(document, page, queries, ocr):
-            pair = list(document.pages([page.number, page.number + 1], ocr, cancel=cancel))
+    last = document.info.page_count
+    for page in document.pages(selected, ocr, only_for=queries, cancel=cancel):
+        survey, following = page.survey, None
+        number = survey.number
+        if queries and number < last and _may_run_on(document, survey, queries, ocr):
+            pair = list(document.pages([number, number + 1], ocr, cancel=cancel))
             if len(pair) < 2:
                 return
             page, following = pair
-        earlier = pages_before(document, page.number, ocr)
-        hits, notices = page_hits(page, queries, following, earlier) if page.layers else ((), ())
+            survey = page.survey
+        if not page.layers and not page.notices:
+            yield PageResult(survey, (), survey.notices, survey.needs_ocr)
+            continue
+        hits, notices = page_hits(page, queries, following, pages_before(document, number, ocr))
         yield PageResult(
-            page.survey,
+            survey,
             tuple(hits),
-            (*page.survey.notices, *page.notices, *notices),
-            needs_ocr=page.survey.needs_ocr and not page.layer(Source.OCR),
+            (*survey.notices, *page.notices, *notices),
+            needs_ocr=survey.needs_ocr and not page.layer(Source.OCR),
         )
 
 
-def _may_run_on(document: Document, page: Page, queries: Sequence[Query], ocr: Ocr | None) -> bool:
-    if not queries:
-        return False
-    if ocr and (ocr.covers(page.number) or ocr.covers(page.number + 1)):
+def _may_run_on(
+    document: Document, survey: PageSurvey, queries: Sequence[Query], ocr: Ocr | None
+) -> bool:
+    if ocr and (ocr.covers(survey.number) or ocr.covers(survey.number + 1)):
         return True
-    following: PageSurvey = document.survey(page.number + 1)
-    here, there = page.survey.skeleton, following.skeleton
-    return any(here is None or there is None or query.may_run_on(here, there) for query in queries)
+    here, there = survey.skeleton, document.survey(survey.number + 1).skeleton
+    if here is None or there is None:
+        return True
+    for query in queries:  # noqa: SIM110  (this runs for every page, and `any` takes longer)
+        if query.may_run_on(here, there):
+            return True
+    return False

@@ -12,6 +12,8 @@ import threading
 import time
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +27,7 @@ _FILE = "text-cache-1.sqlite"
 _BATCH = 256
 _USE_NOTED_EVERY_SECONDS = 3600
 _SCHEMA = """
+PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS documents (key TEXT PRIMARY KEY, used REAL NOT NULL);
@@ -52,11 +55,26 @@ def clear_cache() -> int:
 
 
 def _extractor_version() -> str:
-    """Changes with the release, and in a checkout with any edit to the code that reads pages."""
+    """Changes with the release, with PyMuPDF, and with any edit to the code that reads pages."""
     package = Path(__file__).parent.parent
-    sources = [path for part in ("core", "pdf", "ocr") for path in (package / part).rglob("*.py")]
-    edits = sum(path.stat().st_mtime_ns for path in sources)
+    edits = sum(_edits(package / part) for part in ("core", "pdf", "ocr", "workers"))
+    # Asking PyMuPDF for its version would take longer than a search of the cache.
+    engine = PathFinder.find_spec("pymupdf")
+    with suppress(OSError):
+        edits += Path(engine.origin).stat().st_mtime_ns if engine and engine.origin else 0
     return f"{__version__}-{edits % 2**48:x}"
+
+
+def _edits(folder: Path) -> int:
+    """A standalone build has no sources, and gives 0."""
+    total = 0
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(".py"):
+                total += entry.stat().st_mtime_ns
+            elif entry.name != "__pycache__" and entry.is_dir():
+                total += _edits(folder / entry.name)
+    return total
 
 
 class TextCache:
@@ -67,7 +85,8 @@ class TextCache:
         self._most_bytes = most_bytes
         self._version = _extractor_version()
         self._connection: sqlite3.Connection | None = None
-        self._unwritten: list[tuple[str, str, int, int, bytes]] = []
+        self._unwritten: dict[tuple[str, str, int], bytes] = {}
+        self._dropped: set[tuple[str, str]] = set()
         self._lock = threading.RLock()
 
     def info(self, sha256: str) -> DocumentInfo | None:
@@ -84,23 +103,31 @@ class TextCache:
         self.put(sha256, "info", 0, info)
 
     def get(self, sha256: str, kind: str, page: int) -> Any:
+        if packed := self._unwritten.get((self._key(sha256), kind, page)):
+            return pickle.loads(packed)
         return self._load("AND page = ?", (self._key(sha256), kind, page)).get(page)
 
     def all(self, sha256: str, kind: str) -> dict[int, Any]:
+        self.flush()
         return self._load("", (self._key(sha256), kind))
 
     def put(self, sha256: str, kind: str, page: int, value: object) -> None:
         packed = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         with self._lock:
-            self._unwritten.append((self._key(sha256), kind, page, zlib.crc32(packed), packed))
+            self._unwritten[self._key(sha256), kind, page] = packed
             if len(self._unwritten) >= _BATCH:
                 self.flush()
 
+    def drop(self, sha256: str, kind: str) -> None:
+        """With the next write, delete all entries of a kind."""
+        with self._lock:
+            self._dropped.add((self._key(sha256), kind))
+
     def flush(self) -> None:
         with self._lock:
-            entries, self._unwritten = self._unwritten, []
-            if entries:
-                self._use(lambda db: self._write(db, entries))
+            if self._unwritten:
+                self._use(self._write)
+                self._unwritten, self._dropped = {}, set()
 
     def close(self) -> None:
         with self._lock:
@@ -122,9 +149,13 @@ class TextCache:
     def _select(self, statement: str, parameters: tuple[object, ...]) -> list[Any]:
         return self._use(lambda db: db.execute(statement, parameters).fetchall()) or []
 
-    def _write(
-        self, db: sqlite3.Connection, entries: list[tuple[str, str, int, int, bytes]]
-    ) -> None:
+    def _write(self, db: sqlite3.Connection) -> None:
+        entries = [
+            (*name, zlib.crc32(packed), packed)
+            for name, packed in self._unwritten.items()
+            if name[:2] not in self._dropped
+        ]
+        db.executemany("DELETE FROM entries WHERE key = ? AND kind = ?", self._dropped)
         db.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", entries)
         uses = {(key, time.time()) for key in {entry[0] for entry in entries}}
         db.executemany("REPLACE INTO documents VALUES (?, ?)", uses)

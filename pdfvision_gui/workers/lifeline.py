@@ -1,20 +1,27 @@
-"""Make a worker, and the programs that it starts, end when the parent does."""
+"""Make a worker, the programs that it starts and their files end when the parent does."""
 
-import ctypes
 import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+NAME_VARIABLE = "PDFVISION_WORKER"
+"""Holds the name by which the parent finds a worker's temporary folder."""
 
 _PR_SET_PDEATHSIG = 1
+_folders_in_use: list[Path] = []
 
 
 def end_with_parent() -> None:
     if sys.platform == "linux":
+        import ctypes
+
         # The kernel's signal ends even a worker that is stuck inside MuPDF.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
     else:
         threading.Thread(target=_watch, args=(os.getppid(),), daemon=True).start()
@@ -22,15 +29,39 @@ def end_with_parent() -> None:
 
 @contextmanager
 def children_end_too() -> Iterator[None]:
-    """Wrap the wait for an outside program, so that the worker's end is its end as well."""
-    if sys.platform == "win32":
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, lambda *_: os.killpg(0, signal.SIGKILL))
+    """Wrap the use of an outside program, so that neither it nor its files outlast the worker."""
+    from pdfvision_gui.workers.scratch import private_folder
+
+    previous = signal.signal(signal.SIGTERM, lambda *_: _end())
     try:
-        yield
+        with private_folder(os.environ.get(NAME_VARIABLE, "")) as folder:
+            _folders_in_use.append(folder)
+            try:
+                yield
+            finally:
+                _folders_in_use.pop()
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def kill_descendants(pid: int) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def _end() -> None:
+    try:
+        if _folders_in_use:
+            import shutil
+
+            kill_descendants(os.getpid())
+            shutil.rmtree(_folders_in_use[0], ignore_errors=True)
+    finally:
+        os._exit(1)
 
 
 def _watch(parent: int) -> None:
@@ -39,8 +70,7 @@ def _watch(parent: int) -> None:
 
         handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
         _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
-        os._exit(1)
     else:
         while os.getppid() == parent:
             time.sleep(0.5)
-        os.killpg(0, signal.SIGKILL)
+    _end()

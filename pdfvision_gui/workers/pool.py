@@ -7,18 +7,23 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
+from contextlib import suppress
 from dataclasses import dataclass, field
-from queue import PriorityQueue
+from queue import Empty, PriorityQueue
 from typing import Any, TypeVar
 
-from pdfvision_gui.core.errors import PageFailed
-from pdfvision_gui.core.limits import PAGE_SECONDS
+from pdfvision_gui.core.errors import PageFailed, PdfVisionError
+from pdfvision_gui.core.limits import PAGE_SECONDS, WORKER_BYTES
+from pdfvision_gui.workers.forked import prepare_to_fork
 from pdfvision_gui.workers.process import WorkerDied, WorkerProcess
 
 T = TypeVar("T")
 
 _ATTEMPTS = 3
+_STARTS = 10
 _MOST_WORKERS = 6
+_KEPT_WHEN_IDLE = 2
+_IDLE_SECONDS = 5.0
 
 
 def default_size() -> int:
@@ -37,10 +42,14 @@ class _Job:
 
 
 class WorkerPool:
-    """Up to `size` workers, started on demand, each watched by a thread of its own."""
+    """Up to `size` workers, started on demand, each watched by a thread of its own.
 
-    def __init__(self, size: int | None = None) -> None:
+    `fork` is for a short command: where that is safe, its first workers are copies of it.
+    """
+
+    def __init__(self, size: int | None = None, *, fork: bool = False) -> None:
         self.size = size or default_size()
+        self._fork = fork
         self._queue: PriorityQueue[_Job] = PriorityQueue()
         self._sequence = itertools.count()
         self._lock = threading.RLock()
@@ -70,8 +79,10 @@ class WorkerPool:
     def warm_up(self, count: int) -> None:
         """Start workers ahead of their tasks, up to `count` in all."""
         with self._lock:
-            while not self.closed and len(self._threads) < min(count, self.size):
-                worker = WorkerProcess()
+            if self.closed:
+                return
+            wanted = min(count, self.size) - len(self._threads)
+            for worker in self._copies() or [WorkerProcess() for _ in range(wanted)]:
                 thread = threading.Thread(
                     target=self._supervise, args=(worker,), name="pdfvision-worker", daemon=True
                 )
@@ -99,17 +110,53 @@ class WorkerPool:
             for worker in self._threads:
                 worker.kill()
                 self._queue.put(_Job(float("inf"), next(self._sequence)))
-        for thread in self._threads.values():
+            threads = list(self._threads.values())
+        for thread in threads:
             if thread is not threading.current_thread():
                 thread.join()
 
+    def _copies(self) -> list[WorkerProcess]:
+        """All at once, because no copy can be made after the first thread has started."""
+        workers = []
+        if self._fork and prepare_to_fork():
+            workers = [WorkerProcess() for _ in range(self.size)]
+            with suppress(OSError):
+                for worker in workers:
+                    worker.fork()
+        self._fork = False
+        return workers
+
     def _supervise(self, worker: WorkerProcess) -> None:
-        with self._lock:
-            worker.start()
-        while (job := self._queue.get()).task is not None:
+        while (job := self._next_job(worker)) and job.task:
             self._settle(job, worker)
             del job  # An idle thread must not keep the last result alive.
         worker.stop()
+
+    def _next_job(self, worker: WorkerProcess) -> _Job | None:
+        """None if the worker is no longer needed. An idle worker gives its memory back."""
+        self._prepare(worker)
+        with suppress(Empty):
+            return self._queue.get(timeout=_IDLE_SECONDS)
+        with self._lock:
+            if len(self._threads) > _KEPT_WHEN_IDLE and self._queue.empty() and not self.closed:
+                del self._threads[worker]
+                return None
+        if worker.resident_bytes() > WORKER_BYTES:
+            worker.stop()
+            self._prepare(worker)
+        return self._queue.get()
+
+    def _prepare(self, worker: WorkerProcess) -> None:
+        """Take no job while starting, as another worker may be free for it sooner."""
+        with suppress(OSError, WorkerDied, CancelledError):
+            self._start(worker)
+
+    def _start(self, worker: WorkerProcess) -> None:
+        with self._lock:
+            if self.closed:
+                raise CancelledError
+            worker.start()
+        worker.wait_until_ready()
 
     def _settle(self, job: _Job, worker: WorkerProcess) -> None:
         if self.closed:
@@ -135,12 +182,25 @@ class WorkerPool:
     def _run(self, job: _Job, worker: WorkerProcess) -> Any:
         assert job.task is not None
         for _ in range(_ATTEMPTS):
-            with self._lock:
-                if job.aborted or self.closed:
-                    raise CancelledError
-                worker.start()
-            try:
+            self._start_for(job, worker)
+            with suppress(WorkerDied):
                 return worker.call(job.task, job.seconds)
-            except WorkerDied:
-                continue
+        if job.aborted or self.closed:
+            raise CancelledError
         raise PageFailed("The PDF engine crashed on this page each time it was tried.")
+
+    def _start_for(self, job: _Job, worker: WorkerProcess) -> None:
+        """A worker that dies before it is given the task does not count against the task."""
+        for _ in range(_STARTS):
+            try:
+                self._start(worker)
+            except (OSError, WorkerDied) as error:
+                reason = str(error)
+                continue
+            if job.aborted:
+                raise CancelledError
+            return
+        raise PdfVisionError(
+            f"The PDF engine could not be started: {reason}.",
+            "Free some memory and try again. If that does not help, reinstall pdfvision.",
+        )

@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 from pdfvision_gui.core.errors import PageTimedOut
+from pdfvision_gui.workers.child import READY
+from pdfvision_gui.workers.forked import Forked
+from pdfvision_gui.workers.lifeline import NAME_VARIABLE, kill_descendants
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 WORKER_FLAG = "--pdfvision-worker"
 """Tells a standalone build, which has no interpreter to start, to call `child.serve`."""
 
 # Not multiprocessing: its children import the caller's main script, which then needs a guard.
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; import pdfvision_gui.workers.child as c; c.serve()"
+# Pages already run in parallel, and the libraries' own threads only slow them down.
+_ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+_START_SECONDS = 120
 
 
 class WorkerDied(Exception):
@@ -29,16 +37,33 @@ class WorkerProcess:
     """Answers one call at a time over its standard input and output."""
 
     def __init__(self) -> None:
-        self._child: subprocess.Popen[bytes] | None = None
+        self._child: Popen[bytes] | Forked | None = None
+        self._ready = False
+        self._name = os.urandom(6).hex()
+        self._environment = {**_ONE_THREAD, NAME_VARIABLE: self._name}
+        self._lock = threading.Lock()
 
     @property
     def pid(self) -> int | None:
         child = self._child
         return child.pid if child else None
 
+    def resident_bytes(self) -> int:
+        import psutil
+
+        try:
+            return psutil.Process(self.pid).memory_info().rss if self.pid else 0
+        except psutil.Error:
+            return 0
+
+    def fork(self) -> None:
+        self._child = Forked(self._environment)
+
     def start(self) -> None:
         if self._child:
             return
+        import subprocess
+
         frozen = getattr(sys, "frozen", False)
         arguments = [WORKER_FLAG] if frozen else ["-c", _BOOT, *filter(None, sys.path)]
         self._child = subprocess.Popen(
@@ -46,53 +71,84 @@ class WorkerProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # Pages already run in parallel, and Tesseract's own threads only slow them down.
-            env={**os.environ, "OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, **self._environment},
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
+    def wait_until_ready(self) -> None:
+        if not self._ready:
+            assert self._child and self._child.stdout
+            with self._deadline(_START_SECONDS):
+                self._ready = self._child.stdout.read(1) == READY
+            if not self._ready:
+                self.stop()
+                raise WorkerDied("it ended as it started")
+
     def call(self, task: Callable[[], Any], seconds: float) -> Any:
         child = self._child
         assert child and child.stdin and child.stdout
-        request = pickle.dumps(task)
-        late = threading.Event()
-
-        def give_up() -> None:
-            late.set()
-            self.kill()
-
-        deadline = threading.Timer(seconds, give_up)
-        deadline.daemon = True
-        deadline.start()
+        # Wrapped twice, so that a task that cannot be unpickled leaves the pipe in step.
+        request = pickle.dumps(pickle.dumps(task))
+        late = None
         try:
             child.stdin.write(request)
             child.stdin.flush()
-            result, error = pickle.load(child.stdout)
+            with self._deadline(seconds) as late:
+                result, error = pickle.load(child.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            self.stop()
-            if late.is_set():
+            self._bury()
+            if late:
                 raise PageTimedOut(f"This page took more than {seconds:g} seconds.") from None
             raise WorkerDied from None
-        finally:
-            deadline.cancel()
         if error:
             raise error
         return result
 
     def kill(self) -> None:
-        """End the child and, except on Windows, whatever it started. Safe from any thread."""
-        if child := self._child:
+        """End the child and whatever it started. Safe from any thread."""
+        with self._lock:
+            if not (pid := self.pid):
+                return
             if sys.platform == "win32":
-                child.kill()
+                kill_descendants(pid)
+                with suppress(OSError):
+                    os.kill(pid, signal.SIGTERM)
             else:
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(child.pid, signal.SIGKILL)
+                # A copy that was just forked has no group of its own yet.
+                for kill in (os.kill, os.killpg):
+                    with suppress(ProcessLookupError, PermissionError):
+                        kill(pid, signal.SIGKILL)
 
     def stop(self) -> None:
         self.kill()
-        child, self._child = self._child, None
+        with self._lock:  # Once the child is waited for, its number may go to another process.
+            child, self._child, self._ready = self._child, None, False
         if child:
-            # Leaving the block closes the pipes and waits.
-            with contextlib.suppress(OSError), child:
-                pass
+            assert child.stdin and child.stdout
+            for finish in (child.stdin.close, child.stdout.close, child.wait):
+                with suppress(OSError):
+                    finish()
+
+    def _bury(self) -> None:
+        from pdfvision_gui.workers.scratch import remove_folders_of
+
+        self.stop()
+        remove_folders_of(self._name)
+
+    @contextmanager
+    def _deadline(self, seconds: float) -> Iterator[list[bool]]:
+        """Kill the child if the block outlasts `seconds`. The list is empty until then."""
+        late: list[bool] = []
+
+        def give_up() -> None:
+            late.append(True)
+            self.kill()
+
+        timer = threading.Timer(seconds, give_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield late
+        finally:
+            timer.cancel()

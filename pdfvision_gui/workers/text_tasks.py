@@ -20,4 +20,6 @@ def read_page(
     from pdfvision_gui.pdf.extract import PageReader
 
     reader = PageReader(open_document(file), number)
-    return reader.survey, reader.read() if may_hold_match(reader.survey, only_for) else None
+    page = reader.read() if may_hold_match(reader.survey, only_for) else None
+    open_document(file)  # What was read while the file changed must not be cached as its text.
+    return reader.survey, page
