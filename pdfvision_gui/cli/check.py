@@ -31,10 +31,18 @@ def run(argv: list[str]) -> int:
         return NO_INPUT
     if flags.ocr_lang is not None and not flags.ocr:
         raise InvalidArgument("--ocr-lang does nothing without --ocr.", "Add --ocr.")
+    if flags.highlight_pdfs and not flags.pack:
+        raise InvalidArgument("--highlight-pdfs does nothing without --pack.", "Add --pack DIR.")
     claims = read_claims(flags.file, flags.format)
+    if flags.pack:
+        from pdfvision_gui.services.pack import require_free
+
+        require_free(flags.pack)
     with Engine(use_cache=not flags.no_cache) as engine, ProgressLine() as progress:
         progress.subject = flags.file.name
         checks = _checks(claims, flags, engine, progress)
+        if flags.pack:
+            _write_pack(checks, flags, engine, progress)
     if flags.json:
         print_report(checks_report(checks), "json")
     else:
@@ -55,6 +63,23 @@ def _checks(
     return list(progress.counted(checker.check_all(claims), len(claims), "claims"))
 
 
+def _write_pack(
+    checks: list[Check], flags: argparse.Namespace, engine: Engine, progress: ProgressLine
+) -> None:
+    from pdfvision_gui.core.review import Entry
+    from pdfvision_gui.services.pack import write_pack
+
+    index = write_pack(
+        flags.pack,
+        [Entry.of(check) for check in checks],
+        lambda file, _: engine.open(file, flags.password),
+        title=flags.file.name,
+        highlighted_pdfs=flags.highlight_pdfs,
+        progress=progress.counter("pictures"),
+    )
+    progress.warn(f"Wrote the evidence pack. Open {index}.")
+
+
 def _parser() -> Parser:
     parser = Parser(
         "pdfvision check",
@@ -69,6 +94,7 @@ def _parser() -> Parser:
     add("--ocr-lang", metavar="LANGS", help="Tesseract's languages, such as eng+deu")
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--pack", type=Path, metavar="DIR", help="also write an evidence pack to this folder")
+    add("--highlight-pdfs", action="store_true", help="put highlighted copies of PDFs in the pack")
     add("--password", help="for encrypted PDFs")
     add("--no-cache", action="store_true", help="neither use nor fill the cache")
     return parser

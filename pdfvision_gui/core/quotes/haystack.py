@@ -83,7 +83,7 @@ class Haystack:
             return Span(found, found + len(letters))
         stretch = self._letters[start:end]
         best = fuzz.partial_ratio_alignment(letters, stretch, score_cutoff=100 * least)
-        return best and Span(start + best.dest_start, start + best.dest_end)
+        return Span(start + best.dest_start, start + best.dest_end) if best else None
 
     def _at(self, letter: int) -> int:
         run = bisect_right(self._letters_before, letter) - 1

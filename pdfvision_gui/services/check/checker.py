@@ -5,18 +5,20 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 
 from pdfvision_gui.core.claims import Check, Claim, InvalidClaim, Status
-from pdfvision_gui.core.errors import OcrUnavailable, PdfVisionError
+from pdfvision_gui.core.errors import InvalidQuery, OcrUnavailable, PdfVisionError
+from pdfvision_gui.core.limits import QUERY_LENGTH
 from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.quotes.query import QuoteQuery
 from pdfvision_gui.core.text import Hidden, Source
 from pdfvision_gui.services.check.place import Place
 from pdfvision_gui.services.check.ranking import is_match
-from pdfvision_gui.services.check.searcher import Cancelled, Searcher
+from pdfvision_gui.services.check.searcher import Cancelled, Searcher, Settles
 from pdfvision_gui.services.check.statuses import WHY_HIDDEN, Outcome, outcome
+from pdfvision_gui.services.check.witness import Witness
 from pdfvision_gui.services.document import Document, Ocr
 from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
 
@@ -32,7 +34,11 @@ _WORST_FIRST = (
 
 
 class Checker:
-    """`open_document` finds the PDF of a claim, or raises a `PdfVisionError`."""
+    """`open_document` finds the PDF of a claim, or raises a `PdfVisionError`.
+
+    Before it confirms words whose font or scan gives cause for doubt, it compares them with their
+    picture by OCR. With `compare_all` it does so for all words. Both need Tesseract.
+    """
 
     def __init__(
         self,
@@ -43,6 +49,7 @@ class Checker:
     ) -> None:
         self._open = open_document
         self._ocr = ocr
+        self._compare_all = compare_all
 
     def check(self, claim: Claim) -> Check:
         [check] = self.check_all([claim])
@@ -84,7 +91,7 @@ class Checker:
                 claim for claim, source in zip(claims, sources, strict=True) if source is searcher
             )
             with suppress(PdfVisionError):  # Each claim will meet it again, and report it.
-                searcher.read_ahead(number for claim in own for number in claim.pages)
+                searcher.read_ahead((claim.pages, _quote_query(claim)) for claim in own)
         return sources
 
     def _checked(self, claim: Claim, source: Searcher | PdfVisionError) -> Check:
@@ -109,18 +116,20 @@ class Checker:
 
     def _outcome(self, claim: Claim, place: Place, searcher: Searcher) -> Outcome:
         cited = searcher.existing(place.pages)
-        unsearched = partial(searcher.unsearched, cited)
+        language = (self._ocr or Ocr()).language
+        witness = Witness(searcher.document, language, compare_all=self._compare_all)
 
         def settles(hit: Hit) -> bool:
-            return is_match(hit) and not _as_evidence(hit, claim).hidden and place.holds(hit)
+            in_place = is_match(hit) and place.holds(hit)
+            return in_place and not witness.examined(_as_evidence(hit, claim)).hidden
 
         def judged(hits: list[Hit], index: int) -> Outcome:
             hits = [_as_evidence(hit, claim)._replace(query_index=index) for hit in hits]
-            return outcome(hits, place, unsearched)
+            return _witnessed(hits, place, partial(searcher.unsearched, cited), witness)
 
         outcomes = []
         if claim.quote:
-            outcomes.append(judged(_quote_hits(claim.quote, place, searcher, settles), 0))
+            outcomes.append(judged(_quote_hits(claim, place, searcher, settles), 0))
         if claim.figure:
             [query] = build_queries([claim.figure], SearchOptions(Mode.FIGURE))
             outcomes.append(judged(searcher.figure(query, cited, settles), len(outcomes)))
@@ -145,14 +154,45 @@ def _placed(claim: Claim, searcher: Searcher) -> tuple[Claim, Place]:
     return claim, Place(claim.pages, claim.region, page)
 
 
-def _quote_hits(
-    quote: str, place: Place, searcher: Searcher, settles: Callable[[Hit], bool]
-) -> list[Hit]:
-    whole_region = place.as_hit(quote)
-    if whole_region:
+def _quote_hits(claim: Claim, place: Place, searcher: Searcher, settles: Settles) -> list[Hit]:
+    assert claim.quote
+    if whole_region := place.as_hit(claim.quote):
         return [whole_region]
-    query = QuoteQuery(quote, boxed=bool(place.region))
+    query = _built(claim.quote, _is_boxed(claim))
     return searcher.quote(query, searcher.existing(place.pages), settles)
+
+
+def _quote_query(claim: Claim) -> QuoteQuery | None:
+    with suppress(InvalidQuery):
+        return _built(claim.quote, _is_boxed(claim)) if claim.quote else None
+    return None
+
+
+def _is_boxed(claim: Claim) -> bool:
+    return bool(claim.region or claim.foreign_region)
+
+
+@lru_cache(maxsize=_BATCH)
+def _built(quote: str, boxed: bool) -> QuoteQuery:
+    if len(quote) > QUERY_LENGTH:
+        raise InvalidQuery(
+            f"A quote of {len(quote):,} characters is over the limit of {QUERY_LENGTH:,}.",
+            "Split it into several claims.",
+        )
+    return QuoteQuery(quote, boxed=boxed)
+
+
+def _witnessed(
+    hits: list[Hit], place: Place, unsearched: Callable[[], Sequence[int]], witness: Witness
+) -> Outcome:
+    """The outcome, once the hit on which it rests has been compared with its picture."""
+    while True:
+        result = outcome([witness.as_known(hit) for hit in hits], place, unsearched)
+        if not result.hits:
+            return result
+        lead = result.hits[0]
+        if witness.examined(lead) == lead:
+            return result._replace(reason=result.reason + witness.remark(lead))
 
 
 def _as_evidence(hit: Hit, claim: Claim) -> Hit:

@@ -10,14 +10,16 @@ from itertools import islice, pairwise
 
 from pdfvision_gui.core.matching import page_hits
 from pdfvision_gui.core.page import Page, PageSurvey
-from pdfvision_gui.core.query import Coverage, Hit, Query
+from pdfvision_gui.core.query import Hit, PageResult, Query
 from pdfvision_gui.core.quotes.query import QuoteQuery
+from pdfvision_gui.core.text import Source
 from pdfvision_gui.services.check.ranking import is_anchored, is_match
 from pdfvision_gui.services.document import Document, Ocr
 from pdfvision_gui.services.search import search
 
 _MOST_MATCHES = 20
 _MOST_LIKE_PAGES = 4
+_MOST_PAGES_AHEAD = 3
 
 Settles = Callable[[Hit], bool]
 """Whether a hit confirms the claim, so that there is no need to look further."""
@@ -35,10 +37,18 @@ class Searcher:
         self._ocr = ocr
         self._cancel = cancel
         self._count = document.info.page_count
+        self._searched: dict[int, bool] = {}
+        self._hits: dict[tuple[Query, int], list[Hit]] = {}
 
-    def read_ahead(self, numbers: Iterable[int]) -> None:
-        """Have all the workers read these pages now, rather than one of them each in turn."""
-        deque(self._pages(sorted(set(self.existing(numbers)))), maxlen=0)
+    def read_ahead(self, wanted: Iterable[tuple[Sequence[int], QuoteQuery | None]]) -> None:
+        """Have all the workers read the cited pages, and look for quotes on each as it comes."""
+        queries: dict[int, list[QuoteQuery]] = {}
+        for numbers, query in wanted:
+            for number in self.existing(numbers[:_MOST_PAGES_AHEAD]):
+                queries.setdefault(number, []).extend([query] if query else [])
+        for page in self._pages(sorted(queries)):
+            if not (self._ocr and page.survey.needs_ocr):
+                self._hits |= {(q, page.number): self._on(q, page) for q in queries[page.number]}
 
     def existing(self, numbers: Iterable[int]) -> list[int]:
         return [number for number in numbers if 1 <= number <= self._count]
@@ -50,10 +60,9 @@ class Searcher:
         return next(self._pages([number], ocr)) if ocr else page
 
     def unsearched(self, cited: Sequence[int]) -> tuple[int, ...]:
-        ocr = self._ocr_of([*cited, *self._scans])
-        results = list(search(self.document, [], None, ocr, self._cancel))
-        self._stop_if_cancelled()
-        return Coverage.of(results).unsearched
+        deque(self._pages(cited, self._ocr_of(cited)), maxlen=0)
+        self._read_scans()
+        return tuple(survey.number for survey in self._surveys if not self._searched[survey.number])
 
     def figure(self, query: Query, cited: Sequence[int], settles: Settles) -> list[Hit]:
         hits = self._search(query, cited, [])
@@ -61,7 +70,7 @@ class Searcher:
             hits = self._search(query, cited, cited)
         if not any(map(settles, hits)):
             others = [number for number in range(1, self._count + 1) if number not in cited]
-            hits += self._search(query, others, self._scans)
+            hits += self._search(query, others, self._read_scans())
         return hits
 
     def quote(self, query: QuoteQuery, cited: Sequence[int], settles: Settles) -> list[Hit]:
@@ -72,18 +81,21 @@ class Searcher:
                 break
         return hits
 
-    def pages_to_read(self, query: QuoteQuery) -> Iterator[int]:
+    def _candidates(self, query: QuoteQuery) -> Iterator[int]:
         """The pages that may have the quote word for word."""
+        scans = self._read_scans()
         for survey in self._surveys:
             bones = survey.skeleton
-            if bones is None or survey.needs_ocr or query.sieve.may_hold(bones):
+            if bones is None or survey.number in scans or query.sieve.may_hold(bones):
                 yield survey.number
 
     def _steps(
         self, query: QuoteQuery, cited: Sequence[int], hits: list[Hit]
     ) -> Iterator[list[Hit]]:
         """The cheapest and likeliest first. `hits` has what the steps before have found."""
-        yield [hit for number in cited for hit in self._on(query, self.page(number))]
+        for number in cited:
+            known = self._hits.get((query, number))
+            yield self._on(query, self.page(number)) if known is None else known
         turns = {turn for number in cited for turn in (number - 1, number)}
         if not any(map(is_anchored, hits)):
             yield self._across(query, turns)
@@ -95,7 +107,7 @@ class Searcher:
 
     def _verbatim(self, query: QuoteQuery, cited: Sequence[int]) -> list[Hit]:
         hits: list[Hit] = []
-        for number in self.pages_to_read(query):
+        for number in self._candidates(query):
             if number not in cited:
                 hits += self._on(query, self.page(number))
             if sum(is_match(hit) and not hit.hidden for hit in hits) >= _MOST_MATCHES:
@@ -146,13 +158,10 @@ class Searcher:
     def _surveys(self) -> list[PageSurvey]:
         return [page.survey for page in self._pages(None, only_for=())]
 
-    @cached_property
-    def _scans(self) -> list[int]:
-        """The pages that need OCR, read by it in one go."""
-        numbers = [survey.number for survey in self._surveys if survey.needs_ocr]
-        if ocr := self._ocr_of(numbers):
-            deque(self._pages(numbers, ocr), maxlen=0)
-        return numbers
+    def _read_scans(self) -> list[int]:
+        """With OCR, the pages that need it, read in one go."""
+        ocr = self._ocr and self._ocr_of(s.number for s in self._surveys if s.needs_ocr)
+        return [page.number for page in self._pages(sorted(ocr.pages or ()), ocr)] if ocr else []
 
     def _ocr_of(self, numbers: Iterable[int]) -> Ocr | None:
         ocr = self._ocr
@@ -165,8 +174,19 @@ class Searcher:
         ocr: Ocr | None = None,
         only_for: Sequence[Query] | None = None,
     ) -> Iterator[Page]:
-        yield from self.document.pages(numbers, ocr, only_for=only_for, cancel=self._cancel)
+        for page in self.document.pages(numbers, ocr, only_for=only_for, cancel=self._cancel):
+            self._note(page, by_ocr=bool(ocr and ocr.covers(page.number)))
+            yield page
         self._stop_if_cancelled()
+
+    def _note(self, page: Page, *, by_ocr: bool) -> None:
+        """Keep what the fullest reading of the page says about its coverage."""
+        unread = page.survey.needs_ocr and not page.layer(Source.OCR)
+        notices = *page.survey.notices, *page.notices
+        searched = PageResult(page.survey, (), notices, unread).searched
+        if page.layers and by_ocr == page.survey.needs_ocr:
+            self._searched[page.number] = searched
+        self._searched.setdefault(page.number, searched)
 
     def _stop_if_cancelled(self) -> None:
         if self._cancel and self._cancel.is_set():
