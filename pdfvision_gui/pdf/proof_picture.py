@@ -56,10 +56,11 @@ def _strip(document: OpenDocument, strip: Strip, scale: float) -> Image.Image:
     view = document.view(strip.page)
     picture = _image(draw_region(view, strip.region, scale, strip.turn))
     pen = ImageDraw.Draw(picture, "RGBA")
+    room = 1.2 * scale
     for mark in strip.marks:
         box = _in_pixels(view.geometry.rotated(strip.turn), mark, strip.region, scale)
         # Wider than the glyphs, so that the outline hides no bracket or minus sign.
-        outline = Box(box.left - 2 * scale, box.top - scale / 2, box.right + 2 * scale, box.bottom)
+        outline = Box(box.left - room, box.top - scale / 2, box.right + room, box.bottom)
         inside = outline.clamped(Box(0, 0, picture.width - 1, picture.height - 1))
         pen.rectangle(inside, _TINT, _MARK, _stroke(scale * 0.6))
     return picture

@@ -32,6 +32,8 @@ _BEFORE = re.compile(
     rf"(?:(?P<currency>(?<![A-Za-z]){any_of(CURRENCY_SIGNS)}|[$€£¥₹])[ \t]?"
     r"(?P<inner>\( ?)?(?P<late>[-–−+])?)?\Z"
 )
+_ENDS_LABEL = re.compile(r"(?:[^\t\n\f\d)%—] (?!\$)|\bin )\S+\t\Z")
+"""In "Dividend in €" the currency is the label's, and no sign of the first cell."""
 _MAY_HAVE_PREFIX = re.compile(r"[^a-z0-9\s,]|[A-Z]s")
 # Across a cell gap or a line break only a small letter goes on: a capital starts a label.
 _GAP = r"(?: |[\t\n](?=[a-z]))?"
@@ -108,6 +110,9 @@ def _amount(text: str, run: re.Match[str], style: Style, floor: int, typed: bool
     reach = max(run.start() - _REACH, floor)
     if not _MAY_HAVE_PREFIX.search(text, max(run.start() - 3, 0), run.start()):
         reach = run.start()
+    gap = text.rfind("\t", reach, run.start()) + 1
+    if gap and _ENDS_LABEL.search(text, max(gap - _REACH, 0), gap):
+        reach = gap
     before, after = _BEFORE.search(text, reach, run.start()), _AFTER.match(text, run.end())
     assert before
     assert after

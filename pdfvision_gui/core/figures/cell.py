@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from statistics import median_high
 
 from pdfvision_gui.core.figures.amounts import Amount
 from pdfvision_gui.core.figures.declarations import Declaration, declaration_in
@@ -56,9 +57,22 @@ class FigureCell:
         return [(line, amount) for line, amount in self.upward if amount.unit != Unit()]
 
     @property
+    def missing_decimals(self) -> int:
+        """How many it lacks, if it is whole where most of its row and of its column are not."""
+        if self.decimals or self.amount.is_year or len(self.amount.digits) < 2:
+            return 0
+        in_row = _usual_decimals(self.in_row)
+        in_column = _usual_decimals([amount for _, amount in self.in_column])
+        return in_row if in_row == in_column else 0
+
+    @property
     def column_has_currency(self) -> bool:
         return any(amount.unit.currency for _, amount in self.marked_upward[:1])
 
     @property
     def row_has_currency(self) -> bool:
         return bool(self.in_row[0].unit.currency)
+
+
+def _usual_decimals(amounts: list[Amount]) -> int:
+    return median_high(amount.numeral.decimals for amount in amounts)

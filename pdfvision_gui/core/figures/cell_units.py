@@ -22,12 +22,12 @@ def unit_of(cell: FigureCell) -> Unit:
             return Unit(measure=Measure.PERCENT)
         if subjects.is_plain_number(cell):
             return Unit(measure=Measure.COUNT)
+        if subjects.is_ratio(cell):
+            return Unit(measure=Measure.RATIO)
         if subjects.counts_shares(cell):
             return Unit(_scale_of_shares(cell), measure=Measure.COUNT)
         if subjects.counts_things(cell):
-            # Whole counts are given in full, whatever the table says of its money.
-            scaled = cell.decimals or _own_declaration(cell)
-            return Unit(_scale(cell) if scaled else 0, measure=Measure.COUNT)
+            return Unit(_scale_of_things(cell), measure=Measure.COUNT)
     return Unit(_scale(cell), _currency(cell))
 
 
@@ -47,6 +47,16 @@ def _scale(cell: FigureCell) -> int:
     declaration = _wider_declaration(cell)
     excepted = declaration.exponent != CENTS and subjects.is_excepted(cell, declaration)
     return 0 if excepted else declaration.exponent or 0
+
+
+def _scale_of_things(cell: FigureCell) -> int:
+    """Whole counts are given in full, whatever the table says of its money."""
+    own = _own_declaration(cell)
+    if own and (own is cell.by_label or not own.money_only):
+        return own.exponent or 0
+    has_money = (own or _wider_declaration(cell)).money_only or cell.table.has_currency
+    in_full = has_money or cell.setting.borrowed or _wider_declaration(cell).exceptions
+    return 0 if in_full and not cell.decimals else _scale(cell)
 
 
 def _scale_of_shares(cell: FigureCell) -> int:

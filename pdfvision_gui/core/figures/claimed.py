@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import InvalidQuery
@@ -22,16 +22,20 @@ from pdfvision_gui.core.figures.vocabulary import (
 
 _REMEDY = "Type one figure, such as $1.58 billion, -4,870 or 19.8 percent."
 _HEDGE = re.compile(
-    r"[~≈]|\b(?:about|approx(?:imately)?|around|roughly|nearly|almost|some|circa|ca|rund|etwa)\b\.?",
+    r"[~≈]|\b(?:about|approx(?:imately)?|around|roughly|some|circa|ca|rund|etwa)\b\.?",
     re.IGNORECASE,
 )
-_MINUS = re.compile(r"\b(?:minus|negative) |^[-–—−] ?", re.IGNORECASE)
+_AT_LEAST = re.compile(r"[>≥]|\b(?:over|above|more than|at least)\b|(?<=\w)\+", re.IGNORECASE)
+_AT_MOST = re.compile(r"[<≤]|\b(?:under|below|less than|at most|nearly|almost)\b", re.IGNORECASE)
+_MINUS = re.compile(r"\b(?:minus|negative|down)(?: by)? +(?!(?-i:[a-z-]))|^[-–—−] ?", re.IGNORECASE)
+_PLUS = re.compile(r"\b(?:plus|up)(?: by)? +(?!(?-i:[a-z+]))", re.IGNORECASE)
 _SIGN_IN_ANY_CASE = re.compile(rf"(?<![a-z]){any_of(CURRENCY_SIGNS)}(?![a-z])", re.IGNORECASE)
 _COMMA_SCALE = re.compile(
     rf"(?<![a-z])(?:{any_of(DECIMAL_COMMA_SCALES)}|TEUR|T€){WORD_END}", re.IGNORECASE
 )
 _STRAY_UNIT = re.compile(
-    r"^(?!x\b)[a-z]+|\b(?:[a-z]{1,5}l+i?[oa]+ns?|hundreds?|thous\w*|perc\w*)\b|%", re.IGNORECASE
+    r"^(?!x\b)[a-z]+|\b(?:[a-z]{1,5}l+i?[oa]+ns?|mill|bill?|bi|hundreds?|thous\w*|perc\w*)\b|%",
+    re.IGNORECASE,
 )
 
 
@@ -42,6 +46,8 @@ class Claimed(NamedTuple):
     step: Decimal
     """The place of its last significant digit, in the unit that it was written in."""
     hedged: bool
+    bound: int
+    """1 for "over $30 billion", -1 for "under $30 billion", otherwise 0."""
     alone: bool
     """No other words came with it."""
 
@@ -49,7 +55,10 @@ class Claimed(NamedTuple):
     def parse(cls, typed: str) -> Claimed:
         text = " ".join(PlainText(typed).text.split())
         text, hedges = _HEDGE.subn("", text)
-        text = _MINUS.sub("-", text.strip())
+        text, over = _AT_LEAST.subn("", text)
+        text, under = _AT_MOST.subn("", text)
+        hedged = bool(hedges or over or under)
+        text = _PLUS.sub("+", _MINUS.sub("-", text.strip()))
         text = _SIGN_IN_ANY_CASE.sub(lambda sign: _in_usual_case(sign[0]), text)
         style = Style(decimal_comma=bool(_COMMA_SCALE.search(text)))
         amount = _only_amount(typed, find_amounts(text, style, typed=True))
@@ -59,11 +68,11 @@ class Claimed(NamedTuple):
         if named := re.search(CURRENCY + WORD_END, f"{before} {after}"):
             amount = amount.in_currency(currency_of(named[0]))
         step = Decimal(10) ** -amount.numeral.decimals
-        if hedges and amount.numeral.value and not amount.numeral.decimals:
+        if hedged and amount.numeral.value and not amount.numeral.decimals:
             step = Decimal(10) ** int(amount.numeral.value.normalize().as_tuple().exponent)
         wording = re.sub(rf"^\D*?(?=\.?\d)|{CURRENCY}|\)", "", text[amount.start : amount.end])
         alone = not (before + after).strip(" .,;")
-        return cls(amount, wording.strip(), step, bool(hedges), alone)
+        return cls(amount, wording.strip(), step, hedged, bool(over) - bool(under), alone)
 
     @property
     def unit(self) -> Unit:
@@ -82,7 +91,11 @@ class Claimed(NamedTuple):
         # A bare whole number is a count or a copy: 5 is not clause 5.01.
         if self.is_bare and not self.amount.numeral.decimals and not self.hedged:
             return False
-        steps = (value / self.step).to_integral_value(ROUND_HALF_UP)
+        if self.bound < 0 and value > self.amount.numeral.value:
+            return False
+        steps = (value / self.step).to_integral_value(
+            ROUND_DOWN if self.bound > 0 else ROUND_HALF_UP
+        )
         return steps != 0 and steps * self.step == self.amount.numeral.value
 
     def leading_digits(self) -> str:

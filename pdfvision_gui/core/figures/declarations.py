@@ -30,9 +30,9 @@ _SCALE = re.compile(
     r"|(?<![\d,.'’])['’]?(?P<zeros>000(?:,000)?)(?:['’]?s)?(?![\d,.])"
 )
 # Any glyph may stand after a bracket: fonts and OCR often get the currency sign wrong.
-_INTRODUCED = re.compile(rf"(?i:\b(?:in|en|of)|\(\S|[(\[,:`]|{CURRENCY})\s*['’]?\Z")
+_INTRODUCED = re.compile(rf"(?i:\b(?:in|en|of|us)|\(\S|[(\[,:`]|{CURRENCY})\s*['’]?\Z")
 _CURRENCY = re.compile(
-    rf"(?:\b[TkKM](?=[A-Z]{{3}}))?({CURRENCY}|(?<=\b[TkKM]){_SIGN})(?:m|bn)?{WORD_END}"
+    rf"(?:\b[TkKM](?=[A-Z]{{3}}))?({CURRENCY}|(?<=\b[TkKM]){_SIGN})(?i:[mkb]|mm|[mb]n)?{WORD_END}"
 )
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than|unless|außer)\b", re.IGNORECASE)
 _SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )\b(?:share|option|unit)s?\b", re.I)
@@ -134,7 +134,7 @@ def _is_declared(match: re.Match[str], scaled: bool) -> bool:
     if scaled:
         return True
     bracketed = before.count("(") > before.count(")")
-    stands_out = bracketed or before.lower().endswith("in ") or not (before or after)
+    stands_out = bracketed or before.lower().endswith(("in ", ", ")) or not (before or after)
     return stands_out and not re.search(r"\d (?:\w+ )?$", before[-16:])
 
 

@@ -23,7 +23,7 @@ class FigureDetail:
     row_label: str | None
     column_header: str | None
     contradicts: bool
-    """The digits are there, but with the other sign, or with a scale that the claim lacks."""
+    """The digits are there, but with the other sign, a scale that the claim lacks, or in doubt."""
     remarks: tuple[str, ...]
     """The figure as printed, and each way in which the claim departs from it."""
 
@@ -65,11 +65,10 @@ def compare(claim: Claimed, printed: Printed) -> FigureDetail | None:
         return None
     lacks_scale = copied and bool(printed.unit.exponent and claim.unit.currency)
     remarks = [_as_printed(printed)]
-    remarks += [f"rounds to {claim.wording}"] * rounded
+    remarks += [f"rounds {'down ' * (claim.bound > 0)}to {claim.wording}"] * rounded
+    remarks += [printed.doubt] if printed.doubt else []
     remarks += ["the claim gives no scale"] * lacks_scale
-    if (claim.unit.measure or claim.unit.currency) and not (
-        printed.unit.measure or printed.unit.currency
-    ):
+    if (claim.unit.measure or claim.unit.currency) and _is_unnamed(printed.unit):
         remarks.append("the page names no " + ("unit" if claim.unit.measure else "currency"))
     signed = claim.amount.sign is not Sign.NONE
     negative = signed if printed.either_sign else printed.negative
@@ -82,14 +81,20 @@ def compare(claim: Claimed, printed: Printed) -> FigureDetail | None:
         scale=SCALE_NAMES.get(printed.unit.exponent),
         row_label=printed.row_label,
         column_header=printed.column_header,
-        contradicts=lacks_scale or (sign_differs and signed),
+        contradicts=lacks_scale or (sign_differs and signed) or bool(printed.doubt),
         remarks=tuple(remarks),
     )
+
+
+def _is_unnamed(unit: Unit) -> bool:
+    return not unit.currency and unit.measure in (None, Measure.RATIO)
 
 
 def _is_same_kind(claimed: Unit, printed: Printed) -> bool:
     unit = printed.unit
     if claimed.measure:
+        if unit.measure is Measure.RATIO:
+            return claimed.measure is not Measure.POINTS
         if unit == Unit():
             # Tables of rates often leave the percent sign to the text around them.
             numeral = printed.amount.numeral

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from pdfvision_gui.core.figures.amounts import Amount, Sign
 from pdfvision_gui.core.figures.cell import FigureCell
 from pdfvision_gui.core.figures.cell_units import unit_of
 from pdfvision_gui.core.figures.declarations import Declaration
+from pdfvision_gui.core.figures.numerals import Numeral
 from pdfvision_gui.core.figures.vocabulary import Measure, Unit, narrowed
 from pdfvision_gui.core.tables.setting import PageSettings, Passage
-from pdfvision_gui.core.text import BARRIER, WRAP
+from pdfvision_gui.core.text import BARRIER, WRAP, Source
 
 _FALLS = re.compile(
     r"(?i)\b(?:decreas|declin|reduc|fell|fall|drop|down|lower|loss|deficit|negative|minus|"
@@ -20,6 +22,7 @@ _FALLS = re.compile(
 )
 _FELL = re.compile(r"(?i)\s+(?:decrease|decline|reduction|drop|lower|loss|deficit)\b")
 _PER_UNIT = re.compile(r"(?i)\s+(?:per|par|a share|each)\b")
+_OF_SHARES = re.compile(r"(?:\s(?:and\s[\d,.]+|common|ordinary))*\sshares\b")
 _OPENS_FIELD = re.compile(r"(?:^|[\t\n\f]|: )\Z")
 _THING = re.compile(
     r"\s(?!(?:in|of|to|for|and|or|on|at|as|from|by|with|was|were|is|compared|during|versus|last|"
@@ -37,6 +40,8 @@ class Printed(NamedTuple):
     in_cell: bool = False
     split: bool = False
     """Its scale word stands apart, so that the number also looks like a figure by itself."""
+    doubt: str | None = None
+    """Why this reading of the page may be wrong."""
     row_label: str | None = None
     column_header: str | None = None
     passages: tuple[Passage, ...] = ()
@@ -57,6 +62,8 @@ def in_sentence(text: str, amount: Amount, declaration: Declaration | None = Non
         a_price = amount.numeral.decimals >= 2 or _PER_UNIT.match(text, amount.end)
         if not amount.is_complete and not a_price:
             unit = unit._replace(exponent=declaration.exponent or 0)
+    elif declaration and not amount.is_complete and _OF_SHARES.match(text, amount.end):
+        unit = unit._replace(exponent=declaration.share_exponent or 0)
     falls = _FALLS.search(text, max(amount.start - 50, 0), amount.start) or _FELL.match(
         text, amount.end
     )
@@ -67,6 +74,21 @@ def in_sentence(text: str, amount: Amount, declaration: Declaration | None = Non
         negative=amount.sign is Sign.MINUS,
         either_sign=amount.sign is Sign.BRACKETS or (amount.sign is Sign.NONE and bool(falls)),
     )
+
+
+def readings_of(settings: PageSettings, amount: Amount) -> list[Printed]:
+    """Two where OCR read 41 among 3.3 and 2.8: it may have missed the point of 4.1."""
+    printed, sheet = on_page(settings, amount), settings.tables.sheet
+    row = settings.tables.row_at(sheet.span(amount).end - 1)
+    if sheet.layer.source is not Source.OCR or not (row and printed.in_cell):
+        return [printed]
+    [value] = (value for value in row.line.values if value.amount is amount)
+    decimals = FigureCell(row, value, settings.of(row.table)).missing_decimals
+    if not decimals:
+        return [printed]
+    printed = printed._replace(doubt="OCR may have missed a decimal point")
+    mended = Numeral(amount.numeral.value.scaleb(-decimals), decimals)
+    return [printed, printed._replace(amount=replace(amount, numeral=mended))]
 
 
 def on_page(settings: PageSettings, amount: Amount) -> Printed:

@@ -12,7 +12,7 @@ from pdfvision_gui.core.figures.claimed import Claimed
 from pdfvision_gui.core.figures.detail import compare
 from pdfvision_gui.core.figures.numerals import Style
 from pdfvision_gui.core.figures.plain import PlainText
-from pdfvision_gui.core.figures.printed import Printed, in_sentence, on_page
+from pdfvision_gui.core.figures.printed import Printed, in_sentence, readings_of
 from pdfvision_gui.core.figures.vocabulary import MEASURE_WORDS, SCALE_WORDS, any_of
 from pdfvision_gui.core.query import Found
 from pdfvision_gui.core.reading import Reading
@@ -68,7 +68,8 @@ class FigureQuery:
         sheet = settings.tables.sheet
         for amount in sheet.amounts:
             if self._may_be(amount.digits):
-                yield sheet.span(amount), on_page(settings, amount)
+                for printed in readings_of(settings, amount):
+                    yield sheet.span(amount), printed
 
     def _across(self, reading: Reading) -> Iterator[tuple[Span, Printed]]:
         """An amount whose unit follows in a wrapped cell, past a footnote or on the next page."""

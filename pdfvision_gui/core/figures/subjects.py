@@ -24,7 +24,8 @@ _PER_UNIT = _words(
 _INPUT = _words(r"\b(?:used|numerator|for (?:basic|diluted|\w+ing))\b")
 _SHARES = _words(
     r"(?:weighted|average|number of|diluted|basic)\b.*\b(?:shares|options|units)\b"
-    r"|\bshares (?:used|outstanding)|outstanding shares|^shares$|share (?:information|count)|株式数"
+    r"|\bshares (?:used|outstanding|at)\b|outstanding shares|^shares$|share (?:information|count)"
+    r"|株式数"
 )
 _SHARE_COLUMN = _words(r"\b(?:shares|options|units|rsus|number of securities)\b|株式数")
 _DILUTION = _words(r"dilut|\b(?:options|awards|restricted stock|units)\b")
@@ -32,22 +33,36 @@ _VALUED = _words(r"\b(?:value|amount|cost|dollar)s?\b")
 _COUNTED = _words(
     r"\b(?:number of|no\. of|headcount|population|anzahl|mitarbeiter|effectifs?)\b"
     r"|\bsq(?:uare|\.)? ?(?:f[eo]{2}t|footage|ft|met|km|miles)|従業員数"
-    r"|^(?:total |average |full-time )?(?:employees|stores|warehouses|quantity|qty)\b(?!['’])"
-    r"|\((?:in )?(?:\w+ of |metric )?(?:units|tons|tonnes|barrels|acres|[kmg]wh?)\)"
+    r"|^(?:total |average |full-time )?(?:employees|personnel|quantity|qty)"
+    r"(?:$|,| \(| (?:at|as|in|on|by|end|sold|\d+)\b)|^(?:stores|warehouses) (?:open|at|in)"
+    r"|\((?:in )?(?:\w+ of |metric )?"
+    r"(?:units|tons|tonnes|barrels|acres|[kmgt]wh?|[km]t|[km]?oz|m*(?:bbls?|boe|cf)(?:/d)?)\)"
 )
 _PLAIN_NUMBER = _words(
     r"\((?:in )?(?:years|months|days|times|x)\)|\bin (?:years|days)\b|^days\b"
-    r"|\b(?:ratio|(?:average|remaining|useful) .*life)$"
+    r"|\b(?:average|remaining|useful) .*life$"
 )
+_RATIO = _words(r"\bratio$")
+_RATE = _words(r"\b(?:rate|margin|yield)$|^return on\b")
 _REFERENCE_COLUMN = _words(r"^(?:notes?|anhang|age|ref\.?)$|\bpage$")
 
 
 def is_plain_number(cell: FigureCell) -> bool:
-    """A year, a duration, a ratio or the number of a note, which no unit line scales."""
+    """A year, a duration or the number of a note, which no unit line scales."""
     if cell.amount.is_year and _is_among_years(cell):
         return True
     named = _PLAIN_NUMBER.search(cell.label) or _PLAIN_NUMBER.search(cell.header)
     return bool(named or _REFERENCE_COLUMN.search(cell.header))
+
+
+def is_ratio(cell: FigureCell) -> bool:
+    """A gross margin may be money too, but then it has the decimals of the table's amounts."""
+    if _RATIO.search(cell.label) or _RATIO.search(cell.header):
+        return True
+    if not _RATE.search(cell.label) or cell.row_has_currency:
+        return False
+    largest = max(value.amount.numeral for value in cell.table.values)
+    return cell.amount.numeral.value <= 100 and cell.decimals > largest.decimals
 
 
 def is_per_unit(cell: FigureCell) -> bool:
@@ -84,7 +99,7 @@ def counts_shares(cell: FigureCell) -> bool:
     if _SHARE_COLUMN.search(header) and not _VALUED.search(header):
         return not cell.column_has_currency
     # A balance sheet tells the number of shares in the label of their value.
-    if cell.row_has_currency or re.search(r"\d,\d{3}|par value", cell.label):
+    if cell.row_has_currency or re.search(r"\d,\d{3}", cell.label) or _VALUED.search(cell.label):
         return False
     for text in map(_plain, (cell.label, cell.section, cell.stub)):
         shares, per_unit = _SHARES.search(text), _PER_UNIT.search(text)

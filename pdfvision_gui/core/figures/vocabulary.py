@@ -14,6 +14,8 @@ class Measure(Enum):
     PERCENT = auto()
     POINTS = auto()
     COUNT = auto()
+    RATIO = auto()
+    """A rate or a ratio, which may or may not be meant in percent."""
 
 
 class Unit(NamedTuple):
@@ -155,7 +157,7 @@ _SHARED_SIGNS = {
 
 MEASURE_WORDS = {
     **dict.fromkeys(
-        ("%", "percent", "per cent", "per-cent", "pct", "prozent", "אחוז", "אחוזים"),
+        ("%", "percent", "per cent", "per-cent", "pct", "pc", "prozent", "אחוז", "אחוזים"),
         Unit(measure=Measure.PERCENT),
     ),
     **dict.fromkeys(

@@ -13,7 +13,7 @@ from pdfvision_gui.core.page import Page
 from pdfvision_gui.core.proof.sentences import across_turn, rows_of, sentence_around
 from pdfvision_gui.core.regions import region_around
 from pdfvision_gui.core.scripts import is_unspaced
-from pdfvision_gui.core.tables.labels import group_around
+from pdfvision_gui.core.tables.labels import group_around, overflow_of
 from pdfvision_gui.core.tables.setting import PageSettings, Passage
 from pdfvision_gui.core.text import Row, Source, Span, TextLayer
 
@@ -77,7 +77,7 @@ def _of_table(settings: PageSettings, spans: Sequence[Span]) -> list[Passage]:
     passages = []
     for row in filter(None, (settings.tables.row_at(span.start) for span in spans)):
         lines = [line for label in (row.label, *row.sections) for line in label.lines]
-        lines += group_around(row.table, row.line)
+        lines += [*group_around(row.table, row.line), *overflow_of(row.table, row.line)]
         passages += [*settings.of(row.table).passages, Passage.of(None, row.table, lines)]
     return passages
 

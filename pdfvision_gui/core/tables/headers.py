@@ -167,10 +167,10 @@ def _heads_one(
     column, box = columns[covered[0]], phrase.box
     if not stacks[covered[0]]:
         return True
-    # One name over a run of years, as opposed to "December 31," over each of them.
+    # One name over a run of years or levels, as opposed to "December 31," over each of them.
     beside = [at for at in (covered[0] - 1, covered[0] + 1) if 0 <= at < len(columns)]
-    years = [stacks[at] for at in (covered[0], *beside) if at not in others]
-    if len(years) == 3 and all(len(stack) == 1 and stack[0][:4].isdigit() for stack in years):
+    run = [joined(stacks[at]) for at in (covered[0], *beside) if at not in others]
+    if len(set(run)) == 3 and len({re.sub(r"[\d*]", "", name) for name in run}) == 1:
         return False
     aligned = min(
         abs(box.centre[0] - column.centre[0]),

@@ -80,6 +80,16 @@ def group_around(table: Table, line: Line) -> Sequence[Line]:
     return table.body[first : last + 1]
 
 
+def overflow_of(table: Table, line: Line) -> Sequence[Line]:
+    """The next line, if it has no label and so may hold the rest of a wrapped cell."""
+    following = table.body[table.body.index(line) + 1 :][:1]
+    return [
+        other
+        for other in following
+        if _indent(table, other) > _indent(table, line) + 8 * line.size and line.gap_to(other) < 0.3
+    ]
+
+
 def _is_part_of_row(table: Table, at: int) -> bool:
     body = table.body
     nearby = range(max(at - _MOST_WRAPS, 0), min(at + _MOST_WRAPS + 1, len(body)))
@@ -88,7 +98,16 @@ def _is_part_of_row(table: Table, at: int) -> bool:
 
 def _stub(table: Table, line: Line) -> list[Phrase]:
     edge = min((value.box.left for value in line.values), default=table.zone.figures.left)
-    return [p for p in line.phrases if p.box.left < edge and not table.zone.heads(p)]
+    return [
+        phrase
+        for phrase in line.phrases
+        if phrase.box.left < edge
+        and (not table.zone.heads(phrase) or (line.is_data and _is_before_figures(table, phrase)))
+    ]
+
+
+def _is_before_figures(table: Table, phrase: Phrase) -> bool:
+    return phrase.box.right < table.zone.figures.left
 
 
 def _text(table: Table, line: Line) -> str:

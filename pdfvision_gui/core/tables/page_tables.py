@@ -15,6 +15,7 @@ from pdfvision_gui.core.text import Row, TextLayer
 
 _WRAP_REACH = (0, 1, -1, 2, -2, 3)
 _SAYS_LITTLE = re.compile(r"(?i)(?:basic|diluted|total|subtotal|other|net)\W*")
+_NAMES_UNIT = re.compile(r"(?i)\bper\b|\(.*[a-z$€£]/[a-z].*\)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,13 @@ class TableRow:
             for other in table.body
             if other.is_data
         )
-        if self.sections and (not text or repeated or _SAYS_LITTLE.fullmatch(text)):
-            return f"{self.sections[0].text.rstrip(': —')}: {text}".rstrip(": ")
+        for section in self.sections[:1]:
+            indented = section.lines[0].box.left < self.label.lines[0].box.left - 1
+            gives_unit = (
+                indented and _NAMES_UNIT.search(section.text) and not _NAMES_UNIT.search(text)
+            )
+            if not text or repeated or gives_unit or _SAYS_LITTLE.fullmatch(text):
+                return f"{section.text.rstrip(': —')}: {text}".rstrip(": ")
         return text
 
 

@@ -22,6 +22,7 @@ _HEAD_OF_PAGE = 8
 _STANDING_HINT = re.compile(
     r"tabular|tables|unlessotherwise|notesto|all(?:dollar)?(?:amounts|figures)"
 )
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _SCALE_HINT = re.compile(r"in(?:thousand|million|billion)s")
 _STANDING_RULE = re.compile(
     r"(?i)\b(?:tabular|all (?:dollar )?(?:amounts|figures)|(?:amounts|dollars) in (?:the )?tables)"
@@ -79,18 +80,41 @@ class PageSettings:
                 break
         return None
 
-    def _on_page(self, table: Table) -> Setting:
-        lines = [*table.title, *table.header, *table.caption]
-        passages = [Passage.of(self._page, table, part) for part in (table.title, table.header)]
-        passages.append(Passage.of(self._page, table, table.caption))
+    def _own(self, table: Table) -> Setting:
         declaration, opening = _declared(table)
-        passages.append(Passage.of(self._page, table, opening))
-        setting = Setting(self.tables.headers(table), declaration, passages)
+        parts = table.title, table.header, table.caption, opening
+        passages = [Passage.of(self._page, table, part) for part in parts]
+        return Setting(self.tables.headers(table), declaration, passages)
+
+    def _stacked_over(self, table: Table) -> Iterator[Table]:
+        """The tables above it up to the first sentence, the nearest first."""
+        reach = len(table.title) + len(table.header) + len(table.caption) + 3
+        over = takewhile(lambda line: not _is_sentence(line), reversed(table.above))
+        stacked = next((line for line in islice(over, reach) if line.values), None)
+        if stacked and (upper := self.tables.table_of(stacked)) and _is_higher(upper, table):
+            yield upper
+            yield from self._stacked_over(upper)
+
+    def _as_part(self, table: Table) -> Setting:
+        """The first part of a table may have the title, or the full headers, for them all."""
+        setting = self._own(table)
+        for upper in self._stacked_over(table):
+            first = self._own(upper)
+            if first.declaration.exponent != setting.declaration.exponent:
+                break
+            if _abridges(setting.headers, first.headers):
+                return Setting(
+                    first.headers, setting.declaration, first.passages + setting.passages
+                )
+            if upper.title and not table.title:
+                return setting._replace(passages=first.passages[:1] + setting.passages)
+        return setting
+
+    def _on_page(self, table: Table) -> Setting:
+        setting = self._as_part(table)
         if _scales(setting):
             return setting
-        over = list(takewhile(lambda line: not _is_sentence(line), reversed(table.above)))
-        stacked = next((line for line in over[: len(lines) + 3] if line.values), None)
-        if stacked and (upper := self.tables.table_of(stacked)) and _is_higher(upper, table):
+        if upper := next(self._stacked_over(table), None):
             source = self._on_page(upper)
             if source.declaration.scales and _goes_on_from(upper, table):
                 return _borrowing(setting, source.declaration, source.passages)
@@ -170,6 +194,16 @@ def _scales(setting: Setting) -> bool:
 def _borrowing(setting: Setting, declaration: Declaration, passages: list[Passage]) -> Setting:
     declaration = declaration._replace(percent=setting.declaration.percent)
     return Setting(setting.headers, declaration, passages + setting.passages, borrowed=True)
+
+
+def _abridges(short: list[Header], full: list[Header]) -> bool:
+    """True for "Amount" under "Gain, Amount", but not for "Sales" under "2018, Sales"."""
+    if len(short) != len(full) or short == full:
+        return False
+    return all(
+        one.text and other.text.endswith(one.text) and not _YEAR.search(other.text)
+        for one, other in zip(short, full, strict=True)
+    )
 
 
 def _is_sentence(line: Line) -> bool:

@@ -273,8 +273,11 @@ def _is_running(line: Line) -> bool:
 
 
 def _ends_sentence(line: Line) -> bool:
-    if len(line.phrases) > 2 or not line.text.endswith((".", ":")):
+    if not line.text.endswith((".", ":")):
         return False
+    if len(line.phrases) > 2:
+        # Columns of prose may stand side by side over a wide table.
+        return is_prose(line.phrases[-1].text) and line.phrases[-1].text[0].islower()
     return _is_running(line) or line.text[:1].islower()
 
 
