@@ -127,7 +127,7 @@ class Entry:
     source: str | None = None
     """The file that the claim was imported from."""
     pdf: str | None = None
-    """The PDF that a person chose for it."""
+    """The PDF to check it against, once a person has settled that."""
     added_at: str = field(default_factory=now)
     key: str = field(default_factory=lambda: os.urandom(8).hex())
     """Unique, which the ids of claims need not be."""

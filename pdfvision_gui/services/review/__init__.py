@@ -1,0 +1,1 @@
+"""Reviewing claims: what a person can do to them, and where their PDFs are."""

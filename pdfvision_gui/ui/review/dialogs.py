@@ -1,0 +1,155 @@
+"""The panel's questions. None blocks, so checking and saving go on behind them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.review import Entry
+from pdfvision_gui.ui.review.standing import file_name
+from pdfvision_gui.ui.widgets import Dialog, button, label, row, stack
+
+_Standard = QDialogButtonBox.StandardButton
+_MOST_PAGES = 999_999
+_LONGEST_TEXT = 10**7
+"""A box cuts its text at 32,767 characters unless told otherwise."""
+
+
+def choose_file(
+    parent: QWidget, title: str, start: Path | None, kinds: str, then: Callable[[Path], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(start or ""), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    return dialog
+
+
+def choose_new_name(
+    parent: QWidget, title: str, start: Path, kinds: str, then: Callable[[Path], object]
+) -> QFileDialog:
+    """It does not offer to overwrite, because nothing ever is."""
+    dialog = choose_file(parent, title, start, kinds, then)
+    dialog.setFileMode(QFileDialog.FileMode.AnyFile)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    return dialog
+
+
+class Question(Dialog):
+    def __init__(self, parent: QWidget, title: str, verb: str, text: str = "") -> None:
+        super().__init__(parent, title)
+        self.setMinimumWidth(520)
+        self.form = QFormLayout()
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        buttons = QDialogButtonBox(_Standard.Ok | _Standard.Cancel)
+        self.yes = buttons.button(_Standard.Ok)
+        self.yes.setText(verb)
+        self.yes.setProperty("tone", "primary")
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        lead = [label(text, wrap=True)] if text else []
+        self.setLayout(stack(*lead, self.form, buttons, margin=16, spacing=12))
+
+    def ask_for(self, caption: str, text: str | None, hint: str = "") -> QLineEdit:
+        box = QLineEdit(placeholderText=hint, maxLength=_LONGEST_TEXT)
+        box.setText(text or "")
+        box.setCursorPosition(0)
+        self.form.addRow(caption, box)
+        return box
+
+
+class ClaimDialog(Question):
+    """`then` gets the claim, and the PDF to check it against."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        entry: Entry,
+        pdfs: Sequence[Path],
+        then: Callable[[Claim, str | None], object],
+    ) -> None:
+        is_new = not any((entry.claim.statement, entry.claim.quote, entry.finding, entry.attached))
+        super().__init__(parent, *(("New claim", "Add") if is_new else ("Edit claim", "Change")))
+        self._entry, claim = entry, entry.claim
+        self.statement = self.ask_for("&Claim", claim.statement, "What is being asserted")
+        self.quote = self.ask_for("&Quote", claim.quote, "Optional: words to check in the PDF")
+        self.figure = self.ask_for("&Figure", claim.figure, "Optional: such as $1.58 billion")
+        self.pdf = QComboBox(minimumContentsLength=20)
+        self.pdf.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        if cited := entry.pdf or claim.file:
+            self.pdf.addItem(file_name(cited), entry.pdf)
+        for path in pdfs:
+            self.pdf.addItem(path.name, str(path))
+        self.page = QSpinBox(maximum=_MOST_PAGES)
+        self.page.setSpecialValueText("Any")
+        self.page.setValue(min(claim.page or 0, _MOST_PAGES))
+        self.form.addRow("P&DF", self.pdf)
+        self.form.addRow("&Page", self.page)
+        for box in (self.statement, self.quote, self.figure):
+            box.textChanged.connect(self._allow)
+        self._allow()
+        self.accepted.connect(lambda: then(*self._answer()))
+
+    def _allow(self) -> None:
+        cites = bool(self.quote.text().strip() or self.figure.text().strip() or self._entry.finding)
+        self.pdf.setEnabled(cites)
+        self.page.setEnabled(cites)
+        self.yes.setEnabled(cites or bool(self.statement.text().strip()))
+
+    def _answer(self) -> tuple[Claim, str | None]:
+        old, page = self._entry.claim, self.page.value() or None
+        statement, quote, figure = (
+            box.text().strip() or None for box in (self.statement, self.quote, self.figure)
+        )
+        claim = replace(old, statement=statement, quote=quote, figure=figure)
+        if page != old.page:
+            claim = replace(claim, pages=(page,) if page else (), region=None, foreign_region=None)
+        if replace(claim, statement=old.statement) != old:
+            claim = replace(claim, problem=None)
+        return claim, self.pdf.currentData() if self.pdf.isEnabled() else None
+
+
+class PackDialog(Question):
+    """`then` gets the folder, and whether highlighted PDFs are wanted."""
+
+    def __init__(
+        self, parent: QWidget, summary: str, folder: Path, then: Callable[[Path, bool], object]
+    ) -> None:
+        super().__init__(parent, "Export evidence pack", "Export", summary)
+        self.folder = QLineEdit(str(folder))
+        self.folder.setAccessibleName("New folder")
+        self.folder.textChanged.connect(lambda text: self.yes.setEnabled(bool(text.strip())))
+        browse = button("Browse…", self._browse)
+        browse.setAutoDefault(False)
+        self.highlighted = QCheckBox("Add a copy of each PDF with the evidence &highlighted")
+        self.form.addRow("New folder", row(self.folder, browse))
+        self.form.addRow(self.highlighted)
+        self.folder.setFocus()
+
+        def answer() -> None:
+            then(
+                folder.parent / Path(self.folder.text()).expanduser(), self.highlighted.isChecked()
+            )
+
+        self.accepted.connect(answer)
+
+    def _browse(self) -> None:
+        start, box = Path(self.folder.text()), self.folder
+        choose_new_name(self, "Name the pack", start, "", lambda p: box.setText(str(p))).open()

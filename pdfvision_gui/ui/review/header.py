@@ -1,0 +1,86 @@
+"""Above the queue: how far the review is, where it is saved, and the filters."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+
+from pdfvision_gui.core.review import Verdict
+from pdfvision_gui.ui.review.ledger import Ledger
+from pdfvision_gui.ui.review.rows import Row
+from pdfvision_gui.ui.review.standing import FILTERS, VERDICT_LOOKS
+from pdfvision_gui.ui.theme import colours
+from pdfvision_gui.ui.widgets import LineEdit, as_tooltip, counted, label, row, set_tone, stack
+
+
+class Header(QWidget):
+    """Signals: `narrowed(filter name, words)`."""
+
+    narrowed = Signal(str, str)
+
+    def __init__(self, *tools: QWidget) -> None:
+        super().__init__()
+        self.progress = label(tone="strong")
+        self.problems = label(tone="muted")
+        self.saved = label(tone="muted")
+        self.saved.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._bar = _Bar()
+        self.words = LineEdit(placeholderText="Filter claims", clearButtonEnabled=True)
+        self.words.setAccessibleName("Filter claims by words")
+        self.filter = QComboBox(maxVisibleItems=len(FILTERS))
+        self.filter.setAccessibleName("Filter claims by status or verdict")
+        self.filter.addItems(list(FILTERS))
+        self.words.textChanged.connect(self._narrow)
+        self.filter.currentIndexChanged.connect(self._narrow)
+        state = row(self.saved, self.problems)
+        state.setStretch(0, 1)
+        top = row(self.progress, None, *tools, spacing=0)
+        layout = stack(top, self._bar, state, row(self.words, self.filter), spacing=4)
+        layout.setContentsMargins(8, 4, 8, 6)
+        self.setLayout(layout)
+
+    def count(self, rows: Collection[Row], checking: int) -> None:
+        verdicts = Counter(each.entry.verdict for each in rows)
+        problems = sum(each.standing.is_problem for each in rows)
+        self.progress.setText(f"{len(rows) - verdicts[None]:,} of {len(rows):,} reviewed")
+        parts = [counted(problems, "problem")] * bool(problems)
+        self.problems.setText(" · ".join(parts + [f"checking {checking:,}…"] * bool(checking)))
+        self._bar.verdicts = verdicts
+        self._bar.update()
+
+    def show_saving(self, ledger: Ledger) -> None:
+        name = ledger.named.name if ledger.named else "Unnamed casebook"
+        self.saved.setText(f"Not saved · {name}" if ledger.failure else name)
+        hint = f"in {ledger.named}." if ledger.named else "already. Ctrl+S gives it a name."
+        self.saved.setToolTip(as_tooltip(f"Each action is saved at once, {hint}"))
+        set_tone(self.saved, "danger" if ledger.failure else "muted")
+
+    def clear_filters(self) -> None:
+        self.words.clear()
+        self.filter.setCurrentIndex(0)
+
+    def _narrow(self) -> None:
+        self.narrowed.emit(self.filter.currentText(), self.words.text())
+
+
+class _Bar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.verdicts: Counter[Verdict | None] = Counter()
+        self.setFixedHeight(5)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, outline, left = colours(), QPainterPath(), 0.0
+        outline.addRoundedRect(QRectF(self.rect()), 2.5, 2.5)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillPath(outline, QColor(theme.line))
+            painter.setClipPath(outline, Qt.ClipOperation.ReplaceClip)
+            for verdict, (_, tone) in VERDICT_LOOKS.items():
+                width = self.width() * self.verdicts[verdict] / max(self.verdicts.total(), 1)
+                painter.fillRect(QRectF(left, 0, width, self.height()), getattr(theme, tone))
+                left += width

@@ -1,0 +1,32 @@
+"""A small filing, and claims about it with one of each fault."""
+
+import csv
+
+from tests.pdfs import column, text_pdf
+
+SALES = "Net sales rose 12.4 percent to $8.42 billion in 2025."
+DEBT = "Lenders may demand repayment within 30 days of any breach."
+BREACH = "No breach of any covenant occurred during the year."
+UNSEEN = "The auditors approved every related party transaction."
+CLAIMS = [
+    ("sales", 1, SALES, "Sales grew by double digits."),
+    ("debt", 1, DEBT.replace("30", "60"), "There are two months to repay."),
+    ("breach", 1, BREACH, "All covenants were met."),
+    ("buyback", 2, "The board approved a share buyback programme.", "Shares will be bought."),
+    ("audit", 2, UNSEEN, "The auditors agreed."),
+]
+
+
+def filing(path, *, sales=SALES, preface=False):
+    first = column(72, 100, ["Annual report", sales, DEBT], leading=30)
+    second = [(72, 100, BREACH), (72, 200, UNSEEN, {"render_mode": 3})]
+    return text_pdf(path, *[[(72, 100, "A new preface")]] * preface, first, second)
+
+
+def claims_file(folder, rows=CLAIMS, pdf="filing.pdf"):
+    path = folder / "claims.csv"
+    with path.open("w", newline="", encoding="utf-8") as stream:
+        table = csv.writer(stream)
+        table.writerow(["file", "id", "page", "quote", "claim"])
+        table.writerows([pdf, *row] for row in rows)
+    return path
