@@ -171,6 +171,8 @@ class Manifest(NamedTuple):
             PackedClaim(Entry.from_json(claim), tuple(map(exhibit, claim["exhibits"])))
             for claim in keys["claims"]
         )
+        if any(len(exhibits) != len(entry.evidence) for entry, exhibits in claims):
+            raise ValueError("a claim's exhibits do not tally with its evidence")
         files = {path: _a(str, sha256) for path, sha256 in keys["files"].items()}
         return cls(keys["title"], keys["createdAt"], keys["versions"], sources, claims, files)
 

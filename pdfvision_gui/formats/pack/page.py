@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, tostring
 
-from pdfvision_gui.core.evidence import Evidence
+from pdfvision_gui.core.evidence import Evidence, Origin
 from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.core.review import Entry
 from pdfvision_gui.formats.pack import wording
@@ -113,7 +113,7 @@ def _claim(number: int, packed: PackedClaim) -> Element:
             ("Figure", claim.figure),
             ("Cited", cited),
             ("Moved from", moved),
-            *((name, wording.extra_text(value)) for name, value in claim.extra.items()),
+            ("Imported with", _extras(entry)),
             ("Check", _tag("span", _badge(wording.status_caption(entry)), reason)),
             ("Verdict", _tag("span", _badge(wording.verdict_caption(entry)), judged)),
             ("Note", entry.note),
@@ -123,6 +123,12 @@ def _claim(number: int, packed: PackedClaim) -> Element:
     )
 
 
+def _extras(entry: Entry) -> str:
+    """Under one heading, so that an imported column "Verdict" cannot pass for the reviewer's."""
+    texts = ((name, wording.extra_text(value)) for name, value in entry.claim.extra.items())
+    return "\n".join(f"{name}: {text}" for name, text in texts if text)
+
+
 def _figure(piece: Evidence, exhibit: Exhibit) -> Element:
     image = None
     if picture := exhibit.best:
@@ -130,7 +136,8 @@ def _figure(piece: Evidence, exhibit: Exhibit) -> Element:
         shown = _tag("img", src=picture.path, alt=piece.text, width=str(width), height=str(height))
         image = _tag("a", shown, href=picture.path)
     crop = exhibit.crop and _tag("a", "unmarked crop", href=exhibit.crop.path, class_="screen")
-    detail = piece.hit.detail if piece.hit else None
+    # The reason of a check already describes its own match.
+    detail = piece.hit.detail if piece.hit and piece.origin is not Origin.CHECK else None
     warnings = [*wording.cautions(piece), *filter(None, [exhibit.failure])]
     return _tag(
         "figure",
@@ -139,7 +146,7 @@ def _figure(piece: Evidence, exhibit: Exhibit) -> Element:
             "figcaption",
             _tag("p", wording.whereabouts(piece), " ", crop),
             _tag("p", "Text: ", _tag("bdi", piece.text)) if piece.text else None,
-            _tag("p", detail.describe()) if detail and detail.key == "figure" else None,
+            _tag("p", detail.describe()) if detail else None,
             *(_tag("p", warning, class_="caution") for warning in warnings),
         ),
     )

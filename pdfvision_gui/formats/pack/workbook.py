@@ -56,7 +56,7 @@ def write_workbook(folder: Path, manifest: Manifest) -> None:
     widths = [*_WIDTHS.values(), *[_EXTRA_WIDTH] * len(extras)]
     for column, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
-    _write_row(sheet, 1, [*_WIDTHS, *extras])
+    _write_row(sheet, 1, [*_WIDTHS, *(f"imported {name}" for name in extras)])
     for cell in sheet[1]:
         cell.font = _BOLD
     for row, (entry, exhibits) in enumerate(manifest.claims, 2):

@@ -1,0 +1,62 @@
+"""`pdfvision verify`: check that an evidence pack and its sources are as they were."""
+
+import sys
+from pathlib import Path
+
+from pdfvision_gui.cli.output import print_report
+from pdfvision_gui.cli.parser import NO_INPUT, Parser
+from pdfvision_gui.cli.progress import ProgressLine
+from pdfvision_gui.formats.plain import one_line
+from pdfvision_gui.services.engine import Engine
+from pdfvision_gui.services.pack import Verification, verify_pack
+
+_DID_NOT_HOLD = 3
+
+
+def run(argv: list[str]) -> int:
+    parser = _parser()
+    flags = parser.parse_args(argv)
+    if flags.pack is None:
+        print(f"pdfvision: No pack was given.\n\n{parser.format_help()}", end="", file=sys.stderr)
+        return NO_INPUT
+    with Engine(use_cache=False) as engine, ProgressLine() as progress:
+        progress.subject = flags.pack.name
+        tell = progress.counter("pictures")
+        result = verify_pack(
+            flags.pack, engine, flags.sources, password=flags.password, progress=tell
+        )
+    if flags.json:
+        print_report(result.to_json(), "json")
+    else:
+        print(*map(one_line, _lines(result)), sep="\n")
+    return 0 if result.ok else _DID_NOT_HOLD
+
+
+def _lines(result: Verification) -> list[str]:
+    if not result.ok:
+        count = _counted(len(result.problems), "problem")
+        return [*(problem.message for problem in result.problems), "", f"Not verified: {count}."]
+    return [
+        f"Verified: {_counted(result.files, 'file')} and {_counted(len(result.sources), 'PDF')}"
+        f" unchanged; {_counted(result.pictures, 'picture')} drawn again and found alike.",
+        f"SHA-256 of the manifest: {result.manifest_sha256}",
+        "A pack is not signed. To rule out forgery, compare that hash with its author's.",
+    ]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        "pdfvision verify",
+        description="Check an evidence pack's hashes, and draw its pictures again from the PDFs.",
+        epilog="Exit status: 0 verified, 3 something changed or is missing, 1 error, 2 no input.",
+    )
+    add = parser.add_argument
+    add("pack", nargs="?", type=Path, metavar="PACK", help="the folder of the pack")
+    add("--sources", type=Path, metavar="DIR", help="look for the PDFs here, and nowhere else")
+    add("--json", action="store_true", help="print JSON")
+    add("--password", help="for encrypted PDFs")
+    return parser
