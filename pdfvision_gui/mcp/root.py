@@ -42,6 +42,7 @@ class Root:
 
     def __init__(self, folder: Path, engine: Engine) -> None:
         self.folder = folder.resolve()
+        self._as_given = folder.absolute()
         self._engine = engine
         self._recent: OrderedDict[PdfFile, Document] = OrderedDict()
         self._lock = threading.Lock()
@@ -51,16 +52,22 @@ class Root:
         if "\0" in written:
             raise InvalidArgument("The path holds a NUL character.", _SEE_THE_LIST)
         outside = PathOutsideRoot("That path leads out of the folder that this server may read.")
-        parts = Path(os.path.normpath(written)).parts
-        abroad = PureWindowsPath(written)
-        if abroad.root or Path(written).anchor or ".." in parts:
+        relative = self._below(Path(os.path.normpath(written)))
+        if PureWindowsPath(relative).root or relative.anchor or ".." in relative.parts:
             raise outside
         path = self.folder
         # Step by step: a link that leaves and comes back would tell what it passed through.
-        for part in parts:
+        for part in relative.parts:
             path /= part
             if not self.holds(path):
                 raise outside
+        return path
+
+    def _below(self, path: Path) -> Path:
+        """A user may well have told the agent a file's full path."""
+        for folder in self.folder, self._as_given:
+            if path.is_relative_to(folder):
+                return path.relative_to(folder)
         return path
 
     def holds(self, path: Path) -> bool:

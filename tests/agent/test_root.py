@@ -80,6 +80,11 @@ def test_a_list_that_is_cut_says_so(agent):
     assert (len(answer["files"]), answer["total"], answer["truncated"]) == (3, 4, True)
 
 
+@pytest.mark.parametrize("folder", ["papers", "shortcut"])
+def test_a_file_inside_may_be_named_by_its_full_path(agent, home, folder):
+    assert agent.lines(str(home / folder / "report.pdf")) == ["Open report"]
+
+
 def ways_out(home):
     return [
         "../papers-private/pay.pdf",
@@ -88,6 +93,8 @@ def ways_out(home):
         "../papers/report.pdf",
         f"{home}/papers-private/pay.pdf",
         f"{home}/papers-private/absent.pdf",
+        f"{home}/papers/../papers-private/pay.pdf",
+        f"{home}/papers/link.pdf",
         "link.pdf",
         "dangling.pdf",
         "door/pay.pdf",
