@@ -1,0 +1,77 @@
+"""A small review to pack, and ways to tamper with its pack."""
+
+import hashlib
+import json
+from dataclasses import replace
+
+from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.evidence import Evidence, Origin
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.review import Entry, Verdict
+from pdfvision_gui.services.check import Checker
+from pdfvision_gui.services.pack import write_pack
+from pdfvision_gui.services.pdf_finder import PdfFinder
+from tests.pdfs import text_pdf
+
+SALES = "Net sales rose to $3,865 million in the year."
+TERM = "The loan is repayable within 30 days of notice."
+
+
+def memo_pdf(path, sales=SALES):
+    return text_pdf(path, [(72, 100, sales)], [(72, 300, "Margins were stable in all regions.")])
+
+
+def source_pdfs(folder):
+    memo_pdf(folder / "memo.pdf")
+    text_pdf(folder / "Prêt 2025.pdf", [(72, 100, TERM), (72, 400, "Signed in Lyon")])
+
+
+def checked(engine, folder, *claims, password=None):
+    checker = Checker(PdfFinder(engine, folder, password=password).open)
+    return [Entry.of(check) for check in checker.check_all(claims)]
+
+
+def reviewed_entries(engine, folder):
+    sales, term, margins, absent, lost = checked(
+        engine,
+        folder,
+        Claim("sales", "memo.pdf", (1,), SALES, statement="Sales grew.", extra={"owner": "Kim"}),
+        Claim("term", "Prêt 2025.pdf", (1,), TERM.replace("30", "60")),
+        Claim("margins", "memo.pdf", (2,), "Margins were stable in all regions."),
+        Claim("absent", "memo.pdf", (1,), "A dividend was declared by the board."),
+        Claim("lost", "lost.pdf", (1,), "Anything at all"),
+    )
+    loan, place = term.finding, Box(60, 380, 200, 410)
+    drawn = Evidence(loan.file, loan.sha256, 1, place, "Signed in Lyon", Origin.DRAWN)
+    judged = {"reviewer": "Reviewer", "judged_at": "2026-03-02T09:30:00+00:00"}
+    return [
+        replace(sales, verdict=Verdict.SUPPORTED, **judged),
+        replace(term, verdict=Verdict.NOT_SUPPORTED, note="30, not 60.\nAsk legal.", **judged),
+        replace(margins, moved_from=replace(margins.claim, pages=(1,))),
+        absent,
+        lost,
+        Entry(Claim("signed", statement="It was signed in France."), attached=(drawn,)),
+    ]
+
+
+def written(engine, folder, entries, password=None, **options):
+    write_pack(folder, entries, lambda file, _: engine.open(file, password), **options)
+    return folder
+
+
+def manifest_of(pack):
+    return json.loads((pack / "manifest.json").read_bytes())
+
+
+def sha256_of(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def reseal(pack, manifest=None):
+    """Bring every hash up to date, as a careful forger would."""
+    manifest = manifest or manifest_of(pack)
+    for name in manifest["files"]:
+        if (pack / name).is_file():
+            manifest["files"][name] = sha256_of(pack / name)
+    (pack / "manifest.json").write_text(json.dumps(manifest))
+    (pack / "manifest.sha256").write_text(f"{sha256_of(pack / 'manifest.json')}  manifest.json\n")
