@@ -17,8 +17,9 @@ from pdfvision_gui.core.quotes.tokens import Token, tokenize
 from pdfvision_gui.core.reading import Piece, Reading
 from pdfvision_gui.core.text import JOINT, Source, Span
 
-_RUN = re.compile(r"[^\W_]+")
+_RUN = re.compile(r"([^\W_]+)")
 _SUPERSCRIPTS = dict(zip("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾", strict=True))
+_MAY_BE_RAISED = re.compile("[0-9()]")
 _LONGEST_WORD = 40
 
 
@@ -33,10 +34,11 @@ class Haystack:
     def __init__(self, text: str, folded: Folded) -> None:
         self.text = text
         self._folded = folded
-        runs = list(_RUN.finditer(folded.text))
-        self._letters = "".join([run[0] for run in runs])
-        self._run_starts = [run.start() for run in runs]
-        self._letters_before = list(accumulate([len(run[0]) for run in runs], initial=0))
+        gaps_and_runs = _RUN.split(folded.text)
+        runs = gaps_and_runs[1::2]
+        self._letters = "".join(runs)
+        self._run_starts = list(accumulate(map(len, gaps_and_runs)))[::2]
+        self._letters_before = list(accumulate(map(len, runs), initial=0))
 
     @classmethod
     def of(cls, reading: Reading) -> Haystack:
@@ -112,6 +114,8 @@ def _with_superscripts(reading: Reading) -> str:
     for (layer, span), shift in _shifts(reading):
         if layer.source is not Source.OCR and span.start < span.end:
             for row, part in layer.by_row(span):
+                if not _MAY_BE_RAISED.search(layer.text, *part):
+                    continue
                 for offset in raised_marks(layer, row):
                     if part.start <= offset < part.end and layer.text[offset] in _SUPERSCRIPTS:
                         characters[offset + shift] = _SUPERSCRIPTS[layer.text[offset]]

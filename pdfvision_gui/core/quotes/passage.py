@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
 from pdfvision_gui.core.figures.numerals import Style
 from pdfvision_gui.core.quotes.alignment import Block, align
 from pdfvision_gui.core.quotes.detail import Segment
@@ -42,16 +44,21 @@ class Part:
         self.letters = letters_of(text)
         self.tokens = tokenize(text)
         self._boxed = boxed
+        self._least_alike = _LEAST_ALIKE if len(self.letters) > _SHORT else _LEAST_ALIKE_WHEN_SHORT
         # People close a quote with their own sentence's punctuation.
         while self.tokens and _is_loose(self.tokens[-1]):
             del self.tokens[-1]
         while self.tokens and _is_loose(self.tokens[0]):
             del self.tokens[0]
 
+    def may_be_in(self, text: str) -> bool:
+        cutoff = 100 * self._least_alike
+        return bool(fuzz.partial_ratio(self.letters, letters_of(text), score_cutoff=cutoff))
+
     def passages(self, haystack: Haystack, within: Span | None = None) -> Iterator[Passage]:
-        least = _LEAST_ALIKE if len(self.letters) > _SHORT else _LEAST_ALIKE_WHEN_SHORT
-        for place in haystack.places(self.letters, least, within):
-            page = haystack.tokens(place, _MARGIN + len(self.text) // 2)
+        for place in haystack.places(self.letters, self._least_alike, within):
+            verbatim = letters_of(haystack.text[slice(*place)]) == self.letters
+            page = haystack.tokens(place, _MARGIN + (0 if verbatim else len(self.text) // 2))
             words = {token.key for token in (*self.tokens, *page)}
             quote, page = fused(self.tokens, words), fused(page, words)
             if self._boxed:
@@ -91,7 +98,12 @@ class _Comparison(NamedTuple):
         count = len(self.quote)
         before = Block(Span(0, 0), Span(first, start), first == start)
         after = Block(Span(count, count), Span(end, last), last == end)
-        segments = [self._segment(block) for block in self._in_words([before, *blocks, after])]
+        blocks = [before, *blocks, after]
+        if all(block.equal for block in blocks):
+            blocks = [Block(Span(0, count), Span(start, end), True)]
+        else:
+            blocks = self._in_words(blocks)
+        segments = list(map(self._segment, blocks))
         span = Span(self.page[first].start, self.page[last - 1].end)
         return Passage(span, segments, shared, anchored)
 

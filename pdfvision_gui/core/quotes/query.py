@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 from rapidfuzz import fuzz
@@ -47,6 +48,8 @@ class QuoteQuery:
         )
 
     def find(self, reading: Reading) -> Iterator[Found]:
+        if not (reading.whole or self._may_cross_seam(reading)):
+            return
         if reading not in _haystacks:
             whole = Haystack.of(reading)
             _haystacks[reading] = whole, whole.as_seen(reading)
@@ -57,6 +60,15 @@ class QuoteQuery:
                     # Of two equally good readings, the one that a reader sees is the evidence.
                     rank = detail.score + detail.exact + 0.001 * (haystack is seen)
                     yield Found(*passage.span, detail, rank)
+
+    def _may_cross_seam(self, reading: Reading) -> bool:
+        """What lies within one piece of a reading, the reading of its whole layer finds."""
+        if len(self._parts) > 1:
+            return True
+        reach = 2 * len(self.text)
+        seams = accumulate(span.end - span.start + 1 for _, span in reading.pieces[:-1])
+        texts = (reading.text[max(seam - reach, 0) : seam + reach] for seam in seams)
+        return any(map(self._parts[0].may_be_in, texts))
 
     def _detail(self, passage: Passage) -> QuoteDetail | None:
         segments = tuple(passage.segments)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, filterfalse, islice
+from operator import sub
 
 from pdfvision_gui.core import skeleton
 from pdfvision_gui.core.quotes.tokens import Kind, Token
@@ -32,28 +33,24 @@ class Sieve:
         size = _CHUNK if len(whole) > _SHORT else _CHUNK // 2
         if 2 * len(re.findall(f"[{UNSPACED}]", whole)) > len(whole):
             size = _UNSPACED_CHUNK
-        self._chunks = [
+        self._chunks = tuple(
             needle[start : start + size]
             for needle in self._needles
             for start in range(0, max(len(needle) - size + 1, 1), size)
-        ]
+        )
 
     def may_hold(self, bones: str) -> bool:
         """False only if the page surely does not have the quote word for word."""
         letters = _letters(bones)
         # A word that is broken at the end of a line may go on anywhere in the drawing order.
         spare = 1 + len(self._words) // 8
-        for word in self._words:
-            if word not in letters:
-                spare -= 1
-                if spare < 0 or not skeleton.may_contain(bones, word):
-                    return False
-        return True
+        missing = list(islice(filterfalse(letters.__contains__, self._words), spare + 1))
+        return len(missing) <= spare and all(skeleton.may_contain(bones, w) for w in missing)
 
     def may_hold_across(self, bones: str, following: str) -> bool:
         """The same for a quote that starts on this page and ends on the following one."""
-        letters = _letters(bones) + _letters(following)
-        missing = (word for word in self._words if word not in letters)
+        here, there = _letters(bones), _letters(following)
+        missing = (word for word in self._words if word not in here and word not in there)
         # One word may be broken by the page's end.
         if next(missing, None) and next(missing, None):
             return False
@@ -63,16 +60,16 @@ class Sieve:
 
     def likeness(self, bones: str) -> float:
         """The share of the quote that is somewhere on the page."""
-        letters = _letters(bones)
-        return sum([chunk in letters for chunk in self._chunks]) / len(self._chunks)
+        return sum(self._present(bones)) / len(self._chunks)
 
     def is_like(self, bones: str) -> bool:
         return self.likeness(bones) >= _LEAST_LIKENESS
 
     def is_like_across(self, bones: str, following: str) -> bool:
-        return self._likeness_across(bones, following) >= _LEAST_LIKENESS and self._gains(
-            bones, following
-        )
+        if self.likeness(bones) + self.likeness(following) < _LEAST_LIKENESS:
+            return False
+        alike = self._likeness_across(bones, following) >= _LEAST_LIKENESS
+        return alike and self._gains(bones, following)
 
     def _gains(self, bones: str, following: str) -> bool:
         """Whether two pages have more of the quote than either has alone."""
@@ -80,9 +77,17 @@ class Sieve:
         return self._likeness_across(bones, following) > alone
 
     def _likeness_across(self, bones: str, following: str) -> float:
-        here, there = _letters(bones), _letters(following)
-        gains = accumulate(((c in here) - (c in there) for c in self._chunks), initial=0)
-        return (sum(chunk in there for chunk in self._chunks) + max(gains)) / len(self._chunks)
+        here, there = self._present(bones), self._present(following)
+        gains = accumulate(map(sub, here, there), initial=0)
+        return (sum(there) + max(gains)) / len(self._chunks)
+
+    def _present(self, bones: str) -> tuple[bool, ...]:
+        return _present(self._chunks, bones)
+
+
+@lru_cache(maxsize=512)
+def _present(chunks: tuple[str, ...], bones: str) -> tuple[bool, ...]:
+    return tuple(map(_letters(bones).__contains__, chunks))
 
 
 @lru_cache(maxsize=2_048)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -37,7 +38,6 @@ _TOKEN = regex.compile(
 )
 _BROKEN_WORD = re.compile(rf"{_HYPHEN}\s+")
 _HYPHENATED = re.compile(_HYPHEN)
-_LONGEST_FUSION = 24
 
 
 class Kind(Enum):
@@ -127,17 +127,19 @@ def _is_base(token: Token, distance: int) -> bool:
     return not distance and token.key in ("10", "m", "km", "cm", "mm", "ft")
 
 
-def fused(tokens: Sequence[Token], words: Container[str]) -> list[Token]:
+def fused(tokens: Sequence[Token], words: Collection[str]) -> list[Token]:
     """Join the pieces of each of `words` that a line break, a hyphen or a stray space parts."""
     result = []
+    ordered = sorted(words)
     index = 0
     while index < len(tokens):
         first, last, key = tokens[index], index, tokens[index].key
         for end in range(index + 1, len(tokens)):
             key += tokens[end].key
-            if len(key) > _LONGEST_FUSION or not _may_join(tokens[end - 1], tokens[end]):
+            word = ordered[min(bisect_left(ordered, key), len(ordered) - 1)]
+            if not (word.startswith(key) and _may_join(tokens[end - 1], tokens[end])):
                 break
-            if key in words:
+            if word == key:
                 last = end
         if last > index:
             rest = tokens[index + 1 : last + 1]

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, cast
 
-from pdfvision_gui.core.figures.detail import FigureDetail
 from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.quotes.detail import QuoteDetail
+
+if TYPE_CHECKING:
+    from pdfvision_gui.core.figures.detail import FigureDetail
 
 
 def is_match(hit: Hit) -> bool:
     """It has the quote word for word, or the figure's value with nothing to contradict it."""
-    detail = hit.detail
-    if isinstance(detail, FigureDetail):
-        return not detail.contradicts
-    return isinstance(detail, QuoteDetail) and detail.exact
+    detail = _detail(hit)
+    return detail.exact if isinstance(detail, QuoteDetail) else not detail.contradicts
 
 
 def is_anchored(hit: Hit) -> bool:
@@ -23,9 +24,12 @@ def is_anchored(hit: Hit) -> bool:
 
 
 def closeness(hit: Hit) -> tuple[float, ...]:
-    detail = hit.detail
-    assert isinstance(detail, FigureDetail | QuoteDetail)
-    return detail.closeness
+    return _detail(hit).closeness
+
+
+def _detail(hit: Hit) -> FigureDetail | QuoteDetail:
+    # Named only for the type checker: quotes alone should not wait for the table reader to load.
+    return cast("FigureDetail | QuoteDetail", hit.detail)
 
 
 def best_first(hits: Iterable[Hit]) -> list[Hit]:

@@ -7,11 +7,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from pdfvision_gui.core.matching import page_hits
 from pdfvision_gui.core.page import Page, PageSurvey
-from pdfvision_gui.core.query import Hit, PageResult, Query
+from pdfvision_gui.core.query import Found, Hit, PageResult, Query
 from pdfvision_gui.core.quotes.query import QuoteQuery
+from pdfvision_gui.core.reading import Reading
 from pdfvision_gui.core.text import Source
 from pdfvision_gui.services.check.ranking import is_anchored, is_match
 from pdfvision_gui.services.document import Document, Ocr
@@ -27,6 +29,25 @@ Settles = Callable[[Hit], bool]
 
 class Cancelled(Exception):
     """The work was stopped, and what it had found so far proves nothing."""
+
+
+class _Turning(NamedTuple):
+    """A query for only those passages that run on to the next page."""
+
+    query: QuoteQuery
+
+    @property
+    def text(self) -> str:
+        return self.query.text
+
+    def may_match(self, skeleton: str) -> bool:
+        return False
+
+    def may_run_on(self, skeleton: str, following: str) -> bool:
+        return self.query.may_run_on(skeleton, following)
+
+    def find(self, reading: Reading) -> Iterable[Found]:
+        return () if reading.pieces[-1].layer is reading.layer else self.query.find(reading)
 
 
 class Searcher:
@@ -138,12 +159,12 @@ class Searcher:
     def _on(self, query: Query, page: Page, following: Page | None = None) -> list[Hit]:
         return page_hits(page, [query], following)[0] if page.layers else []
 
-    def _across(self, query: Query, numbers: Iterable[int]) -> list[Hit]:
+    def _across(self, query: QuoteQuery, numbers: Iterable[int]) -> list[Hit]:
         return [
             hit
             for number in sorted(numbers)
             if 1 <= number < self._count
-            for hit in self._on(query, self.page(number), self.page(number + 1))
+            for hit in self._on(_Turning(query), self.page(number), self.page(number + 1))
             if hit.continues
         ]
 

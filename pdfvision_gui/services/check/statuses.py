@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pdfvision_gui.core.claims import Status
-from pdfvision_gui.core.figures.detail import FigureDetail
 from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.quotes.detail import QuoteDetail
 from pdfvision_gui.core.text import Hidden, Source
@@ -109,9 +108,10 @@ def _where(hit: Hit) -> str:
 
 def _remarks(hit: Hit) -> str:
     detail = hit.detail
-    if isinstance(detail, FigureDetail):
+    assert detail
+    if not isinstance(detail, QuoteDetail):
         return f" as {detail.describe()}"
-    left_out = detail.words_left_out if isinstance(detail, QuoteDetail) else 0
+    left_out = detail.words_left_out
     return f", with {left_out} word{'s' * (left_out > 1)} left out" * bool(left_out)
 
 
@@ -131,7 +131,7 @@ def _difference(hit: Hit, place: Place) -> str:
     assert hit.detail
     away = "" if place.holds(hit) else ", which is not the cited place"
     unseen = " Some of that text is hidden." if hit.hidden else ""
-    if isinstance(hit.detail, FigureDetail):
+    if not isinstance(hit.detail, QuoteDetail):
         return f"The digits are {_where(hit)}, but as {hit.detail.describe()}.{unseen}"
     return f"{hit.detail.describe()}. The passage is {_where(hit)}{away}.{unseen}"
 
