@@ -8,16 +8,17 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from pdfvision_gui.core.claims import Status
 from pdfvision_gui.core.evidence import Evidence
 from pdfvision_gui.core.review import Entry
 from pdfvision_gui.ui.background import Background, Scope
 from pdfvision_gui.ui.review import markup, standing
+from pdfvision_gui.ui.review.labels import heading_label, rich_label, small_label
 from pdfvision_gui.ui.review.places import Place
 from pdfvision_gui.ui.review.rows import Row
-from pdfvision_gui.ui.review.standing import detail_keys, file_name
+from pdfvision_gui.ui.review.standing import file_name
 from pdfvision_gui.ui.widgets import (
     Choice,
     as_tooltip,
@@ -29,9 +30,9 @@ from pdfvision_gui.ui.widgets import (
 )
 
 _REASONS = {
-    standing.STALE: "The PDF has changed since this evidence was taken from it.",
-    standing.MISSING: "Its PDF is not where it was expected.",
-    standing.LOCKED: "Its PDF is encrypted.",
+    standing.STALE: "What follows was read from the earlier version.",
+    standing.MISSING: "",
+    standing.LOCKED: "",
     standing.BARE: "Select a hit or draw a region in any PDF, then press Ctrl+D to attach it.",
 }
 _MOST_COLUMNS = 12
@@ -57,7 +58,7 @@ class Card(QScrollArea):
         same = self._shown and self._shown[0].entry.key == shown.entry.key
         scrolled = self.verticalScrollBar().value() if same else 0
         self._shown = shown, places, choices
-        self._fill(stack(*self._parts(*self._shown), None, margin=10, spacing=8))
+        self._fill(stack(*self._parts(*self._shown), None, margin=9, spacing=6))
         self.verticalScrollBar().setValue(scrolled)
 
     def show_hint(self, text: str) -> None:
@@ -95,11 +96,11 @@ class Card(QScrollArea):
         font = heading.font()
         font.setBold(True)
         heading.setFont(font)
-        name = _small(claim.id[:40])
+        name = small_label(claim.id[:40])
         name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        reason = _REASONS.get(status) or (finding.reason if finding else "")
-        yield stack(row(heading, name), *[_small(reason, wrap=True)] * bool(reason), spacing=2)
+        reason = _REASONS.get(status, finding.reason if finding else "")
+        yield stack(row(heading, name), *[small_label(reason, wrap=True)] * bool(reason), spacing=2)
         if choices:
             yield row(*(_choice(*choice) for choice in choices), None)
         if claim.statement:
@@ -112,20 +113,20 @@ class Card(QScrollArea):
         for index, place in enumerate(places):
             yield stack(*self._place(entry, index, place), spacing=2)
         if remarks := "\n".join(_remarks(entry)):
-            yield _small(remarks, wrap=True)
+            yield small_label(remarks, wrap=True)
 
     def _place(self, entry: Entry, index: int, place: Place) -> Iterator[QWidget | QLayout]:
         piece = place.piece
         link = QToolButton()
         link.setText(f"page {place.page}")
         link.setCheckable(True)
-        link.setFont(_small("").font())
+        link.setFont(small_label().font())
         link.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         link.setEnabled(place.path is not None)
         link.setToolTip(as_tooltip(f"Show it in {place.path}. Enter shows the next place."))
         link.clicked.connect(lambda: self.visit_wanted.emit(index))
         self._links.append(link)
-        heading = row(_heading(place.caption), None, link, spacing=2)
+        heading = row(heading_label(place.caption), None, link, spacing=2)
         if piece and place.is_attached:
             remove = icon_button("close", "Remove it", partial(self.detach_wanted.emit, piece))
             remove.setIconSize(remove.iconSize() * 0.75)
@@ -134,13 +135,15 @@ class Card(QScrollArea):
         if not piece:
             return
         if piece.text.strip():
-            yield _words(markup.found_words(piece, entry.claim.quote))
+            yield rich_label(markup.found_words(piece, entry.claim.quote))
         elif entry.claim.quote:
-            yield _small("No text.")
-        if piece.hit and piece.hit.detail and "relation" in detail_keys(piece):
-            yield _small(piece.hit.detail.describe(), wrap=True)
+            yield small_label("No text.")
+        if place.is_attached and piece.hit and piece.hit.detail:
+            yield small_label(piece.hit.detail.describe(), wrap=True)
         if place.is_attached:
-            yield _small(file_name(piece.file) + " has changed since" * place.is_stale, wrap=True)
+            yield small_label(
+                file_name(piece.file) + " has changed since" * place.is_stale, wrap=True
+            )
         is_elsewhere = entry.finding and entry.finding.status is Status.ELSEWHERE
         if place.path and place.region and (is_elsewhere or not piece.hit or piece.hit.hidden):
             yield self._draw(piece, self._scope)
@@ -162,30 +165,5 @@ def _choice(caption: str, run: Callable[[], object]) -> QWidget:
     return made
 
 
-def _small(text: str, *, wrap: bool = False) -> QLabel:
-    made = label(text, "muted", wrap=wrap)
-    font = made.font()
-    font.setPointSizeF(font.pointSizeF() * 0.92)
-    made.setFont(font)
-    return made
-
-
-def _heading(text: str) -> QLabel:
-    made = label(text.upper(), "muted")
-    font = made.font()
-    font.setPointSizeF(font.pointSizeF() * 0.8)
-    font.setBold(True)
-    made.setFont(font)
-    return made
-
-
-def _words(rich_text: str) -> QLabel:
-    made = label(wrap=True)
-    made.setTextFormat(Qt.TextFormat.RichText)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    made.setText(rich_text)
-    return made
-
-
 def _section(title: str, rich_text: str) -> QLayout:
-    return stack(_heading(title), _words(rich_text), spacing=2)
+    return stack(heading_label(title), rich_label(rich_text), spacing=2)

@@ -15,12 +15,15 @@ from pdfvision_gui.ui.review.filing import Filing
 from pdfvision_gui.ui.review.inspector import Inspector
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.queue import Queue
+from pdfvision_gui.ui.review.rows import Row
 from pdfvision_gui.ui.review.standing import LOCKED, MISSING, STALE, Standing, file_name
 from pdfvision_gui.ui.widgets import Banner, Choice, counted
 
+_OUT_OF_REACH = STALE, MISSING, LOCKED
+
 
 class Concerns(Banner):
-    """Shows one at a time: that of the selected entry, or else the gravest."""
+    """Shows one at a time."""
 
     def __init__(
         self, desk: Desk, ledger: Ledger, inspector: Inspector, queue: Queue, filing: Filing
@@ -32,6 +35,8 @@ class Concerns(Banner):
         self._accepted: set[str] = set()
         """PDFs of which the user has seen that they are not the cited version."""
         self._is_searching = False
+        self.setStyleSheet("Banner { border-radius: 0; }")
+        ledger.stuck.connect(lambda: desk.reveal(self))
 
     def refresh(self) -> None:
         if failure := self._ledger.failure:
@@ -39,23 +44,28 @@ class Concerns(Banner):
             self.say(text, "danger", [("Save As…", self._filing.name)])
         elif self._is_searching:
             self.say("Looking for the evidence in the new version…")
-        elif not any(map(self._raise, (STALE, MISSING, LOCKED, None))):
+        elif row := self._troubled():
+            self._raise(row)
+        else:
             self.clear()
 
-    def _raise(self, standing: Standing | None) -> bool:
-        """None stands for a PDF that is not the cited version."""
-        groups: dict[str, list[Entry]] = {}
-        for entry, its in self._queue.rows.values():
-            if its is standing or (not standing and entry.other_version):
-                groups.setdefault(self._file_of(entry, standing), []).append(entry)
-        files = [file for file in groups if standing or file not in self._accepted]
-        if not files:
-            return False
-        selected = self._queue.entry
-        file = self._file_of(selected, standing) if selected else ""
-        file = file if file in files else files[0]
-        entries, name = groups[file], file_name(file)
-        claims = counted(len(entries), "claim")
+    def _troubled(self) -> Row | None:
+        """Stale evidence is called out whatever is selected, as it keeps a pack from being made."""
+        rows = self._queue.rows
+        if row := rows.get(self._queue.key or ""):
+            is_news = row.entry.other_version and self._file_of(row) not in self._accepted
+            if is_news or row.standing in _OUT_OF_REACH:
+                return row
+        return next((row for row in rows.values() if row.standing is STALE), None)
+
+    def _raise(self, row: Row) -> None:
+        file, standing = self._file_of(row), row.standing
+        entries = [
+            other.entry
+            for other in self._queue.rows.values()
+            if _trouble(other) == _trouble(row) and self._file_of(other) == file
+        ]
+        name, claims = file_name(file), counted(len(entries), "claim")
         choose: Choice = "Choose the PDF…", partial(self._choose, file, entries, standing)
         if standing is STALE:
             text = f"{name} has changed, so the evidence of {claims} is stale."
@@ -74,9 +84,9 @@ class Concerns(Banner):
         else:
             text = f"{name} is not the version that was cited: its SHA-256 differs."
             self.say(text, "warning", [choose, ("Dismiss", partial(self._accept, file))])
-        return True
 
-    def _file_of(self, entry: Entry, standing: Standing | None) -> str:
+    def _file_of(self, row: Row) -> str:
+        entry, standing = row
         for version in versions_of(entry):
             place = self._inspector.whereabouts.get(version)
             if place and (place.changed if standing is STALE else not place.path):
@@ -87,9 +97,9 @@ class Concerns(Banner):
         self._accepted.add(file)
         self.refresh()
 
-    def _choose(self, file: str, entries: list[Entry], standing: Standing | None) -> None:
+    def _choose(self, file: str, entries: list[Entry], standing: Standing) -> None:
         title, kinds = f"Where is {file_name(file) or 'the PDF'}?", "PDF (*.pdf);;All files (*)"
-        use = partial(self._use, file if standing else None, entries)
+        use = partial(self._use, file if standing is MISSING else None, entries)
         choose_file(self._desk.widget, title, self._filing.folder, kinds, use).open()
 
     def _use(self, lost: str | None, entries: list[Entry], pdf: Path) -> None:
@@ -131,3 +141,7 @@ class Concerns(Banner):
         self._queue.setFocus()
         sources, cancel = self._inspector.sources, self._scope.cancel
         self._scope.run(partial(find_again, entries, sources, cancel), found, failed)
+
+
+def _trouble(row: Row) -> object:
+    return row.standing if row.standing in _OUT_OF_REACH else row.entry.other_version

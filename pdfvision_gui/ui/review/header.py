@@ -10,11 +10,21 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from pdfvision_gui.core.review import Verdict
+from pdfvision_gui.ui.review.labels import small_label
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.rows import Row
 from pdfvision_gui.ui.review.standing import FILTERS, VERDICT_LOOKS
 from pdfvision_gui.ui.theme import colours
-from pdfvision_gui.ui.widgets import LineEdit, as_tooltip, counted, label, row, set_tone, stack
+from pdfvision_gui.ui.widgets import (
+    LineEdit,
+    as_tooltip,
+    counted,
+    icon_button,
+    label,
+    row,
+    set_tone,
+    stack,
+)
 
 
 class Header(QWidget):
@@ -25,8 +35,7 @@ class Header(QWidget):
     def __init__(self, *tools: QWidget) -> None:
         super().__init__()
         self.progress = label(tone="strong")
-        self.problems = label(tone="muted")
-        self.saved = label(tone="muted")
+        self.problems, self.saved = small_label(), small_label()
         self.saved.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._bar = _Bar()
         self.words = LineEdit(placeholderText="Filter claims", clearButtonEnabled=True)
@@ -34,13 +43,19 @@ class Header(QWidget):
         self.filter = QComboBox(maxVisibleItems=len(FILTERS))
         self.filter.setAccessibleName("Filter claims by status or verdict")
         self.filter.addItems(list(FILTERS))
+        self.filter.view().setMinimumWidth(self.filter.view().sizeHintForColumn(0) + 24)
+        self.filter.setMinimumWidth(80)
         self.words.textChanged.connect(self._narrow)
         self.filter.currentIndexChanged.connect(self._narrow)
+        self._finder = icon_button("search", "Filter claims by words")
+        self._finder.setCheckable(True)
+        self._finder.toggled.connect(self._offer_words)
+        self.words.hide()
         state = row(self.saved, self.problems)
         state.setStretch(0, 1)
-        top = row(self.progress, None, *tools, spacing=0)
-        layout = stack(top, self._bar, state, row(self.words, self.filter), spacing=4)
-        layout.setContentsMargins(8, 4, 8, 6)
+        top = row(self.progress, None, self.filter, self._finder, *tools, spacing=1)
+        layout = stack(top, self._bar, state, self.words, spacing=3)
+        layout.setContentsMargins(8, 4, 8, 4)
         self.setLayout(layout)
 
     def count(self, rows: Collection[Row], checking: int) -> None:
@@ -60,8 +75,12 @@ class Header(QWidget):
         set_tone(self.saved, "danger" if ledger.failure else "muted")
 
     def clear_filters(self) -> None:
-        self.words.clear()
+        self._finder.setChecked(False)
         self.filter.setCurrentIndex(0)
+
+    def _offer_words(self, wanted: bool) -> None:
+        self.words.setVisible(wanted)
+        self.words.setFocus() if wanted else self.words.clear()
 
     def _narrow(self) -> None:
         self.narrowed.emit(self.filter.currentText(), self.words.text())

@@ -44,10 +44,13 @@ class _Report(NamedTuple):
 
 
 class Ledger(QObject):
-    """Signals: `changed(keys)` for entries that came, changed or went; `state_changed()`."""
+    """Signals: `changed(keys)` for entries that came, changed or went; `state_changed()`;
+    `stuck()` when the file has begun to refuse writes.
+    """
 
     changed = Signal(object)
     state_changed = Signal()
+    stuck = Signal()
 
     def __init__(self, background: Background, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -123,6 +126,8 @@ class Ledger(QObject):
     def _fail(self, failure: PdfVisionError | None) -> None:
         self.failure = failure
         self.state_changed.emit()
+        if failure:
+            self.stuck.emit()
 
 
 def _login_name() -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 
 from pdfvision_gui.core.review import Entry
 from pdfvision_gui.ui.review.inspector import Inspector
@@ -106,6 +106,10 @@ class Queue(LongList):
                 self.unjudge_wanted.emit()
             case _:
                 super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
 
     def _update(self, keys: list[str]) -> None:
         for key in keys:

@@ -24,10 +24,10 @@ class Standing(NamedTuple):
         return self.tone in ("danger", "warning")
 
 
-STALE = Standing("Stale", "danger", 0)
+STALE = Standing("Stale", "danger", -1)
 MATERIAL = Standing("Meaning differs", "danger", 2)
-MISSING = Standing("PDF not found", "warning", 6)
-LOCKED = Standing("Needs a password", "warning", 6)
+MISSING = Standing("PDF not found", "warning", 0)
+LOCKED = Standing("Needs a password", "warning", 0)
 OTHER_VERSION = Standing("Confirmed in another version", "warning", 8)
 FOR_THE_EYE = Standing("Judge by eye", "muted", 9)
 BY_HAND = Standing("Evidence attached", "muted", 10)

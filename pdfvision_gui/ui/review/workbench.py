@@ -24,7 +24,7 @@ from pdfvision_gui.ui.review.start import Start
 from pdfvision_gui.ui.review.verdict_bar import VERDICT_KEYS, VerdictBar
 from pdfvision_gui.ui.widgets import icon_button, stack
 
-_FIRST_PICK_MILLISECONDS = 2_500
+_SORTING_MILLISECONDS = 2_500
 """How long checks get to bring the worst claim to the top before it is selected."""
 
 
@@ -44,10 +44,10 @@ class Workbench(QWidget):
         self.verdicts = VerdictBar()
         self.header = Header(
             icon_button("add", "New claim (Ctrl+N)", editing.new_claim),
-            icon_button("open", "Open claims or citations", filing.choose),
             icon_button("export", "Export an evidence pack (Ctrl+Shift+P)", self._packing.ask),
         )
-        self._first_pick = QTimer(self, singleShot=True, interval=_FIRST_PICK_MILLISECONDS)
+        self._sorting = QTimer(self, singleShot=True, interval=_SORTING_MILLISECONDS)
+        self._wants_first = False
         self._lay_out()
         self._add_commands()
         self._wire()
@@ -65,7 +65,7 @@ class Workbench(QWidget):
             self._desk.reveal(self)
 
     def shut_down(self) -> None:
-        self._first_pick.stop()
+        self._sorting.stop()
         self.inspector.shut_down()
         self.ledger.shut_down()
 
@@ -79,8 +79,10 @@ class Workbench(QWidget):
     def _lay_out(self) -> None:
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         split.addWidget(self.queue)
-        split.addWidget(self.card)
-        split.setSizes([3_600, 6_400])
+        lower = QWidget()
+        lower.setLayout(stack(self.concerns, self.card, spacing=0))
+        split.addWidget(lower)
+        split.setSizes([3_200, 6_800])
         self._start, self._work = Start(self.filing, self._editing.new_claim), QWidget()
         layout = stack(self.header, split, self.verdicts, spacing=0)
         layout.setStretch(1, 1)
@@ -88,8 +90,7 @@ class Workbench(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._start)
         self._pages.addWidget(self._work)
-        self._notice = stack(self.concerns, margin=6)
-        self.setLayout(stack(self._notice, self._pages, spacing=0))
+        self.setLayout(stack(self._pages))
         self.setFocusProxy(self.queue)
         self.setTabOrder(self.queue, self.verdicts.note)
 
@@ -99,7 +100,7 @@ class Workbench(QWidget):
             signal.connect(self._refresh)
         self.ledger.state_changed.connect(self._show_state)
         self.filing.opened.connect(self._opened)
-        self._first_pick.timeout.connect(self._pick_first)
+        self._sorting.timeout.connect(self._refresh)
         self.header.narrowed.connect(queue.narrow)
         self.header.narrowed.connect(self._refresh)
         self.header.words.returnPressed.connect(queue.setFocus)
@@ -167,25 +168,30 @@ class Workbench(QWidget):
         self.header.clear_filters()
         self.queue.select(None)
         self.queue.setFocus()
-        self._first_pick.start()
+        self._wants_first = True
+        self._sorting.start()
         self._refresh()
 
     def _pick_first(self) -> None:
-        self._first_pick.stop()
+        self._wants_first = False
         if not self.queue.key:
-            self.queue.select(self.queue.next_open() or next(iter(self.queue.listed), None))
+            first = self.queue.next_open(self.inspector.under_way) or self.queue.next_open()
+            self.queue.select(first or next(iter(self.queue.listed), None))
 
     def _refresh(self) -> None:
         rows, checking = self.queue.rows.values(), len(self.inspector.under_way)
-        if self._first_pick.isActive() and not checking:
+        is_sorted = not checking or (not self._sorting.isActive() and checking < len(rows))
+        if self._wants_first and is_sorted:
             self._pick_first()
-        self._pages.setCurrentWidget(self._work if rows else self._start)
         self.header.count(rows, checking)
         self._guide.refresh()
         self._show_state()
 
     def _show_state(self) -> None:
         ledger = self.ledger
+        self._pages.setCurrentWidget(
+            self._work if ledger.entries or ledger.failure else self._start
+        )
         self.header.show_saving(ledger)
         self.verdicts.show_entry(self.queue.entry, is_saved=not ledger.unsaved)
         self.concerns.refresh()
