@@ -17,9 +17,9 @@ OUTLOOK = [
 ]
 
 
-def table(top, rows, lefts=(72, 250, 350)):
+def table(top, rows, lefts=(72, 250, 350), leading=16):
     return [
-        (left, top + 16 * index, cell)
+        (left, top + leading * index, cell)
         for index, row in enumerate(rows)
         for left, cell in zip(lefts, row, strict=True)
         if cell

@@ -29,7 +29,8 @@ def markdown_lines(body: TextLayer, overlays: Sequence[TextLayer] = ()) -> list[
         return []
     joiner = Joiner(strips)
     parts = list(_parts(strips))
-    blocks = [part for part, is_table in parts if not is_table]
+    # A stamp or a note is no heading of the document, however large.
+    blocks = [part for part, is_table in parts if not is_table and part[0].block[0] == 0]
     levels = _heading_levels(strips, blocks, _TITLE if body.source is Source.OCR else _HEADING)
     lines: list[Line] = []
     for part, is_table in parts:

@@ -13,6 +13,7 @@ from pdfvision_gui.formats.page_markdown.wraps import Joiner
 _Cells = dict[int, Phrase]
 _BAR = Stretch("|")
 _WIDEST_GAP_EMS = 2.8
+_WIDEST_GAP_BELOW_YEARS = 4.5
 _MOST_ROWS_OF_ONE_CELL = 4
 
 
@@ -24,8 +25,11 @@ def table_end(strips: Sequence[Strip], start: int) -> int | None:
     for index in range(start + 1, len(strips)):
         above, strip = strips[index - 1], strips[index]
         gap = above.gap_to(strip)
-        if strip.row.angle != above.row.angle or not -2 < gap < _WIDEST_GAP_EMS:
+        widest = _WIDEST_GAP_BELOW_YEARS if above.names_years else _WIDEST_GAP_EMS
+        if strip.row.angle != above.row.angle or not -2 < gap < widest:
             break
+        if gap > 1 and strip.names_years and strips[last].has_figures:
+            break  # The header of the next table.
         if strip.is_tabular:
             last = end = index
         elif index - last > _MOST_ROWS_OF_ONE_CELL or _runs_across(strip, strips[last]):
@@ -49,9 +53,11 @@ def _runs_across(strip: Strip, row: Strip) -> bool:
 def table_lines(strips: Sequence[Strip], joiner: Joiner) -> Iterator[Line]:
     columns = _columns(strips)
     rows: list[_Cells] = []
+    body_start = next((index for index, strip in enumerate(strips) if strip.has_figures), 0)
     for index, strip in enumerate(strips):
         cells = _cells(strip, columns)
-        if index and strips[index - 1].gap_to(strip) < 0.5 and _goes_on(rows[-1], cells):
+        close = index and strips[index - 1].gap_to(strip) < 0.5
+        if close and (_stacks_under if index < body_start else _goes_on)(rows[-1], cells):
             for column, phrase in cells.items():
                 above = rows[-1].get(column)
                 rows[-1][column] = joiner.join(above, phrase) if above else phrase
@@ -111,6 +117,15 @@ def _goes_on(above: _Cells, cells: _Cells) -> bool:
     if not shared or (len(cells) > 1 and above.keys() == cells.keys()):
         return False
     return all(cells[column].text[0].islower() and above[column].has_words for column in shared)
+
+
+def _stacks_under(above: _Cells, cells: _Cells) -> bool:
+    """The same within a header, whose lines may each start with a capital."""
+    heads = cells.keys() - {0}
+    # A row with a label is no header, and a header over several columns is not one column's.
+    labelled = 0 in cells and not cells[0].text.startswith("(")
+    grouped = 2 * len(heads & above.keys()) <= len(heads)
+    return _goes_on(above, cells) or not (labelled or grouped)
 
 
 def _row(cells: _Cells, count: int) -> Line:

@@ -14,13 +14,14 @@ from pdfvision_gui.core.scripts import is_right_to_left
 from pdfvision_gui.core.text import SOFT_HYPHEN, Row, Span, TextLayer
 from pdfvision_gui.formats.page_markdown.line import SPACE, Stretch, spelled, text_of
 
-LIST_MARK = re.compile(r"[•◦▪■●○‣·*–—\-\ue000-\uf8ff]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})[.)]")
-_SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,2}(?:\.\d{1,2})*\.?")
+LIST_MARK = re.compile(r"[•◦▪■●○‣►➢✓☐☑☒·*–—\-\ue000-\uf8ff]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})[.)]")
+_SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,2}(?:\.\d{1,2})*[.:]?")
 # A leader, whose dots a font may leave unnamed; or the space before the next column's sign.
 _CUT = re.compile(r"(?: ?[.·…]){5,} ?| ?\ufffd{8,}$|(?<=[\d%)]) (?=[$€£¥]$)")
 _CURRENCY = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹]\(?")
 _CLOSES_FIGURE = re.compile(r"[)%]{1,2}")
 _LETTER = re.compile(r"[^\W\d_]")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{0,4})?\*?")
 # In ems.
 _WIDEST_SPACE = 0.9
 _NARROWEST_GUTTER = 1.3
@@ -55,6 +56,8 @@ class Strip:
     """Equal for rows that follow each other closely."""
     breaks_word: bool
     """It ends in a soft hyphen."""
+    is_filled_in: bool = False
+    """It holds a field's value, which must not seem to answer the line above or below."""
 
     @property
     def whole(self) -> Phrase:
@@ -76,6 +79,15 @@ class Strip:
             or not (left.has_words or right.has_words)
             for left, right in pairwise(phrases)
         )
+
+    @property
+    def has_figures(self) -> bool:
+        """Beyond its label, and other than years."""
+        return any(not (p.has_words or _YEAR.fullmatch(p.text)) for p in self.phrases[1:])
+
+    @property
+    def names_years(self) -> bool:
+        return not self.has_figures and sum(bool(_YEAR.fullmatch(p.text)) for p in self.phrases) > 1
 
     def gap_to(self, below: Strip) -> float:
         """The blank height between the two, in ems."""
@@ -136,6 +148,7 @@ def _set_in(strips: list[Strip], overlay: list[Strip]) -> None:
     if level and len(overlay) == 1:
         host = max(level, key=lambda strip: strip.row.frame.x_overlap(frame))
         backward = is_right_to_left(host.whole.text)
+        host.is_filled_in = True
         host.phrases += overlay[0].phrases
         host.phrases.sort(key=lambda phrase: phrase.frame.left, reverse=backward)
         return

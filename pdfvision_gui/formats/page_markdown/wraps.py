@@ -15,12 +15,14 @@ _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 _BROKEN_WORD = re.compile(rf"({_WORD.pattern})[-‐]$")
 _RUNS_ON_UNSPACED = re.compile(r"\S[-‐–—/]$")
 _OPEN_ENDED = re.compile(r"(?:[,\-‐&]|\b[a-z]+)$")
+_DANGLING = re.compile(r"(?:[,\-‐&]|\b(?:[a-z]{1,3}|from|that|under|with))$")
 _STARTS_COMPOUNDS = re.compile(
     "all|cross|full|half|high|ill|large|long|low|non|one|open|self|short|small|third|two|well|year"
 )
 # As a share of a paragraph's width: how far short of the margin a line may stop for no reason.
 _RAGGEDNESS = 0.12
 _WIDE_EMS = 36
+_MOST_WORDS_OF_AN_ITEM = 5
 
 
 class Joiner:
@@ -53,18 +55,24 @@ class Joiner:
         """A line for each paragraph, list item, or line that was ended on purpose."""
         rows = [strip.whole for strip in block]
         width = max(row.frame.width for row in rows)
-        flows = width > _WIDE_EMS * block[0].row.size or any(
-            is_prose(upper.text) and starts_mid_sentence(lower.text)
-            for upper, lower in pairwise(rows)
-        )
+        flows = width > _WIDE_EMS * block[0].row.size or _is_running_text(rows)
         paragraph = rows[0]
-        for strip, (upper, lower) in zip(block, pairwise(rows), strict=False):
-            if strip.breaks_word or _wraps(upper, lower, width, strip.row.size, flows=flows):
+        for (strip, below), (upper, lower) in zip(pairwise(block), pairwise(rows), strict=True):
+            wraps = _wraps(upper, lower, width, strip.row.size, flows=flows)
+            if strip.breaks_word or (wraps and not (strip.is_filled_in or below.is_filled_in)):
                 paragraph = self.join(paragraph, lower, breaks_word=strip.breaks_word)
             else:
                 yield paragraph
                 paragraph = lower
         yield paragraph
+
+
+def _is_running_text(rows: list[Phrase]) -> bool:
+    """As opposed to an address or a list, whose lines may also be of a length."""
+    long = (len(row.text.split()) > _MOST_WORDS_OF_AN_ITEM for row in rows[:-1])
+    if rows[-1].text.endswith(".") and all(long):
+        return True
+    return any(is_prose(a.text) and starts_mid_sentence(b.text) for a, b in pairwise(rows))
 
 
 def _wraps(upper: Phrase, lower: Phrase, width: float, em: float, *, flows: bool) -> bool:
@@ -77,7 +85,9 @@ def _wraps(upper: Phrase, lower: Phrase, width: float, em: float, *, flows: bool
         return upper.frame.width > 0.5 * width
     needed = 0 if is_unspaced(below[0]) else lower.frame.width * len(first_word) / len(below)
     is_full = upper.frame.width + needed + em > (1 - _RAGGEDNESS) * width
-    if open_ended and is_prose(above) and ":" not in above:
+    # The longest line of a list is full too, and may well end in a small letter.
+    runs_on = len(above.split()) > _MOST_WORDS_OF_AN_ITEM or _DANGLING.search(above[-30:])
+    if open_ended and runs_on and is_prose(above) and ":" not in above:
         return is_full
     indented = lower.frame.left - upper.frame.left > 0.8 * em and above.endswith(".")
     return is_full and flows and not indented
