@@ -65,6 +65,7 @@ class Fragment(NamedTuple):
     glyphs: list[Glyph]
     angle: float
     size: float
+    bold: bool = False
 
 
 class Span(NamedTuple):
@@ -91,6 +92,7 @@ class Row(NamedTuple):
     size: float
     block: int
     """Rows with the same number follow each other closely, as in a paragraph."""
+    bold: bool = False
 
     @property
     def box(self) -> Box:

@@ -22,6 +22,7 @@ _VERTICAL_SHIFT = 0.88
 """MuPDF places the box of a glyph in vertical writing this far beyond its ink."""
 _SNAP_DEGREES = 2
 _NO_WIDTH = 1e-3
+_BOLD_FONT = re.compile(r"Bold|Black|Heavy|Demi|-Medi(?!um)|^(?:CMS*|SF)[BS]X")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ud800-\udfff]")
 
 
@@ -78,7 +79,14 @@ def _fragment(view: PageView, line: dict[str, Any]) -> Fragment:
         inked = len(chars) - (len(chars) == 1 and chars[0]["c"] == " ")
         if inked > most or not size:
             size, most = em, inked
-    return Fragment(_tidied(glyphs, size), angle, size)
+    return Fragment(_tidied(glyphs, size), angle, size, all(map(_may_be_bold, line["spans"])))
+
+
+def _may_be_bold(span: dict[str, Any]) -> bool:
+    """The spaces and stops of a bold line are often set in the regular face."""
+    if span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"]):
+        return True
+    return not any(char["c"].isalnum() for char in span["chars"])
 
 
 def _em(span: dict[str, Any], angle: float) -> float:

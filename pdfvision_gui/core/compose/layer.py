@@ -32,6 +32,8 @@ def compose(fragments: Iterable[Fragment], source: Source) -> TextLayer:
     glyphs: list[Glyph] = []
     rows: list[Row] = []
     block = 0
+    fragments = list(fragments)
+    bold = {glyph[1:3] for fragment in fragments if fragment.bold for glyph in fragment.glyphs}
     for angle, lines in _flows(fragments):
         leading = _usual_leading(lines)
         for index, line in enumerate(lines):
@@ -47,7 +49,9 @@ def compose(fragments: Iterable[Fragment], source: Source) -> TextLayer:
             size = max(line, key=lambda cell: len(cell.glyphs)).size
             if rows and not (index and _same_block(rows[-1], frame, size, leading)):
                 block += 1
-            rows.append(Row(cells[0].start, cells[-1].end, frame, tuple(cells), angle, size, block))
+            is_bold = all(cell.glyphs[at][1:3] in bold for cell in line for at in (0, -1))
+            start, end = cells[0].start, cells[-1].end
+            rows.append(Row(start, end, frame, tuple(cells), angle, size, block, is_bold))
     if not glyphs:
         return TextLayer(source, "", (), array("f"), b"")
     characters, *sides, marks = zip(*glyphs, strict=True)
