@@ -21,12 +21,15 @@ from pdfvision_gui.core.figures.vocabulary import (
 )
 
 _SIGN = any_of(CURRENCY_SIGNS)
-_WORDS = {**SCALE_WORDS, "cents": CENTS, "pence": CENTS}
+_WORDS = {**SCALE_WORDS, "miles de": 3, "cents": CENTS, "pence": CENTS}
 _NO_NUMBER = r"(?<![\d.,]\d)(?<!\d)(?<!\d )(?<!\d\) )(?<!per )(?<!Per )(?<!\ba )(?<!one )"
 _SCALE = re.compile(
     rf"(?:(?<=[12]\d\d\d )|{_NO_NUMBER})(?<![A-Za-z])ב?(?P<word>(?i:{any_of(_WORDS)})){WORD_END}"
-    rf"|(?<![A-Za-z]){_SIGN} ?(?P<letter>(?i:{any_of([*SCALE_LETTERS, 'bn', 'mn'])}))(?!\w)"
+    rf"|(?<![A-Za-z])(?:{_SIGN} ?|R(?=m|bn))"
+    rf"(?P<letter>(?i:{any_of([*SCALE_LETTERS, 'bn', 'mn'])}))(?!\w)"
     r"|\b(?P<prefix>[TkKM])(?:€|EUR|USD|CHF|SEK|NOK|DKK)"
+    rf"|(?:^|(?<=\()|(?<=\b[Ii]n )|\b[x×] )(?:{_SIGN} ?)?1(?P<spelled>(?:[,. ]000)+)"
+    r"(?=(?: [^\s\d]+)?(?:\)|$))"
     r"|(?<![\d,.'’])['’]?(?P<zeros>000(?:,000)?)(?:['’]?s)?(?![\d,.])"
 )
 # Any glyph may stand after a bracket: fonts and OCR often get the currency sign wrong.
@@ -41,7 +44,7 @@ _PERCENT = re.compile(
     r"(?<![\d)])(?<![\d)] )%|(?<!\d )\b(?:per ?cent(?:ages?)?|prozent)\b|באחוזים", re.IGNORECASE
 )
 _FILLER = re.compile(
-    r"(?i)\b(?:in|en|of|de|all|and|amounts?|figures|dollars?|shares|unaudited|omitted)\b|単位|[\W\d_]"
+    r"(?i)\b(?:in|en|of|de|x|all|and|amounts?|figures|dollars?|shares|unaudited|omitted)\b|単位|[\W\d_]"
 )
 _NO_EXCEPTION = (
     "and for per share amount data number which are reflected otherwise noted indicated stated "
@@ -123,13 +126,14 @@ def _is_unit(match: re.Match[str]) -> bool:
     if word.lower() in DOUBTFUL_SCALES:
         return introduced and not word.isupper()
     plural = word.lower().endswith("s") or not word.isascii()
-    return introduced or not (before or after) or (plural and not (before and after))
+    after_a_currency = len(before.split()) <= 1 and not after
+    return introduced or after_a_currency or (plural and not (before and after))
 
 
 def _is_declared(match: re.Match[str], scaled: bool) -> bool:
     """False in "Euro notes" and in "a bond of $600 million"."""
     before, after = match.string[: match.start()], match.string[match.end() :]
-    if re.match(r" ?(?!['’]?000)\.?\d", after):
+    if re.match(r" ?(?!['’]?000|1[,. ]000)\.?\d", after):
         return False
     if scaled:
         return True
@@ -139,8 +143,8 @@ def _is_declared(match: re.Match[str], scaled: bool) -> bool:
 
 
 def _exponent(match: re.Match[str]) -> int:
-    if match["zeros"]:
-        return match["zeros"].count("0")
+    if zeros := match["zeros"] or match["spelled"]:
+        return zeros.count("0")
     if match["prefix"]:
         return 6 if match["prefix"] == "M" else 3
     word = spelling(match["word"] or match["letter"])

@@ -6,12 +6,13 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from pdfvision_gui.core.figures.vocabulary import DECIMAL_COMMA_SCALES, any_of
+from pdfvision_gui.core.figures.vocabulary import DECIMAL_COMMA_SCALES, DOUBTFUL_SCALES, any_of
 
 _MOST_CHARACTERS = 27
 _RUN = r"(?:(?<![\w.)])\.)?[0-9]+(?:[.,'’][0-9]+)*"
 _SPACED = r"(?<![0-9.,])[1-9][0-9]{0,2}(?: [0-9]{3}(?![0-9]))+(?:[.,][0-9]+)?"
-_NUMERAL = re.compile(_RUN)
+_SPACED_CELL = r"(?<=\t)[1-9][0-9]?(?: [0-9]{3})+(?![^\t\n\f])"
+_NUMERAL = re.compile(f"{_SPACED_CELL}|{_RUN}")
 _SPACED_NUMERAL = re.compile(f"{_SPACED}|{_RUN}")
 
 
@@ -21,9 +22,11 @@ def _form(group: str, point: str) -> re.Pattern[str]:
 
 
 _WITH_POINT, _WITH_COMMA = _form(",", "."), _form(".", ",")
-_COMMA_LANGUAGE = re.compile(
-    rf"\b(?:{any_of(DECIMAL_COMMA_SCALES)}|teur|und|der|für|les|des|del|het|och)\b", re.IGNORECASE
-)
+_COMMA_SCALES = any_of(DECIMAL_COMMA_SCALES.keys() - DOUBTFUL_SCALES)
+_COMMA_LANGUAGE = re.compile(rf"\b(?:(?i:{_COMMA_SCALES}|teur)|und|der|für|les|des|del|het|och)\b")
+_ENGLISH = re.compile(r"\b(?:the|and|with|for)\b|[$£]\s?\d{1,3},\d{3}", re.IGNORECASE)
+_STRAY_COMMAS = 2
+"""So many lists such as [1,2] do not yet make an English page one of decimal commas."""
 
 
 class Numeral(NamedTuple):
@@ -46,12 +49,15 @@ class Style(NamedTuple):
             bool(_WITH_COMMA.fullmatch(run)) - bool(_WITH_POINT.fullmatch(run)) for run in runs
         )
         # Clause numbers such as 4.2 look like decimals in any language, so words count too.
-        words = len(_COMMA_LANGUAGE.findall(text))
-        decimal_comma = lean + (words if words > 1 or not lean else 0) > 0
+        words = len(_COMMA_LANGUAGE.findall(text)) - len(_ENGLISH.findall(text))
+        if words < 0:
+            lean -= _STRAY_COMMAS
+        elif words > 1 or not lean:
+            lean += words
+        decimal_comma = lean > 0
         grouped = re.compile(r"\d\.\d{3}\b" if decimal_comma else r"\d,\d{3}\b")
-        return cls(
-            decimal_comma, spaced_groups=not any(map(grouped.search, runs)), pence="£" in text
-        )
+        spaced = not any(map(grouped.search, runs))
+        return cls(decimal_comma, spaced_groups=spaced, pence="£" in text)
 
     @property
     def pattern(self) -> re.Pattern[str]:

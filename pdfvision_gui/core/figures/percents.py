@@ -45,8 +45,9 @@ def _column_is_marked(cell: FigureCell) -> bool:
     if all(_is_marked(amount) for _, amount in [*marked, cell.upward[-1]]):
         return _is_like(cell, nearest) or _is_marked(cell.in_column[-1][1])
     # One row of rates between amounts does not turn the rows below it into rates.
-    interrupts = _RATE.search(line.text) and not _RATE.search(cell.label)
-    return _is_like(cell, nearest) and not interrupts
+    is_rate = _RATE.search(cell.label) and cell.label.lower() != "gross margin"
+    interrupts = _RATE.search(line.text) and not is_rate
+    return _is_like(cell, nearest) and not interrupts and cell.amount.numeral.value < 1000
 
 
 def _table_opens_with_them(cell: FigureCell) -> bool:

@@ -71,10 +71,11 @@ def is_per_unit(cell: FigureCell) -> bool:
         return True
     if _PER_UNIT.search(label):
         return has_cents or not _INPUT.search(label)
-    if has_cents and _PER_UNIT.search(_plain(cell.stub)):
+    headings = (cell.stub, *(section.text for section in cell.row.sections))
+    if has_cents and any(_PER_UNIT.search(_plain(text)) for text in headings):
         return True
     basic_or_diluted = len(label.split()) <= 2 and re.search(r"(?i)basic|dilut", label)
-    return bool(_PER_UNIT.search(_plain(cell.section)) and (has_cents or basic_or_diluted))
+    return bool(basic_or_diluted and _PER_UNIT.search(_plain(cell.section)))
 
 
 def is_excepted(cell: FigureCell, declaration: Declaration) -> bool:

@@ -14,7 +14,7 @@ from pdfvision_gui.core.tables.table import Table, table_around
 from pdfvision_gui.core.text import Row, TextLayer
 
 _WRAP_REACH = (0, 1, -1, 2, -2, 3)
-_SAYS_LITTLE = re.compile(r"(?i)(?:basic|diluted|total|subtotal|other|net)\W*")
+_SAYS_LITTLE = re.compile(r"(?i)\W*(?:basic|diluted|high|low|total|subtotal|other|net)\W*")
 _NAMES_UNIT = re.compile(r"(?i)\bper\b|\(.*[a-z$€£]/[a-z].*\)")
 
 

@@ -249,7 +249,7 @@ def _is_heading(cells: list[tuple[Phrase, list[Amount]]], phrases: list[Phrase])
     """A header may hold years, brackets of age, footnote marks, column numbers or rates."""
     amounts = [amount for _, in_cell in cells for amount in in_cell]
     others = [amount for amount in amounts if not _is_like_year(amount)]
-    if not others:
+    if not others or (len(others) == 1 < len(amounts) and _is_unit(cells[0][0], phrases)):
         return True
     if len(cells) > 1 and all(_BRACKET.fullmatch(piece.text) for piece, _ in cells):
         rising = all(a.numeral.value < b.numeral.value for a, b in pairwise(amounts))
@@ -262,6 +262,11 @@ def _is_heading(cells: list[tuple[Phrase, list[Amount]]], phrases: list[Phrase])
     numbers = [amount.digits for amount in amounts]
     counting = sum(b.isdigit() and a == str(int(b) - 1) for a, b in pairwise(numbers))
     return numbers[0] == "1" and counting >= max(3, len(numbers) / 3)
+
+
+def _is_unit(first: Phrase, phrases: list[Phrase]) -> bool:
+    """A row that opens with "€ 1,000" instead of a label."""
+    return not phrases and is_unit_line(first.text)
 
 
 def _is_label(first: Phrase, amounts: list[Amount], phrases: list[Phrase], others: int) -> bool:

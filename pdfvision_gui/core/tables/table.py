@@ -237,7 +237,7 @@ def _header_height(upward: Sequence[Line], zone: _Zone) -> int:
             break
         if not zone.is_header(line):
             # The heading of the labels may take lines of its own between those of the columns.
-            if index - height > 1 or gap > 0.3:
+            if index - height > 1 or gap > 0.5:
                 break
         elif len(line.phrases) == 1 and is_unit_line(line.text):
             over = upward[index + 1 : index + 2]
