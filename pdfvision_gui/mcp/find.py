@@ -60,7 +60,7 @@ class FindInDocument(Call):
 
     def answer(self, setting: Setting) -> Answer:
         document = setting.root.open(self.file_path)
-        ocr, queries = setting.ocr_if(self.ocr), self._lenient_queries()
+        ocr, queries = setting.ocr_if(self.ocr), self.lenient_queries()
         same = {"query", "match_mode", "case_sensitive", "ocr"}
         cursors = Cursors(self.name, document, self.model_dump(include=same, by_alias=True))
         start = Position() if self.cursor is None else cursors.position(self.cursor)
@@ -96,7 +96,7 @@ class FindInDocument(Call):
             answer["nextCursor"] = cursors.at(resume)
         return answer
 
-    def _lenient_queries(self) -> list[Query]:
+    def lenient_queries(self) -> list[Query]:
         """The search of the window and the command line, which finds all that we do, and more."""
         words = _MARKDOWN_SIGNS.sub(" ", self.query).strip() or self.query
         options = SearchOptions(

@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 
+from pdfvision_gui.core.query import may_hold_match
 from pdfvision_gui.core.resources import resource_path
+from pdfvision_gui.mcp.find import FindInDocument
+from pdfvision_gui.mcp.pages import PageText
 from tests.agent.documents import HEADING, table
 from tests.pdfs import column, raw_pdf
 
@@ -20,6 +23,10 @@ def lines(agent, make):
     return lambda pieces: [line for line in agent.lines(make(pieces)) if line]
 
 
+def bold(pieces):
+    return [(*piece, {"fontname": "hebo"}) for piece in pieces]
+
+
 def rows(lines):
     return [line for line in lines if not line.startswith("|---")]
 
@@ -28,6 +35,29 @@ def test_larger_type_makes_a_higher_heading(lines):
     page = [(72, 70, "Loan terms", HEADING), (72, 110, "Interest", {"fontsize": 12})]
 
     assert lines(page + column(72, 140, BODY)) == ["# Loan terms", "## Interest", " ".join(BODY)]
+
+
+def test_each_bold_line_over_a_text_is_a_heading(lines):
+    titles = ["ARTICLE II", "Item 6. Selected Financial Data."]
+    page = bold(column(72, 100, titles)) + column(72, 125, BODY)
+
+    assert lines(page) == [*(f"### {title}" for title in titles), " ".join(BODY)]
+
+
+def test_a_bold_heading_that_wraps_is_one_line(lines):
+    title = ["Interest on Advances Made to the Borrower and to Each of Its Listed", "Subsidiaries"]
+
+    assert (
+        lines(bold(column(72, 100, title)) + column(72, 125, BODY))[0] == f"### {' '.join(title)}"
+    )
+
+
+def test_bold_words_within_a_sentence_and_bold_sentences_are_no_headings(lines):
+    stressed = [BODY[0], "Made By The Lender Or By One Of Its Agents Under This Agreement", BODY[1]]
+    first, second, third = column(72, 100, stressed)
+    warning = bold([(72, 170, "Late payment ends this agreement without any further notice.")])
+
+    assert not any(line[0] == "#" for line in lines([first, *bold([second]), third, *warning]))
 
 
 def test_a_paragraph_is_one_line_with_its_words_mended(agent, make):
@@ -183,6 +213,9 @@ def real(shared, make):
             "|Purchases of property, plant and equipment (PP&E)|(1,577)|(1,373)|(1,420)|",
         ),
         ("3m-10k-2018.pdf", 59, "|Supplemental share information|2018|2017|2016|"),
+        ("3m-10k-2018.pdf", 60, "### Consolidated Statement of Cash Flows"),
+        ("pepsico-credit-agreement.pdf", 22, "### Section 2.01 The Advances."),
+        ("dpr-paper-two-column.pdf", 5, "### 5.1 Main Results"),
         ("hebrew-indicators-table.pdf", 1, "|||2009|2010|2011|2012|2013|2014|"),
         ("japanese-earnings-tables.pdf", 1, "|剰余金の配当|||△525||△525|"),
         ("mixed-finland-report.pdf", 5, "|Country|ISCED 0-2|ISCED 3-4|ISCED 5-6|"),
@@ -191,3 +224,25 @@ def real(shared, make):
 )
 def test_real_pages(agent, real, name, page, line):
     assert line in agent.lines(real(name), page)
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [
+        ("3m-10k-2018.pdf", 59),
+        ("federal-register-three-column.pdf", 1),
+        ("health-survey-rotate-180.pdf", 1),
+        ("japanese-earnings-tables.pdf", 1),
+        ("form-filled-job-application.pdf", 1),
+    ],
+)
+def test_no_page_is_ruled_out_for_a_line_that_its_markdown_has(engine, shared, name, page):
+    text = PageText(engine.open(shared / "corpus" / name).page(page))
+
+    def ruled_out(line):
+        call = FindInDocument.parse({"filePath": name, "query": line[:200]})
+        return not may_hold_match(text.page.survey, call.lenient_queries())
+
+    assert text.lines and not [
+        line.text for line in text.lines if line.text and ruled_out(line.text)
+    ]

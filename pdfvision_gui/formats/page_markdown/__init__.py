@@ -1,6 +1,6 @@
 """A page as Markdown that knows where each of its characters is printed.
 
-Rows, cells and font sizes decide the structure. The layout model would cost a second a page.
+Rows, cells and type decide the structure. The layout model would cost a second a page.
 """
 
 from pdfvision_gui.formats.page_markdown.blocks import markdown_lines

@@ -57,7 +57,10 @@ def table_lines(strips: Sequence[Strip], joiner: Joiner) -> Iterator[Line]:
     for index, strip in enumerate(strips):
         cells = _cells(strip, columns)
         close = index and strips[index - 1].gap_to(strip) < 0.5
-        if close and (_stacks_under if index < body_start else _goes_on)(rows[-1], cells):
+        in_header = close and index < body_start
+        bold = strip.row.bold and strips[index - 1].row.bold
+        stacked = in_header and _stacks_under(rows[-1], cells, bold=bold)
+        if stacked or (close and _goes_on(rows[-1], cells)):
             for column, phrase in cells.items():
                 above = rows[-1].get(column)
                 rows[-1][column] = joiner.join(above, phrase) if above else phrase
@@ -119,13 +122,13 @@ def _goes_on(above: _Cells, cells: _Cells) -> bool:
     return all(cells[column].text[0].islower() and above[column].has_words for column in shared)
 
 
-def _stacks_under(above: _Cells, cells: _Cells) -> bool:
+def _stacks_under(above: _Cells, cells: _Cells, *, bold: bool) -> bool:
     """The same within a header, whose lines may each start with a capital."""
     heads = cells.keys() - {0}
-    # A row with a label is no header, and a header over several columns is not one column's.
-    labelled = 0 in cells and not cells[0].text.startswith("(")
+    # A plain row with a label is no header, and a header over several columns is not one column's.
+    labelled = 0 in cells and not (bold or cells[0].text.startswith("("))
     grouped = 2 * len(heads & above.keys()) <= len(heads)
-    return _goes_on(above, cells) or not (labelled or grouped)
+    return not (labelled or grouped)
 
 
 def _row(cells: _Cells, count: int) -> Line:

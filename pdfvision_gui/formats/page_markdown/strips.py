@@ -21,6 +21,7 @@ _CUT = re.compile(r"(?: ?[.·…]){5,} ?| ?\ufffd{8,}$|(?<=[\d%)]) (?=[$€£¥]
 _CURRENCY = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹]\(?")
 _CLOSES_FIGURE = re.compile(r"[)%]{1,2}")
 _LETTER = re.compile(r"[^\W\d_]")
+_NOTE_MARK = re.compile(r"\(\d\)")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{0,4})?\*?")
 # In ems.
 _WIDEST_SPACE = 0.9
@@ -82,8 +83,14 @@ class Strip:
 
     @property
     def has_figures(self) -> bool:
-        """Beyond its label, and other than years."""
-        return any(not (p.has_words or _YEAR.fullmatch(p.text)) for p in self.phrases[1:])
+        """Beyond its label, and other than years or the mark of a footnote among words."""
+        cells = self.phrases[1:]
+        figures = [
+            cell.text for cell in cells if not (cell.has_words or _YEAR.fullmatch(cell.text))
+        ]
+        if any(cell.has_words for cell in cells):
+            return not all(map(_NOTE_MARK.fullmatch, figures))
+        return bool(figures)
 
     @property
     def names_years(self) -> bool:

@@ -56,14 +56,22 @@ class Joiner:
         rows = [strip.whole for strip in block]
         width = max(row.frame.width for row in rows)
         flows = width > _WIDE_EMS * block[0].row.size or _is_running_text(rows)
-        paragraph = rows[0]
-        for (strip, below), (upper, lower) in zip(pairwise(block), pairwise(rows), strict=True):
-            wraps = _wraps(upper, lower, width, strip.row.size, flows=flows)
-            if strip.breaks_word or (wraps and not (strip.is_filled_in or below.is_filled_in)):
-                paragraph = self.join(paragraph, lower, breaks_word=strip.breaks_word)
+        return self._joined(block, width, flows=flows)
+
+    def titles(self, rows: Sequence[Strip], below: Sequence[Strip]) -> Iterator[Phrase]:
+        """A title wraps only where it fills the column, whose width the rows `below` show."""
+        width = max(strip.row.frame.width for strip in (*rows, *below))
+        return self._joined(rows, width, flows=True)
+
+    def _joined(self, block: Sequence[Strip], width: float, *, flows: bool) -> Iterator[Phrase]:
+        paragraph = block[0].whole
+        for upper, lower in pairwise(block):
+            wraps = _wraps(upper.whole, lower.whole, width, upper.row.size, flows=flows)
+            if upper.breaks_word or (wraps and not (upper.is_filled_in or lower.is_filled_in)):
+                paragraph = self.join(paragraph, lower.whole, breaks_word=upper.breaks_word)
             else:
                 yield paragraph
-                paragraph = lower
+                paragraph = lower.whole
         yield paragraph
 
 
