@@ -1,5 +1,7 @@
 """The `pdfvision` command: choose the job, and turn every failure into a message."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,6 +14,8 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _spare_the_collector()
     # Programs read reports as UTF-8, whatever the console's code page is.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -38,6 +42,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             " Run again with PDFVISION_DEBUG=1 and report what it prints."
         )
     return status
+
+
+def _spare_the_collector() -> None:
+    """Looking for cycles, of which we make few, would take a fifth of a short run."""
+    gc.set_threshold(200_000, 2, 2)
+    atexit.register(gc.freeze)
 
 
 def _dispatch(argv: list[str]) -> int:

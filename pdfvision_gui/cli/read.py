@@ -1,11 +1,10 @@
 """`pdfvision PDF`: read, search and crop one PDF, several, or a folder."""
 
 import argparse
-import itertools
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pdfvision_gui.cli.flags import build_parser, parse_flags
@@ -16,13 +15,10 @@ from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import (
     FileMissing,
     InvalidArgument,
-    OcrUnavailable,
-    PdfVisionError,
-    WriteFailed,
 )
 from pdfvision_gui.services.engine import Engine
 from pdfvision_gui.services.folder import find_pdfs
-from pdfvision_gui.services.report import Report, failure_report
+from pdfvision_gui.services.report import Report
 
 
 def run(argv: list[str]) -> int:
@@ -39,52 +35,18 @@ def run(argv: list[str]) -> int:
         Engine(use_cache=not flags.no_cache, fork=True) as engine,
     ):
 
-        def report(path: Path, pictures: Path, position: str = "") -> Report:
-            progress.subject = position + path.name
-            with progress:
-                return job.report(engine.open(path, password), pictures)
+        def report(path: Path, subfolder: str = "", position: str = "") -> Report:
+            with progress.about(position + path.name):
+                return job.report(engine.open(path, password), folder / subfolder)
 
         if len(flags.paths) == 1 and not Path(flags.paths[0]).is_dir():
-            print_report(report(paths[0], folder), flags.format)
+            print_report(report(paths[0]), flags.format)
         else:
-            print_reports(_each(paths, folder, report, progress), flags.format)
+            from pdfvision_gui.cli.several import reports_on
+
+            with closing(reports_on(paths, report, progress, engine.close)) as reports:
+                print_reports(reports, flags.format)
     return 0
-
-
-def _each(
-    paths: list[Path],
-    folder: Path,
-    report: Callable[[Path, Path, str], Report],
-    progress: ProgressLine,
-) -> Iterator[Report]:
-    """A file that fails is listed. If all do, that is an error, so stdout waits for a success."""
-    waiting: list[Report] = []
-    any_read = False
-    for index, (path, name) in enumerate(zip(paths, _folder_names(paths), strict=True), 1):
-        try:
-            waiting.append(report(path, folder / name, f"file {index} of {len(paths)}, "))
-            any_read = True
-        except (OcrUnavailable, WriteFailed):
-            raise  # No fault of this file, and the next would meet it too.
-        except PdfVisionError as error:
-            progress.warn(f"Not searched: {path}: {error}")
-            waiting.append(failure_report(path, error))
-        if any_read:
-            yield from waiting
-            waiting.clear()
-    if not any_read:
-        raise PdfVisionError("None of the PDFs could be read.", "See the lines above.")
-
-
-def _folder_names(paths: list[Path]) -> Iterator[str]:
-    """A folder of pictures for each PDF, since all have a page 1."""
-    taken = set()
-    for path in paths:
-        stem = path.stem.strip(". ") or "document"
-        names = (stem if n == 1 else f"{stem}-{n}" for n in itertools.count(1))
-        name = next(name for name in names if name.casefold() not in taken)
-        taken.add(name.casefold())
-        yield name
 
 
 def _pdfs(given: list[str]) -> list[Path]:

@@ -7,14 +7,15 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pdfvision_gui.core.errors import PageTimedOut
 from pdfvision_gui.workers.child import READY
 from pdfvision_gui.workers.forked import Forked
 from pdfvision_gui.workers.lifeline import NAME_VARIABLE, kill_descendants
+from pdfvision_gui.workers.watchdog import Watchdog
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -42,6 +43,7 @@ class WorkerProcess:
         self._name = os.urandom(6).hex()
         self._environment = {**_ONE_THREAD, NAME_VARIABLE: self._name}
         self._lock = threading.Lock()
+        self._watchdog = Watchdog(self.kill)
 
     @property
     def pid(self) -> int | None:
@@ -79,7 +81,7 @@ class WorkerProcess:
     def wait_until_ready(self) -> None:
         if not self._ready:
             assert self._child and self._child.stdout
-            with self._deadline(_START_SECONDS):
+            with self._watchdog.within(_START_SECONDS):
                 self._ready = self._child.stdout.read(1) == READY
             if not self._ready:
                 self.stop()
@@ -90,15 +92,14 @@ class WorkerProcess:
         assert child and child.stdin and child.stdout
         # Wrapped twice, so that a task that cannot be unpickled leaves the pipe in step.
         request = pickle.dumps(pickle.dumps(task))
-        late = None
         try:
-            child.stdin.write(request)
-            child.stdin.flush()
-            with self._deadline(seconds) as late:
+            with self._watchdog.within(seconds):
+                child.stdin.write(request)
+                child.stdin.flush()
                 result, error = pickle.load(child.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self._bury()
-            if late:
+            if self._watchdog.acted:
                 raise PageTimedOut(f"This page took more than {seconds:g} seconds.") from None
             raise WorkerDied from None
         if error:
@@ -121,6 +122,7 @@ class WorkerProcess:
                         kill(pid, signal.SIGKILL)
 
     def stop(self) -> None:
+        self._watchdog.close()
         self.kill()
         with self._lock:  # Once the child is waited for, its number may go to another process.
             child, self._child, self._ready = self._child, None, False
@@ -135,20 +137,3 @@ class WorkerProcess:
 
         self.stop()
         remove_folders_of(self._name)
-
-    @contextmanager
-    def _deadline(self, seconds: float) -> Iterator[list[bool]]:
-        """Kill the child if the block outlasts `seconds`. The list is empty until then."""
-        late: list[bool] = []
-
-        def give_up() -> None:
-            late.append(True)
-            self.kill()
-
-        timer = threading.Timer(seconds, give_up)
-        timer.daemon = True
-        timer.start()
-        try:
-            yield late
-        finally:
-            timer.cancel()
