@@ -19,7 +19,7 @@ def run(argv: list[str]) -> int:
     if flags.pack is None:
         print(f"pdfvision: No pack was given.\n\n{parser.format_help()}", end="", file=sys.stderr)
         return NO_INPUT
-    with Engine(use_cache=False) as engine, ProgressLine() as progress:
+    with Engine(use_cache=False, fork=True) as engine, ProgressLine() as progress:
         progress.subject = flags.pack.name
         tell = progress.counter("pictures")
         result = verify_pack(

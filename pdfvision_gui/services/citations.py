@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from pdfvision_gui.core.claims import Claim, InvalidClaim
@@ -16,6 +17,8 @@ FORMAT_NAMES = tuple(detect.FORMATS)
 def read_claims(path: str | os.PathLike[str], format: str | None = None) -> list[Claim]:
     """Never empty. A row that cannot be checked as it is written has a `problem`."""
     path = Path(path)
+    if path.is_dir() and format is None and (packed := _claims_of_pack(path)):
+        return packed
     try:
         with path.open("rb") as stream:
             data = stream.read(CLAIMS_FILE_BYTES + 1)
@@ -23,7 +26,7 @@ def read_claims(path: str | os.PathLike[str], format: str | None = None) -> list
         raise FileMissing(f"{path} does not exist.") from None
     except OSError as error:
         if path.is_dir():
-            raise NotAFile(f"{path} is a folder.", "Give a file of claims or citations.") from None
+            raise NotAFile(f"{path} is a folder.", "Give a file of claims, or a pack.") from None
         raise FileUnreadable(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > CLAIMS_FILE_BYTES:
         raise LimitExceeded(
@@ -41,3 +44,19 @@ def claims_from_json(data: object, format: str | None = None) -> list[Claim]:
     if isinstance(data, str):
         return detect.from_text(data, format)
     return detect.from_data(data, format)
+
+
+def _claims_of_pack(folder: Path) -> list[Claim]:
+    """Each that cites something, tied to the PDF that it was checked against."""
+    from pdfvision_gui.services.pack import is_pack, read_pack
+
+    entries = read_pack(folder) if is_pack(folder) else []
+    return [
+        replace(
+            entry.claim,
+            file=entry.finding.file or entry.claim.file,
+            sha256=entry.claim.sha256 or entry.finding.sha256,
+        )
+        for entry in entries
+        if entry.finding
+    ]

@@ -256,3 +256,17 @@ def test_a_picture_cannot_show_more_than_is_compared():
     assert "readable PNG" in difference(saved(picture, format="BMP"), drawn)
     assert "readable PNG" in difference(drawn[:200], drawn)
     assert "size" in difference(saved(picture.crop((0, 0, 60, 48))), drawn)
+
+
+def test_checking_a_pack_again_shows_a_status_that_was_forged(run, pack):
+    manifest = manifest_of(pack)
+    manifest["claims"][1]["finding"]["status"] = "confirmed"
+    reseal(pack, manifest)
+
+    status, out, _ = run("check", pack, "--json")
+
+    assert (run("verify", pack)[0], status) == (0, 3)
+    assert [(check["id"], check["status"]) for check in json.loads(out)["checks"]][:2] == [
+        ("sales", "confirmed"),
+        ("term", "differs"),
+    ]

@@ -48,6 +48,9 @@ _OTHER_FILES = {
     ),
 }
 _JSON = re.compile(r'\s*(?:\{|\[\s*[]["{])')
+_JSON_LINE = re.compile(r'^[ \t]*(?:\{\s*"|\[\s*\{)', re.MULTILINE)
+_FENCED = re.compile(r"```[^\r\n]*[\r\n](.*)```", re.DOTALL)
+"""As it is copied from a chat."""
 _TOON = re.compile(r"\s*(?:file: |\[\d+]\S*:)")
 _NOT_BLANK = re.compile(r"\S")
 
@@ -66,6 +69,8 @@ def from_bytes(data: bytes, name: str | None = None) -> list[Claim]:
 
 
 def from_text(text: str, name: str | None = None) -> list[Claim]:
+    if fenced := _FENCED.fullmatch(text.strip()):
+        text = fenced[1]
     if not text.strip():
         raise InvalidClaim("It is empty.", "Give a file that holds claims or citations.")
     if _JSON.match(text):
@@ -78,8 +83,17 @@ def from_text(text: str, name: str | None = None) -> list[Claim]:
         raise InvalidClaim(
             "It is XML or Markdown, which are not read.", "Write the report with --json or --toon."
         )
-    _require_own(name)
-    return _numbered(csv_file.read(text))
+    try:
+        _require_own(name)
+        return _numbered(csv_file.read(text))
+    except InvalidClaim:
+        if start := _JSON_LINE.search(text):
+            line = text.count("\n", 0, start.start()) + 1
+            raise InvalidClaim(
+                f"Other text stands before the JSON that starts in line {line}.",
+                "Delete all but the JSON.",
+            ) from None
+        raise
 
 
 def from_data(data: object, name: str | None = None) -> list[Claim]:
@@ -131,10 +145,11 @@ def _numbered(claims: Iterable[Claim], name: str | None = None) -> list[Claim]:
 def _decoded(data: bytes) -> str:
     import chardet
 
-    guess = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)
+    era = chardet.EncodingEra.MODERN_WEB  # What today's systems write; fewer to mistake it for.
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
     try:
-        return data.decode(guess["encoding"] or "utf-8")
-    except UnicodeError:
+        return data.decode(str(found["encoding"]))
+    except (LookupError, UnicodeError):
         raise InvalidClaim("It is not text.", "Save it as UTF-8 JSON or CSV, or as XLSX.") from None
 
 

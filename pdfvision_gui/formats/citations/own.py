@@ -27,6 +27,7 @@ _SPELLINGS = {
     "sha256": ("sha256",),
 }
 _PAGE_WORD = re.compile(r"\b(?:pages?|pp|pg|p)(?![a-z])\.?", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"\d(?:\.\d+)?E\+\d+", re.IGNORECASE)
 _MOST_PAGES = 100_000
 
 
@@ -106,7 +107,7 @@ def claim_of(row: Mapping[str, Any], where: str, problem: str | None = None) -> 
 def _pages(value: object) -> tuple[int, ...]:
     if isinstance(value, list):
         return tuple(dict.fromkeys(map(values.page_number, value)))
-    if not isinstance(value, str):
+    if not isinstance(value, str) or _SCIENTIFIC.fullmatch(value):
         return (values.page_number(value),)
     # A spreadsheet may write page 2 as 2.0 or 2,00.
     written = re.sub(r"[.,]0{1,2}$", "", _PAGE_WORD.sub("", value).strip().lstrip("'"))

@@ -1,4 +1,7 @@
-"""Reports of pdfvision, ours and the original's: compact or full, one or several."""
+"""Reports of pdfvision, ours and the original's: compact or full, one or several.
+
+An answer of the MCP tool `find_in_document` counts as a compact report.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ def recognises(data: object) -> bool:
 
 
 def _is_report(report: Json) -> bool:
-    return "file" in report and any(
+    return ("file" in report or "filePath" in report) and any(
         isinstance(report.get(key), list | int)
         for key in ("totalPages", "matches", "regions", "coverageComplete")
     )
@@ -24,7 +27,7 @@ def _is_report(report: Json) -> bool:
 
 def read(data: object) -> Iterator[Claim]:
     for report in values.outermost(data, _is_report):
-        file, sha256 = text(report["file"]), text(report.get("sha256"))
+        file, sha256 = text(report.get("file", report.get("filePath"))), text(report.get("sha256"))
         for claim in _claims(report):
             yield replace(claim, file=file, sha256=sha256 and sha256.lower())
 
@@ -38,7 +41,7 @@ def _claims(report: Json) -> Iterator[Claim]:
         for page in pages
         for match in objects(page.get("matches"))
     ]
-    queries = dict(enumerate(values.items(report.get("queries"))))
+    queries = dict(enumerate(values.items(report.get("queries", report.get("query")))))
     for number, match in enumerate(matches, 1):
         yield read_or_flag(f"Match {number}", _match, match, queries)
     regions = values.items(report.get("regions")) + [
@@ -52,7 +55,7 @@ def _claims(report: Json) -> Iterator[Claim]:
 
 def _match(match: object, queries: dict[int, object]) -> Claim:
     pages = [dig(match, "page"), *filter(None, [dig(match, "continues", "page")])]
-    index = dig(match, "queryIndex")
+    index = dig(match, "queryIndex") or 0
     return Claim(
         "",
         pages=tuple(map(values.page_number, pages)),
