@@ -36,13 +36,13 @@ def sketched_pdf(path, *sketches, rotation=0):
     return path
 
 
-def scanned(path, dpi=200):
+def scanned(path, dpi=300):
     """A copy of the PDF that holds only pictures of its pages."""
     scan = pymupdf.open()
     for page in pymupdf.open(path):
         copy = scan.new_page(width=page.rect.width, height=page.rect.height)
         copy.insert_image(copy.rect, pixmap=page.get_pixmap(dpi=dpi, colorspace="gray"))
-    scan.save(target := path.with_stem(f"{path.stem}-scan"))
+    scan.save(target := f"{path}-scan.pdf")
     return target
 
 

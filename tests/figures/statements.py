@@ -12,6 +12,22 @@ class Statement(NamedTuple):
     false: list[str]
 
 
+CASH_FLOWS = """
+    The company makes tape and glue, and sells both of them in more than seventy countries.
+
+
+    Statement of Cash Flows
+
+    (Millions of dollars)                   2018         2017
+    Operating activities
+      Net income                           5,363        4,869
+      Depreciation                         1,488        1,544
+    Investing activities
+      Acquisitions                            13      (2,023)
+      Purchases of plant                 (1,577)      (1,373)
+      Sales of plant                         262           49
+    """
+
 STATEMENTS = {
     "shares in thousands": Statement(
         [
@@ -375,5 +391,81 @@ STATEMENTS = {
         ],
         [("$377 million", "Software", "2024"), ("$812,000", "Finance director", "2024")],
         ["$812 million", "$377,000", "46 thousand", "46 million"],
+    ),
+    "a currency that ends a label": Statement(
+        [
+            """
+            EUR million                       Q4/2023     Q4/2022
+            Net sales                         5,707.1     7,449.0
+            Personnel, end of period           86,689      86,896
+            Copper produced (kt)                1,717       1,574
+            Earnings per share, EUR              0.10        0.16
+            """
+        ],
+        [("€7.4bn", "Net sales", "Q4/2022"), ("€0.10", "Earnings per share, EUR", "Q4/2023")],
+        ["86.7 billion", "1.7 billion", "€0.16 million"],
+    ),
+    "people in thousands": Statement(
+        [
+            """
+            [Numbers in thousands]             2022        2023
+            Civilian population             264,708     267,822
+            Unemployment rate                   3.4         3.5
+            """
+        ],
+        [("267.8 million", "Civilian population", "2023"), ("3.4%", "Unemployment rate", "2022")],
+        ["3,400", "$3.5"],
+    ),
+    "amounts below rates": Statement(
+        [
+            """
+            (in millions)                      2023        2022
+            Revenue                         $ 4,120     $ 3,300
+              Growth                            25%         12%
+            Gross margin                        905         880
+            Employees benefits payable          211         212
+            Per share of common stock
+              Net income
+                Basic                       $ 18.36      $ 8.15
+            """
+        ],
+        [
+            ("$905 million", "Gross margin", "2023"),
+            ("$212 million", "Employees benefits payable", "2022"),
+            ("$18.36", "Net income: Basic", "2023"),
+        ],
+        ["905%", "$18.36 million"],
+    ),
+    "figures in a label": Statement(
+        [
+            """
+            (Dollars and shares in thousands)                     2023        2022
+            Receivables, less allowances of $1,235             $ 4,131     $ 4,667
+            Capital (305,112 shares)                             3,051       3,040
+            """
+        ],
+        [
+            ("$1.2 million", "Receivables, less allowances of $1,235", None),
+            ("305.1 million", "Capital (305,112 shares)", None),
+        ],
+        ["$305.1 million"],
+    ),
+    "parts under one header": Statement(
+        [
+            """
+                                          «Gain on»      «Loss on»
+            Year 2018                      «swaps»       «options»
+            (Millions)                     «Amount»      «Amount»
+            Currencies                      $   151        $   95
+            Interest                             18            11
+
+            Year 2017
+            (Millions)                     «Amount»      «Amount»
+            Currencies                      $   305        $   28
+            Interest                             16            12
+            """
+        ],
+        [("$28 million", "Currencies", "Loss on options Amount")],
+        [],
     ),
 }

@@ -37,6 +37,14 @@ FOUND = [
     ("94k", "We employed 93,516 people.", "93,516"),
     ("2.5x", "Leverage stood at 2.5x at the end.", "2.5x"),
     ("$1,250", "Total due: 1,250.00", "1,250.00"),
+    ("69.9", "The two scores were 69.9/86.3 in all.", "69.9"),
+    ("86.3", "The two scores were 69.9/86.3 in all.", "86.3"),
+    ("1980", "As the MD&A says, we hired 1,980 people.", "1,980"),
+    ("$6205", "The office in Des Moines paid $6,205.", "$6,205"),
+    ("1577", "Others [1,2] and [4,17] drew the 1,577 samples.", "1,577"),
+    ("over $30 billion", "Sales were $32,765 million in all.", "$32,765 million"),
+    ("nearly $33 billion", "Sales were $32,765 million in all.", "$32,765 million"),
+    ("capex of $1.58bn", "We spent $1,577 million on plant.", "$1,577 million"),
     ("£0.10", "Of £4m, we paid 10p a share.", "10p"),
     ("$1,577 million", "In that year the company spent a total of $1,577\nmillion on it.", None),
     ("$1,577 million", "In that year the company spent in all $1,577 mil-\nlion on it.", None),
@@ -74,6 +82,8 @@ NOT_FOUND = [
     ("$2.01", "It is laid down in Section 2.01"),
     ("12", "The notes pay 12½% a year."),
     ("10", "The rate was 10⁻⁵ at first."),
+    ("over $33 billion", "Sales were $32,765 million in all."),
+    ("under $32 billion", "Sales were $32,165 million in all."),
     ("2 thousand", "It was founded in 2004 by two people."),
 ]
 
@@ -102,6 +112,8 @@ def test_part_of_a_number_or_another_unit_is_no_match(sketch, find, claim, sente
         ("-3.5%", "Sales rose by 3.5 percent in May.", True, True),
         ("-3.5%", "The margin fell to 3.5 percent in May.", True, True),
         ("+3.5%", "Sales fell by 3.5 percent in May.", True, True),
+        ("down 3.5%", "Sales rose by 3.5 percent in May.", True, True),
+        ("up 3.5%", "Sales fell by 3.5 percent in May.", True, True),
         ("$12 million", "One sale ($12 million) is still open.", False, False),
     ],
 )

@@ -49,8 +49,9 @@ _AFTER = re.compile(
     r"(?! ?[(\-–−]?\.?\d)(?!(?<=[$£])\t))?"
     r"(?P<closed_late>[ \t]?\))?"
 )
-_NAME_BEFORE = re.compile(r"(?:[A-Za-z_]|[A-Z]-|\d[a-z]-|\d[/:]|\d-\d+-)\Z")
-_NAME_AFTER = re.compile(r"[A-Z_]|[a-z]+-?\d|[/:]\d|-\d+-\d|-[A-Z]\b")
+_NAME_BEFORE = re.compile(r"(?:[A-Za-z_]|[A-Z]-|\d[a-z]-|\d:|(?<![\d.])\d+/|\d-\d+-)\Z")
+_NAME_AFTER = re.compile(r"[A-Z_]|[a-z]+-?\d|:\d|/\d++(?!\.\d)|-\d+-\d|-[A-Z]\b")
+"""Dates and fractions are names too, but 69.9/86.3 is a pair of figures."""
 _GOES_ON = re.compile(r" ?[¼-¾⅐-⅞]|[ -]\d\d?/\d\d? ?%|⁻")
 """A fraction or an exponent, which is not read."""
 _MINUS_LAST = re.compile(r"\t(?!(?:19|20)\d\d-)[$€£]?[\d.,]+[-−](?=[\t\n\f]|\Z)")

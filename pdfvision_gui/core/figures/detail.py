@@ -45,6 +45,7 @@ class FigureDetail:
             "scale": self.scale,
             "rowLabel": self.row_label,
             "columnHeader": self.column_header,
+            "explanation": self.describe(),
         }
 
     def describe(self) -> str:

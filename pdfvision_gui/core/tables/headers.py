@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.figures.declarations import is_unit_line
@@ -99,7 +100,8 @@ def _parted(
         or abs(part.box.centre[0] - columns[index].centre[0]) < 0.2 * table.zone.em
         for index, part in zip(groups, parts, strict=True)
     )
-    return parts if lowest or aligned else [phrase]
+    apart = all(a.box.x_overlap(b.box) < -0.6 * table.zone.em for a, b in pairwise(parts))
+    return parts if lowest or aligned or apart else [phrase]
 
 
 def _in_equal_groups(
