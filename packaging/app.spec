@@ -65,7 +65,7 @@ found = Analysis(
         *collect_submodules("opentelemetry"),
         "pymupdf.layout",
     ],
-    excludes=["PySide6.QtNetwork", "pymupdf4llm", "readline", "setuptools", "tkinter"],
+    excludes=["IPython", "PySide6.QtNetwork", "pymupdf4llm", "readline", "setuptools", "tkinter"],
     hookspath=[str(HERE / "hooks")],
 )
 (WORK / "THIRD-PARTY-NOTICES.txt").write_text(

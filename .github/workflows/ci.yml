@@ -38,17 +38,19 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - name: Get Qt's libraries, Tesseract, the validators and a screen
-        if: runner.os == 'Linux'
-        run: bash packaging/linux/get-build-packages
+      - if: runner.os == 'Linux'
+        run: packaging/linux/build
       - name: Get Tesseract and Inno Setup
         if: runner.os == 'Windows'
         run: choco install --no-progress -y tesseract innosetup
       - name: Get Tesseract
         if: runner.os == 'macOS'
         run: brew install tesseract
-      - run: python -m pip install ".[mcp]" pyinstaller
-      - run: python packaging/build_app.py
+      - if: runner.os != 'Linux'
+        shell: bash
+        run: |
+          python -m pip install ".[app]"
+          python packaging/build_app.py
       - uses: actions/upload-artifact@v4
         with:
           name: pdfvision-${{ runner.os }}
