@@ -8,13 +8,14 @@ from pdfvision_gui.core.page import TextStatus
 from pdfvision_gui.mcp.call import Answer, Call, FilePath, Setting
 from pdfvision_gui.mcp.pages import OCR_PROVIDER, PageText, warnings_of
 
-_MOST_PAGES_LAID_OUT = 200
+_MOST_PAGES_LAID_OUT = 50
+"""This is often an agent's first call, and finding tables costs four times a survey."""
 _WITHOUT_TEXT = TextStatus.EMPTY, TextStatus.EMPTY_WITH_VISUALS
 
 
 class DescribeDocument(Call):
-    """Sum up one PDF: its page count, which pages need OCR or hold tables, and what this server
-    can do. Each page is judged on its own. The other tools work without this call.
+    """Sum up one PDF: its page count, which pages need OCR or (in a short PDF) hold tables, and
+    what this server can do. Each page is judged on its own. No other tool needs this call.
     """
 
     name = "describe_document"

@@ -138,8 +138,9 @@ class _Findings:
         self.matches: list[Answer] = []
         self.near: list[Hit] = []
         self.resume: Position | None = None
+        self.whole_line = call.match_mode == "exact"
         self._pattern = LinePattern(
-            call.query, whole_line=call.match_mode == "exact", case_sensitive=call.case_sensitive
+            call.query, whole_line=self.whole_line, case_sensitive=call.case_sensitive
         )
         self._start = start
         self._most = call.max_results
@@ -183,3 +184,5 @@ def _notes(coverage: Coverage, found: _Findings, *, truncated: bool) -> Iterator
         yield "The search is not finished: pass nextCursor to go on."
     if found.near:
         yield "The same words are also printed in a form that is not literally equal: nearMatches."
+    if found.near and found.whole_line:
+        yield "A heading's line starts with one to three # and a space."

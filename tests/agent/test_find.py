@@ -81,7 +81,8 @@ def test_only_the_letters_a_to_z_are_folded(agent, make):
 def test_exact_finds_a_heading_and_not_a_mention_of_it(agent):
     assert pages_of(agent.find(REPORT, "3. Risks")) == [2, 3]
     assert places(agent.find(REPORT, "# 3. Risks", matchMode="exact")) == [(3, 1)]
-    assert places(agent.find(REPORT, "3. Risks", matchMode="exact")) == []
+    bare = agent.find(REPORT, "3. Risks", matchMode="exact")
+    assert (places(bare), bare["pagesWithNearMatches"], "#" in bare["note"]) == ([], [3], True)
     lower = agent.find(REPORT, "# 3. risks", matchMode="exact", caseSensitive=False)
     assert places(lower) == [(3, 1)]
 

@@ -1,8 +1,9 @@
+import os
 import shutil
 
 import pytest
 
-from tests.agent.client import pages_of
+from tests.agent.client import pages_of, serving
 from tests.agent.documents import with_scans
 
 AGREEMENT = "supply-agreement.pdf"
@@ -63,3 +64,18 @@ def test_a_citation_of_a_scan_is_unreadable_until_ocr_is_asked_for(ocr_agent):
         return ocr_agent.call("check_citations", citations=citations, **options)["summary"]
 
     assert (summary(), summary(ocr=True)) == ({"unreadable": 1}, {"confirmed": 1})
+
+
+@needs_tesseract
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in is a shell script")
+def test_a_tesseract_that_fails_is_an_error_and_not_a_blank_page(root, make, tmp_path):
+    real, broken = shutil.which("tesseract"), tmp_path / "tesseract"
+    broken.write_text(f'#!/bin/sh\ncase "$1" in --*) exec "{real}" "$@";; esac\nexit 1\n')
+    broken.chmod(0o755)
+    file = make(["Nobody will read this page."], by=with_scans)
+
+    with serving(root, "--ocr", PATH=f"{tmp_path}{os.pathsep}{os.environ['PATH']}") as agent:
+        reading = agent.refusal("read_pages", filePath=file, ocr=True)
+        finding = agent.refusal("find_in_document", filePath=file, query="Nobody", ocr=True)
+
+    assert reading["error"] == finding["error"] == "ocr_failed"

@@ -3,10 +3,11 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.agent.client import PDFVISION
+from tests.agent.client import PDFVISION, pages_of
 from tests.pdfs import raw_pdf
 
 REPORT = "annual-report.pdf"
@@ -58,6 +59,15 @@ def test_a_bad_argument_is_named(agent, mistake):
 
 def test_an_unknown_tool_is_answered_with_the_known_ones(agent):
     assert "find_in_document" in agent.refusal("search")["recovery"]
+
+
+def test_calls_made_at_once_each_get_their_own_answer(agent, make):
+    file = make(*([(72, 100, f"Sheet {number}.")] for number in range(1, 9)))
+
+    with ThreadPoolExecutor(8) as threads:
+        answers = list(threads.map(lambda n: agent.find(file, f"Sheet {n}."), range(1, 9)))
+
+    assert [pages_of(answer) for answer in answers] == [[number] for number in range(1, 9)]
 
 
 def test_only_json_rpc_reaches_stdout_and_the_server_ends_with_its_input(tmp_path):
