@@ -58,13 +58,6 @@ class Case:
 
 
 @pytest.fixture
-def folder(tmp_path):
-    (tmp_path / "audit").mkdir()
-    filing(tmp_path / "audit/filing.pdf")
-    return tmp_path / "audit"
-
-
-@pytest.fixture
 def case(engine):
     with closing(Case(engine)) as case:
         yield case

@@ -39,11 +39,13 @@ class Refound(NamedTuple):
     """Entries with evidence that stays stale."""
 
 
-def find_again(entries: Sequence[Entry], sources: Sources, cancel: threading.Event) -> Refound:
-    refinder = _Refinder(sources, cancel)
+def find_again(
+    entries: Sequence[Entry], sources: Sources, cancel: threading.Event, language: str = "eng"
+) -> Refound:
+    refinder = _Refinder(sources, cancel, language)
     renewed = {entry.key: refinder.renew(entry) for entry in entries}
     unchecked = [entry for entry in renewed.values() if entry.pdf and not entry.finding]
-    for entry, update in check_entries(unchecked, sources, cancel=cancel):
+    for entry, update in check_entries(unchecked, sources, cancel, language=language):
         renewed[entry.key] = update(entry)
     edits = {old.key: partial(_apply, old, renewed[old.key]) for old in entries}
     changed = {old.key for old in entries if _reading(old) != _reading(renewed[old.key])}
@@ -85,8 +87,8 @@ def _detail(piece: Evidence) -> object:
 
 
 class _Refinder:
-    def __init__(self, sources: Sources, cancel: threading.Event) -> None:
-        self._sources, self._cancel = sources, cancel
+    def __init__(self, sources: Sources, cancel: threading.Event, language: str) -> None:
+        self._sources, self._cancel, self._language = sources, cancel, language
         self.lost: set[str] = set()
 
     def renew(self, entry: Entry) -> Entry:
@@ -125,7 +127,8 @@ class _Refinder:
             wanted, options = old.query, SearchOptions(Mode.FIGURE)
         ocr = None
         if old.hit and old.hit.source is Source.OCR:
-            ocr = Ocr(pages=frozenset(page.number for page in document.surveys() if page.needs_ocr))
+            scans = frozenset(page.number for page in document.surveys() if page.needs_ocr)
+            ocr = Ocr(self._language, scans)
         results = search(document, build_queries([wanted], options), None, ocr, self._cancel)
 
         def likeness(hit: Hit) -> float:

@@ -19,6 +19,7 @@ from pdfvision_gui.ui.review.labels import heading_label, rich_label, small_labe
 from pdfvision_gui.ui.review.places import Place
 from pdfvision_gui.ui.review.rows import Row
 from pdfvision_gui.ui.review.standing import file_name
+from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import (
     Choice,
     as_tooltip,
@@ -71,6 +72,9 @@ class Card(QScrollArea):
         for at, link in enumerate(self._links):
             link.setChecked(at == index and len(self._links) > 1)
 
+    def scroll_to(self, index: int) -> None:
+        self.verticalScrollBar().setValue(self._links[index].y() - 4 if index else 0)
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and getattr(self, "_shown", None):
             self.show_entry(*self._shown)  # type: ignore[misc]
@@ -100,9 +104,9 @@ class Card(QScrollArea):
         name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         reason = _REASONS.get(status, finding.reason if finding else "")
-        yield stack(row(heading, name), *[small_label(reason, wrap=True)] * bool(reason), spacing=2)
-        if choices:
-            yield row(*(_choice(*choice) for choice in choices), None)
+        top = row(heading, name, *(_choice(*choice) for choice in choices))
+        top.setStretch(1, 1)
+        yield stack(top, *[small_label(reason, wrap=True)] * bool(reason), spacing=2)
         if claim.statement:
             yield _section("Claim", markup.plain(claim.statement))
         match = finding.best[0] if finding and finding.best else None
@@ -120,6 +124,7 @@ class Card(QScrollArea):
         link = QToolButton()
         link.setText(f"page {place.page}")
         link.setCheckable(True)
+        link.setStyleSheet(f"QToolButton:enabled {{ color: {colours().accent}; padding: 0; }}")
         link.setFont(small_label().font())
         link.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         link.setEnabled(place.path is not None)
@@ -162,6 +167,7 @@ def _remarks(entry: Entry) -> Iterator[str]:
 def _choice(caption: str, run: Callable[[], object]) -> QWidget:
     made = button(caption, run)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setStyleSheet("padding: 2px 8px")
     return made
 
 

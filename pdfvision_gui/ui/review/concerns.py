@@ -140,7 +140,8 @@ class Concerns(Banner):
         self.refresh()
         self._queue.setFocus()
         sources, cancel = self._inspector.sources, self._scope.cancel
-        self._scope.run(partial(find_again, entries, sources, cancel), found, failed)
+        language = self._desk.settings.ocr_language
+        self._scope.run(partial(find_again, entries, sources, cancel, language), found, failed)
 
 
 def _trouble(row: Row) -> object:

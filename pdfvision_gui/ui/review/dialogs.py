@@ -56,14 +56,19 @@ class Question(Dialog):
         self.setMinimumWidth(520)
         self.form = QFormLayout()
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        buttons = QDialogButtonBox(_Standard.Ok | _Standard.Cancel)
+        self._buttons = buttons = QDialogButtonBox(_Standard.Ok | _Standard.Cancel)
         self.yes = buttons.button(_Standard.Ok)
         self.yes.setText(verb)
         self.yes.setProperty("tone", "primary")
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         lead = [label(text, wrap=True)] if text else []
-        self.setLayout(stack(*lead, self.form, buttons, margin=16, spacing=12))
+        self._layout = stack(*lead, self.form, margin=16, spacing=12)
+        self.setLayout(self._layout)
+
+    def open(self) -> None:
+        self._layout.addWidget(self._buttons)  # Last, so that Tab reaches them last.
+        super().open()
 
     def ask_for(self, caption: str, text: str | None, hint: str = "") -> QLineEdit:
         box = QLineEdit(placeholderText=hint, maxLength=_LONGEST_TEXT)
@@ -141,7 +146,6 @@ class PackDialog(Question):
         self.highlighted = QCheckBox("Add a copy of each PDF with the evidence &highlighted")
         self.form.addRow("New folder", row(self.folder, browse))
         self.form.addRow(self.highlighted)
-        self.folder.setFocus()
 
         def answer() -> None:
             then(

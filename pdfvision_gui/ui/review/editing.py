@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import QObject, Signal
+
 from pdfvision_gui.core.claims import Claim, Status
 from pdfvision_gui.core.evidence import Evidence, Origin
 from pdfvision_gui.core.review import Entry, Verdict
-from pdfvision_gui.services.document import Ocr
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.store.casebook.history import Step
 from pdfvision_gui.ui.desk import Desk, Pick
@@ -23,8 +24,13 @@ from pdfvision_gui.ui.widgets import counted
 _TITLE_LENGTH = 60
 
 
-class Editing:
+class Editing(QObject):
+    """Signals: `finished()` once the verdict that was the last one missing is saved."""
+
+    finished = Signal()
+
     def __init__(self, desk: Desk, ledger: Ledger, inspector: Inspector, queue: Queue) -> None:
+        super().__init__(ledger)
         self._desk, self._ledger, self._inspector, self._queue = desk, ledger, inspector, queue
         self._scope = desk.background.scope()
         self._unsaved_verdicts: Counter[str] = Counter()
@@ -33,9 +39,15 @@ class Editing:
         """And move on, without waiting for the disk."""
         if not (entry := self._queue.entry):
             return
+
+        def saved() -> None:
+            self._unsaved_verdicts[entry.key] -= 1
+            if not entry.verdict and all(each.verdict for each in self._ledger.entries.values()):
+                self.finished.emit()
+
         self._unsaved_verdicts[entry.key] += 1
         action = actions.judge(entry.key, verdict, self._ledger.reviewer)
-        self._ledger.perform(action, partial(self._unsaved_verdicts.subtract, [entry.key]))
+        self._ledger.perform(action, saved)
         if not verdict:
             return
         if following := self._queue.next_open(+self._unsaved_verdicts):
@@ -56,23 +68,16 @@ class Editing:
         found = self._inspector.whereabouts.get((place.file, place.sha256))
         if found and found.path and not found.changed:
             self._ledger.perform(actions.move(entry.key, place, found.path))
-            self._desk.show_place(found.path, place.page, place.region)
 
     def read_with_ocr(self) -> None:
-        """Check the selected entry again, and all others that wait for the same pages."""
-        if not (entry := self._queue.entry) or not entry.finding:
-            return
-        file, pages = entry.finding.file, entry.claim.pages
-        alike = [
-            other
-            for other in self._ledger.entries.values()
-            if other.finding
-            and (other.finding.file, other.finding.status) == (file, entry.finding.status)
-            and (other.claim.pages == pages or not pages)
-        ]
-        self._inspector.check(
-            alike, Ocr(self._desk.settings.ocr_language, frozenset(pages) or None)
-        )
+        """Read every scan in the selected entry's PDF, for all that are unreadable in it."""
+        if (entry := self._queue.entry) and (own := entry.finding):
+            alike = (
+                other
+                for other in self._ledger.entries.values()
+                if (its := other.finding) and (its.file, its.status) == (own.file, own.status)
+            )
+            self._inspector.check(alike, all_scans=True)
 
     def new_claim(self) -> None:
         def add(claim: Claim, pdf: str | None) -> None:

@@ -34,9 +34,12 @@ class Guide:
         queue.clicked.connect(lambda _: self._visit(0))
 
     def refresh(self) -> None:
-        """An entry that was selected before its places were known is visited now."""
+        """The pages follow when the selected entry turns out to be somewhere else."""
         row = self._queue.rows.get(self._queue.key or "")
+        before = _cited(self._places)
         self._places = places_of(row.entry, self._inspector.whereabouts) if row else []
+        if _cited(self._places) != before:
+            self._visited = None
         shown: object = self._hint()
         if row:
             shown = replace(row.entry, note=""), row.standing, self._places
@@ -72,7 +75,9 @@ class Guide:
 
     def _visit_next(self) -> None:
         if self._places:
-            self._visit(((self._visited or 0) + 1) % len(self._places))
+            index = ((self._visited or 0) + 1) % len(self._places)
+            self._visit(index)
+            self.card.scroll_to(index)
 
     def _visit(self, index: int) -> None:
         if index < len(self._places) and (place := self._places[index]).path:
@@ -83,7 +88,7 @@ class Guide:
     def _choices(self, row: Row) -> list[Choice]:
         entry, its = row
         if its is standing.BY_STATUS[Status.ELSEWHERE]:
-            return [("Move Citation There (M)", self._editing.move)]
+            return [("Move There (M)", self._editing.move)]
         if its is standing.UNCHECKED:
             return [("Check Again", lambda: self._inspector.check([entry]))]
         if its is standing.BY_STATUS[Status.UNREADABLE] and entry.finding:
@@ -92,3 +97,8 @@ class Guide:
             if not entry.finding.sha256:
                 return [("Edit Claim…", self._editing.edit)]
         return []
+
+
+def _cited(places: list[Place]) -> object:
+    """A PDF that has just changed is no reason to take the user anywhere."""
+    return [(place.path, place.page, place.piece) for place in places if not place.is_attached]

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from pdfvision_gui.core.errors import PasswordRequired, PdfVisionError
 from pdfvision_gui.core.review import Entry
-from pdfvision_gui.services.document import Document, Ocr
+from pdfvision_gui.services.document import Document
 from pdfvision_gui.services.review.keeper import Keeper
 from pdfvision_gui.services.review.sources import (
     Sources,
@@ -63,7 +63,7 @@ class Inspector(QObject):
             return CHECKING
         return standing_of(entry, stale=stale, missing=any(p and not p.path for p in places))
 
-    def check(self, entries: Iterable[Entry], ocr: Ocr | None = None) -> None:
+    def check(self, entries: Iterable[Entry], *, all_scans: bool = False) -> None:
         due = [entry for entry in entries if self.under_way.get(entry.key) != _question(entry)]
         if not due:
             return
@@ -75,7 +75,7 @@ class Inspector(QObject):
             self._finish(due)
             self._desk.tell(str(error), "danger")
 
-        run = partial(self._run, due, ocr, scope.cancel)
+        run = partial(self._run, due, all_scans, scope.cancel)
         scope.run(run, lambda _: self._runs.pop(scope.cancel, None), failed)
         self._saving.start()
         self.changed.emit([entry.key for entry in due if entry.finding])
@@ -86,7 +86,7 @@ class Inspector(QObject):
         self._hurrying = scope = self._hurrying.renewed()
         if entry and not entry.finding and entry.key in self.under_way and len(self.under_way) > 1:
             # The run that it left reports any failure.
-            scope.run(partial(self._run, [entry], None, scope.cancel), bool, lambda _: None)
+            scope.run(partial(self._run, [entry], False, scope.cancel), bool, lambda _: None)
 
     def retry(self, code: str) -> None:
         """Check again whatever the error with this code kept from being checked."""
@@ -99,10 +99,13 @@ class Inspector(QObject):
         for cancel in (self._scope.cancel, self._hurrying.cancel, *self._runs):
             cancel.set()
 
-    def _run(self, entries: list[Entry], ocr: Ocr | None, cancel: threading.Event) -> None:
+    def _run(self, entries: list[Entry], all_scans: bool, cancel: threading.Event) -> None:
         from pdfvision_gui.services.review.checking import check_entries
 
-        for result in check_entries(entries, self.sources, ocr, cancel):
+        language = self._desk.settings.ocr_language
+        for result in check_entries(
+            entries, self.sources, cancel, language=language, all_scans=all_scans
+        ):
             self._results.put(result)
 
     def _notice(self, keys: list[str]) -> None:

@@ -30,6 +30,10 @@ class Packing(QObject):
         inspector.progressed.connect(self._go_on)
         ledger.state_changed.connect(self._go_on)
 
+    def offer(self) -> None:
+        if not self._release:
+            self._desk.tell("Every claim has its verdict.", "", [("Export Pack…", self.ask)])
+
     def ask(self) -> None:
         entries, parent = self._ledger.entries.values(), self._desk.export_folder
         name = f"{self._filing.title}-pack"

@@ -16,7 +16,7 @@ from pdfvision_gui.ui.theme import SELECTION_COLOUR, colours
 from pdfvision_gui.workers.pool import WorkerPool
 from pdfvision_gui.workers.render_tasks import render_png
 
-_ROOM = QSize(330, 130)
+_ROOM = QSize(315, 130)
 _MOST_ZOOM = 1.6
 _MARGIN = 8
 

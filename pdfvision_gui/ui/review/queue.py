@@ -80,7 +80,10 @@ class Queue(LongList):
         """The entry is listed while it is selected, whatever the filter says."""
         before, self.key = self.key, key if key in self.rows else None
         self._arrange()
-        self.scrollTo(self.currentIndex())
+        at = self.currentIndex()
+        if at.isValid():
+            self.scrollTo(at.siblingAtRow(at.row() + 1))  # A look at what comes next.
+        self.scrollTo(at)
         if self.key != before:
             self.chosen.emit()
 

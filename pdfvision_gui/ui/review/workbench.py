@@ -105,6 +105,7 @@ class Workbench(QWidget):
         self.header.narrowed.connect(self._refresh)
         self.header.words.returnPressed.connect(queue.setFocus)
         self.header.filter.activated.connect(lambda _: queue.setFocus())
+        editing.finished.connect(self._packing.offer)
         queue.remove_wanted.connect(editing.remove)
         queue.unjudge_wanted.connect(partial(editing.judge, None))
         self.verdicts.judged.connect(editing.judge)

@@ -1,0 +1,64 @@
+"""Import, judge, kill, reopen, export, verify."""
+
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import openpyxl
+
+from pdfvision_gui.core.review import Verdict
+from tests.review.filings import CLAIMS, claims_file
+
+ROOT = Path(__file__).resolve().parents[2]
+FORMULA, SCRIPT = "=1+1", "<script>alert(1)</script>"
+
+
+def verify(pack):
+    command = [Path(sysconfig.get_path("scripts"), "pdfvision"), "verify", pack]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_a_review_by_keys_survives_a_kill_and_ends_in_a_pack_that_verifies(review, folder):
+    claims = claims_file(folder, [(*CLAIMS[0][:3], FORMULA), *CLAIMS[1:]])
+    command = [sys.executable, "-m", "tests.review.doomed_reviewer", claims]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as doomed:
+        shown = doomed.stdout.readline().strip()
+        doomed.kill()
+    assert shown == "3 of 5 reviewed"
+
+    panel = review()
+    panel.viewer.click("Resume")
+    assert (panel.settle().progress, panel.selected) == (shown, "breach")
+    assert panel.entries["audit"].note == SCRIPT
+    panel.press("M")
+    panel.settle().press("S", "S", "Ctrl+Shift+P")
+    panel.answer()
+    pack = folder / "claims-pack"
+    panel.wait(lambda: panel.viewer.message == f"The pack of 5 claims is in {pack}.")
+
+    done = verify(pack)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert SCRIPT not in (pack / "index.html").read_text("utf-8")
+    [book] = pack.glob("*.xlsx")
+    cells = [cell for row in openpyxl.load_workbook(book).active for cell in row]
+    assert [cell.data_type for cell in cells if cell.value in (FORMULA, SCRIPT)] == ["s", "s"]
+
+    reopened = review(pack).settle()
+    assert reopened.entries == panel.entries
+    assert [entry.verdict for entry in reopened.entries.values()] == [
+        Verdict.SUPPORTED,
+        Verdict.NOT_SUPPORTED,
+        Verdict.SUPPORTED,
+        Verdict.UNCLEAR,
+        Verdict.NOT_SUPPORTED,
+    ]
+
+
+def test_markup_and_formulas_stay_text_in_the_panel(review, folder):
+    quote = f"<b>{CLAIMS[1][2]}</b> &amp;"
+    panel = review(claims_file(folder, [("<i>id</i>", 1, quote, f"{FORMULA} {SCRIPT}")])).settle()
+
+    assert all(text in panel.card for text in ("<i>id</i>", quote, f"{FORMULA} {SCRIPT}"))
+    panel.press("Delete")
+    assert SCRIPT in panel.wait(lambda: panel.viewer.message)

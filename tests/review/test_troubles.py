@@ -1,0 +1,151 @@
+"""PDFs that are missing, locked or changed, and casebooks that cannot be written."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pymupdf
+import pytest
+
+from pdfvision_gui.core.review import Verdict
+from pdfvision_gui.services.review.keeper import Keeper
+from tests.review.filings import CLAIMS, SALES, claims_file, filing
+
+
+def named(panel, path):
+    panel.press("Ctrl+S")
+    panel.choose_file(path)
+    return panel.wait(lambda: panel.bench.ledger.named)
+
+
+def test_a_missing_pdf_is_asked_for_and_its_neighbours_are_then_found(review, folder, tmp_path):
+    filing(folder / "second.pdf")
+    claims = [
+        {"id": name, "file": f"/data/{name}.pdf", "quote": CLAIMS[1][2]}
+        for name in ("renamed", "second")
+    ]
+    (tmp_path / "inbox").mkdir()
+    (tmp_path / "inbox/claims.json").write_text(json.dumps(claims))
+    panel = review(tmp_path / "inbox/claims.json").settle()
+    assert panel.concern == "renamed.pdf was not found, for 1 claim."
+
+    panel.viewer.click("Choose the PDF…")
+    panel.choose_file(folder / "filing.pdf")
+
+    assert [status for _, status in panel.settle().listed] == ["Meaning differs"] * 2
+    assert not panel.concern
+
+
+def test_a_pdf_with_another_hash_than_the_cited_one_is_called_out(review, folder):
+    box = {"x": 70, "y": 118, "width": 300, "height": 16}
+    match = {"page": 1, "text": SALES, "bbox": box, "region": box}
+    report = {"file": "/data/filing.pdf", "totalPages": 2, "sha256": "0" * 64, "matches": [match]}
+    (folder / "report.json").write_text(json.dumps(report))
+
+    panel = review(folder / "report.json").settle()
+
+    assert panel.concern == "filing.pdf is not the version that was cited: its SHA-256 differs."
+    assert panel.listed[0][1] == "Confirmed in another version"
+
+
+def test_claims_on_an_encrypted_pdf_are_checked_once_it_is_unlocked(review, folder):
+    with pymupdf.open(folder / "filing.pdf") as plain:
+        plain.save(folder / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="pw")
+    panel = review(claims_file(folder, CLAIMS[1:2], "locked.pdf")).settle()
+    assert panel.listed == [("debt", "Needs a password")]
+
+    panel.viewer.click("Unlock…")
+    panel.answer("pw")
+
+    panel.wait(lambda: panel.listed == [("debt", "Meaning differs")])
+
+
+def test_evidence_goes_stale_keeps_a_pack_from_being_made_and_is_found_again(review, folder):
+    panel = review(claims_file(folder, CLAIMS[2:3]), export_dir=folder).settle()
+    panel.press("S")
+
+    filing(folder / "new.pdf", preface=True).replace(folder / "filing.pdf")
+
+    panel.wait(lambda: panel.listed == [("breach", "Stale")])
+    assert panel.concern == "filing.pdf has changed, so the evidence of 1 claim is stale."
+    panel.press("Ctrl+Shift+P")
+    panel.wait(lambda: panel.viewer.message.startswith("No pack was written. filing.pdf has"))
+
+    panel.viewer.click("Find It Again")
+
+    panel.wait(lambda: panel.viewer.message == "Reading as before: 1 claim.")
+    entry = panel.entries["breach"]
+    assert (entry.finding.best[0].page, entry.verdict) == (3, Verdict.SUPPORTED)
+    panel.wait(lambda: len(panel.viewer.tab.geometries) == panel.viewer.tab.canvas.page == 3)
+
+
+def test_a_casebook_opens_where_it_was_moved_with_its_pdfs(review, folder, tmp_path):
+    first = review(claims_file(folder, CLAIMS[1:2])).settle()
+    first.press("N")
+    named(first, folder / "q4")
+    first.viewer.window.shut_down()
+    moved = shutil.move(folder, tmp_path / "archive")
+
+    panel = review(moved / "q4.casebook").settle()
+
+    assert panel.viewer.tab.path == moved / "filing.pdf"
+    assert (panel.progress, panel.listed) == ("1 of 1 reviewed", [("debt", "Meaning differs")])
+
+
+def test_two_windows_show_each_others_verdicts(review, folder):
+    first = review(claims_file(folder, CLAIMS[1:4])).settle()
+    second = review(named(first, folder / "q4")).settle()
+
+    for panel, name, key in [(first, "debt", "N"), (second, "breach", "S")]:
+        panel.viewer.activate()
+        panel.select(name)
+        panel.press(key)
+
+    first.wait(lambda: first.progress == second.progress == "2 of 3 reviewed")
+    assert first.entries == second.entries
+
+
+def test_what_a_locked_casebook_refuses_is_not_shown_as_done_and_outlives_the_window(
+    review, folder
+):
+    panel = review(claims_file(folder, CLAIMS[1:3])).settle()
+    path = named(panel, folder / "q4")
+    with closing(sqlite3.connect(path)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        panel.press("N")
+
+        assert "not saved. Another program has locked" in panel.wait(lambda: panel.concern)
+        assert panel.progress == "0 of 2 reviewed"
+        panel.viewer.window.shut_down()
+
+    assert [(work.claims, work.reviewed) for work in Keeper().unnamed()] == [(2, 1)]
+
+
+def test_a_casebook_that_was_deleted_while_open_can_be_saved_elsewhere(review, folder):
+    panel = review(claims_file(folder, CLAIMS[1:3])).settle()
+    path = named(panel, folder / "q4")
+    try:
+        path.unlink()
+    except PermissionError:
+        pytest.skip("this system does not delete open files")
+    panel.press("N")
+
+    panel.viewer.click("Save As…")
+    panel.choose_file(folder / "again")
+
+    assert panel.settle().progress == "1 of 2 reviewed"
+    assert (panel.bench.ledger.named.name, panel.concern) == ("again.casebook", "")
+
+
+def test_a_newer_casebook_is_refused_in_plain_words(review, folder):
+    with closing(Keeper()) as keeper:
+        path = keeper.save_as(folder / "next")
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 7")
+
+    panel = review(path)
+
+    assert panel.wait(lambda: panel.viewer.message).startswith(
+        "next.casebook comes from a newer pdfvision"
+    )
