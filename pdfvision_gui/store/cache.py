@@ -26,6 +26,17 @@ T = TypeVar("T")
 _FILE = "text-cache-1.sqlite"
 _BATCH = 256
 _USE_NOTED_EVERY_SECONDS = 3600
+_NO_FAULT_OF_THE_FILE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
+_SET_UP_ATTEMPTS = 10
 _SCHEMA = """
 PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
@@ -77,6 +88,28 @@ def _edits(folder: Path) -> int:
     return total
 
 
+def _code(error: Exception) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _checksum(key: str, kind: str, page: int, packed: bytes) -> int:
+    return zlib.crc32(packed, zlib.crc32(f"{key} {kind} {page}".encode()))
+
+
+def _set_up(db: sqlite3.Connection) -> None:
+    db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_size_limit = 32000000;")
+    # SQLite does not wait its turn when two processes change the journal mode at once.
+    for _ in range(_SET_UP_ATTEMPTS):
+        if db.execute("PRAGMA table_info(entries)").fetchall():
+            return
+        try:
+            db.executescript(_SCHEMA)
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.05)
+
+
 class TextCache:
     """Safe to share between threads, and its file between processes."""
 
@@ -105,11 +138,11 @@ class TextCache:
     def get(self, sha256: str, kind: str, page: int) -> Any:
         if packed := self._unwritten.get((self._key(sha256), kind, page)):
             return pickle.loads(packed)
-        return self._load("AND page = ?", (self._key(sha256), kind, page)).get(page)
+        return self._load(self._key(sha256), kind, page).get(page)
 
     def all(self, sha256: str, kind: str) -> dict[int, Any]:
         self.flush()
-        return self._load("", (self._key(sha256), kind))
+        return self._load(self._key(sha256), kind)
 
     def put(self, sha256: str, kind: str, page: int, value: object) -> None:
         packed = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
@@ -137,13 +170,14 @@ class TextCache:
     def _key(self, sha256: str) -> str:
         return f"{sha256}:{self._version}"
 
-    def _load(self, condition: str, parameters: tuple[object, ...]) -> dict[int, Any]:
+    def _load(self, key: str, kind: str, *only_page: int) -> dict[int, Any]:
+        condition = "AND page = ?" if only_page else ""
         select = f"SELECT page, checksum, value FROM entries WHERE key = ? AND kind = ? {condition}"
         # SQLite does not notice a changed byte in a value, and a wrong digit must not be served.
         return {
             page: pickle.loads(value)
-            for page, checksum, value in self._select(select, parameters)
-            if isinstance(value, bytes) and zlib.crc32(value) == checksum
+            for page, checksum, value in self._select(select, (key, kind, *only_page))
+            if isinstance(value, bytes) and _checksum(key, kind, page, value) == checksum
         }
 
     def _select(self, statement: str, parameters: tuple[object, ...]) -> list[Any]:
@@ -151,7 +185,7 @@ class TextCache:
 
     def _write(self, db: sqlite3.Connection) -> None:
         entries = [
-            (*name, zlib.crc32(packed), packed)
+            (*name, _checksum(*name, packed), packed)
             for name, packed in self._unwritten.items()
             if name[:2] not in self._dropped
         ]
@@ -174,10 +208,11 @@ class TextCache:
             try:
                 with self._connect() as db:
                     return work(db)
-            except (OSError, sqlite3.OperationalError):
-                return None  # Read-only, full or busy.
-            except sqlite3.DatabaseError:
-                self._discard()
+            except OSError:
+                return None
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                if _code(error) not in _NO_FAULT_OF_THE_FILE:
+                    self._discard()
                 return None
 
     def _connect(self) -> sqlite3.Connection:
@@ -190,10 +225,8 @@ class TextCache:
                 raise PermissionError(self._path)
             self._connection = sqlite3.connect(self._path, timeout=5, check_same_thread=False)
             try:
-                self._connection.execute("PRAGMA synchronous = OFF")
-                if not self._connection.execute("PRAGMA table_info(entries)").fetchall():
-                    self._connection.executescript(_SCHEMA)
-            except sqlite3.Error:
+                _set_up(self._connection)
+            except Exception:
                 self._disconnect()
                 raise
         return self._connection

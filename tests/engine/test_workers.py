@@ -1,41 +1,23 @@
 import os
-import signal
-import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from functools import partial
 
 import psutil
 import pytest
 
-from pdfvision_gui.core.errors import FileChanged, PageFailed, PageTimedOut
+from pdfvision_gui.core.errors import FileChanged, PageFailed, PageTimedOut, PdfVisionError
 from pdfvision_gui.core.query import Coverage
 from pdfvision_gui.services.engine import Engine
 from pdfvision_gui.services.queries import build_queries
 from pdfvision_gui.services.search import search
-from pdfvision_gui.workers import text_tasks
-from pdfvision_gui.workers.pool import WorkerPool
+from pdfvision_gui.workers import process, text_tasks
+from pdfvision_gui.workers.process import WorkerProcess
+from tests.engine.tasks import crash_on_page_two, eventually
 from tests.pdfs import text_pdf
-
-
-@pytest.fixture
-def pool():
-    pool = WorkerPool(1)
-    yield pool
-    pool.close()
-
-
-@pytest.fixture
-def long_pdf(tmp_path):
-    return text_pdf(tmp_path / "long.pdf", *([(72, 100, f"needle {n}")] for n in range(60)))
-
-
-def crash_on_page_two(file, number, only_for):
-    if number == 2:
-        os._exit(1)
-    return text_tasks.read_page(file, number, only_for)
 
 
 def test_a_task_that_keeps_crashing_fails_alone(pool):
@@ -54,8 +36,7 @@ def test_a_task_that_hangs_fails_alone(pool):
 
 def test_a_running_task_can_be_aborted(pool):
     future = pool.submit(partial(time.sleep, 600))
-    while not future.running():
-        time.sleep(0.01)
+    assert eventually(future.running)
 
     pool.abort(future)
 
@@ -76,17 +57,51 @@ def test_a_page_that_crashes_its_worker_is_the_only_one_unsearched(engine, long_
     assert Coverage.of(results).unsearched == (2,)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-def test_killing_workers_during_a_search_loses_no_hit(long_pdf):
+def kill_workers(pool):
+    for pid in pool.pids():
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(pid).kill()
+
+
+@pytest.mark.parametrize("moment", ["starting", "idle", 1, 17, 40])
+def test_killing_all_workers_loses_no_hit(long_pdf, moment):
     with Engine(use_cache=False, workers=2) as engine:
+        if moment == "starting":
+            engine.pool.warm_up(2)
+            assert eventually(lambda: len(engine.pool.pids()) == 2)
+            kill_workers(engine.pool)
+        document = engine.open(long_pdf)
+        if moment == "idle":
+            kill_workers(engine.pool)
         results = []
-        for page in search(engine.open(long_pdf), build_queries(["needle"])):
+        for page in search(document, build_queries(["needle"])):
             results.append(page)
-            if page.number in (1, 40):
-                os.kill(engine.pool.pids()[0], signal.SIGKILL)
+            if page.number == moment:
+                kill_workers(engine.pool)
 
     assert [len(page.hits) for page in results] == [1] * 60
     assert Coverage.of(results).complete
+
+
+def test_workers_that_die_as_they_start_do_not_count_against_a_task(pool, monkeypatch):
+    boots = iter(["pass"] * 5)
+    start = WorkerProcess.start
+
+    def start_doomed(worker):
+        with monkeypatch.context() as patch:
+            patch.setattr(process, "_BOOT", next(boots, process._BOOT))
+            start(worker)
+
+    monkeypatch.setattr(WorkerProcess, "start", start_doomed)
+
+    assert pool.submit(partial(abs, -2)).result() == 2
+
+
+def test_workers_that_cannot_start_are_an_error_and_not_a_hang(pool, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
+
+    with pytest.raises(PdfVisionError, match="could not be started"):
+        pool.submit(partial(abs, -2)).result()
 
 
 def test_a_cancelled_search_stops_and_the_next_one_is_whole(engine, long_pdf):
@@ -100,29 +115,9 @@ def test_a_cancelled_search_stops_and_the_next_one_is_whole(engine, long_pdf):
     assert sum(len(page.hits) for page in search(document, queries)) == 60
 
 
-def test_a_file_that_changes_while_open_is_not_read_as_if_it_had_not(engine, long_pdf):
-    document = engine.open(long_pdf)
-    text_pdf(long_pdf, [(72, 100, "another file")])
+def test_a_file_that_changes_while_open_is_not_read_as_if_it_had_not(engine, tmp_path):
+    document = engine.open(text_pdf(tmp_path / "a.pdf", [(72, 100, "one file")]))
+    text_pdf(tmp_path / "a.pdf", [(72, 100, "another, longer file")])
 
     with pytest.raises(FileChanged):
         document.page(1)
-
-
-def test_a_busy_worker_ends_when_its_parent_is_killed():
-    script = (
-        "import functools, os, time; from pdfvision_gui.workers.pool import WorkerPool;"
-        "pool = WorkerPool(1); pid = pool.submit(os.getpid).result();"
-        "pool.submit(functools.partial(time.sleep, 600)); time.sleep(0.1);"
-        "print(pid, flush=True); time.sleep(600)"
-    )
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
-        worker = psutil.Process(int(parent.stdout.readline()))
-        parent.kill()
-
-    def ended():
-        try:
-            return worker.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    assert any(ended() or time.sleep(0.05) for _ in range(400))

@@ -1,0 +1,105 @@
+import gc
+import os
+import threading
+from functools import partial
+
+import psutil
+import pytest
+
+from pdfvision_gui.core.limits import WORKER_BYTES
+from pdfvision_gui.core.page import Page
+from pdfvision_gui.services.engine import Engine
+from pdfvision_gui.services.memory import Allowance, Shelf
+from pdfvision_gui.services.queries import build_queries
+from pdfvision_gui.services.search import search
+from pdfvision_gui.workers.pool import WorkerPool
+from tests.engine.tasks import eventually, grow
+from tests.pdfs import text_pdf
+
+
+def pages_in_memory():
+    gc.collect()
+    return sum(type(thing) is Page for thing in gc.get_objects())
+
+
+def handles():
+    process = psutil.Process()
+    return process.num_handles() if psutil.WINDOWS else process.num_fds()
+
+
+def needles(document):
+    return sum(len(page.hits) for page in search(document, build_queries(["needle"])))
+
+
+def test_shelves_share_one_allowance_and_keep_what_was_used_last():
+    allowance, one, other = Allowance(6, len), Shelf(), Shelf()
+    allowance.put(one, 1, "aa")
+    allowance.put(one, 2, "bb")
+    allowance.put(other, 1, "cc")
+    allowance.get(one, 1)
+
+    allowance.put(other, 2, "ddd")
+
+    assert (one, other) == ({1: "aa"}, {2: "ddd"})
+
+
+@pytest.mark.parametrize("use_cache", [True, False])
+def test_open_documents_together_hold_few_pages_and_read_none_twice(
+    long_pdf, monkeypatch, use_cache
+):
+    monkeypatch.setattr("pdfvision_gui.services.engine.PAGES_IN_MEMORY", 10)
+    before = pages_in_memory()
+    with Engine(use_cache=use_cache, workers=1) as engine:
+        documents = [engine.open(long_pdf) for _ in range(3)]
+        assert list(map(needles, documents)) == [60] * 3
+        engine.pool.close()
+
+        assert list(map(needles, documents)) == [60] * 3
+        assert pages_in_memory() - before <= 10
+
+
+def test_a_document_longer_than_all_memory_is_still_searched_whole(long_pdf, monkeypatch):
+    monkeypatch.setattr("pdfvision_gui.services.engine.PAGES_IN_MEMORY", 40)
+    monkeypatch.setattr("pdfvision_gui.services.engine.UNCACHED_BYTES", 1_000)
+    with Engine(use_cache=False, workers=1) as engine:
+        document = engine.open(long_pdf)
+
+        assert [needles(document), needles(document)] == [60, 60]
+
+
+def test_a_hundred_closed_documents_leave_no_page_thread_or_handle(tmp_path):
+    paths = [text_pdf(tmp_path / f"{n}.pdf", [(72, 100, f"needle {n}")]) for n in range(101)]
+    pages, threads = pages_in_memory(), set(threading.enumerate())
+    with Engine(workers=1) as engine:
+        needles(engine.open(paths.pop()))
+        running, held = set(threading.enumerate()), handles()
+
+        assert sum(needles(engine.open(path)) for path in paths) == 100
+
+        assert eventually(lambda: pages_in_memory() <= pages)
+        assert set(threading.enumerate()) <= running and handles() <= held
+        assert len(psutil.Process(engine.pool.pids()[0]).open_files()) < 10
+    assert set(threading.enumerate()) <= threads
+
+
+def test_an_idle_worker_that_has_grown_is_replaced(pool, monkeypatch):
+    monkeypatch.setattr("pdfvision_gui.workers.pool._IDLE_SECONDS", 0.05)
+
+    grown = pool.submit(partial(grow, WORKER_BYTES)).result()
+
+    assert eventually(lambda: not psutil.pid_exists(grown))
+    assert pool.submit(os.getpid).result() != grown
+
+
+def test_all_but_two_idle_workers_retire(monkeypatch):
+    monkeypatch.setattr("pdfvision_gui.workers.pool._IDLE_SECONDS", 0.05)
+    others = set(threading.enumerate())
+    pool = WorkerPool(4)
+    pool.warm_up(4)
+
+    def supervisors():
+        return [t for t in set(threading.enumerate()) - others if t.name == "pdfvision-worker"]
+
+    assert eventually(lambda: len(supervisors()) == 2)
+    assert [pool.submit(partial(abs, -n)).result() for n in range(4)] == [0, 1, 2, 3]
+    pool.close()

@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pdfvision_gui.core.skeleton import may_contain, may_run_on, page_skeleton, skeleton
+
+LINES = st.lists(st.text("abc1", min_size=1, max_size=5), min_size=1, max_size=6)
+
+
+@given(LINES, LINES, st.randoms())
+def test_no_phrase_across_a_page_turn_is_ruled_out(here, there, random):
+    end, start = ("".join(random.sample(lines, len(lines))) for lines in (here, there))
+    wanted = end[random.randrange(len(end)) :] + start[: random.randint(1, len(start))]
+
+    assert may_run_on(skeleton("\n".join(here)), skeleton("\n".join(there)), wanted)
+
+
+def test_words_inside_lines_do_not_run_on():
+    assert not may_run_on(skeleton("the net effect"), skeleton("our sales grew"), "netsales")
+
+
+def test_a_word_typed_into_a_line_is_not_ruled_out():
+    assert may_contain(skeleton("we pay dollars now\nten"), "paytendollars")
+
+
+@pytest.mark.parametrize(
+    ("text", "proves_nothing"),
+    [("TToottaall", True), ("ИИттооггоо", True), ("bookkeeper", False), ("11223344", False)],
+)
+def test_letters_drawn_twice_rule_nothing_out(text, proves_nothing):
+    assert (page_skeleton(text) is None) == proves_nothing
