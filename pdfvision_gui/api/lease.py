@@ -9,7 +9,13 @@ from pdfvision_gui.services.engine import Engine
 class Lease:
     def __init__(self) -> None:
         self.engine = Engine()
-        weakref.finalize(self, self.engine.close)
+        self.process = os.getpid()
+        weakref.finalize(self, _close, self.engine, self.process)
+
+
+def _close(engine: Engine, process: int) -> None:
+    if os.getpid() == process:  # A forked child must not end its parent's workers.
+        engine.close()
 
 
 # By process id: a forked child has none of the threads that watch its parent's workers.

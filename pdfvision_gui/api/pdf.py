@@ -114,7 +114,12 @@ class Pdf:
     def _document(self) -> Document:
         if not self._opened:
             raise InvalidArgument(f"{self.path.name} was closed.", "Open it again.")
-        return self._opened[0]
+        document, held = self._opened
+        if held.process != os.getpid():
+            raise InvalidArgument(
+                f"{self.path.name} was opened by another process.", "Open it again in this one."
+            )
+        return document
 
     def _numbers(self, pages: Iterable[int] | str | None) -> list[int] | None:
         if pages is None:

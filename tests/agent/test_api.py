@@ -81,6 +81,29 @@ def test_a_script_that_never_closes_its_pdf_ends_quietly(tmp_path):
     assert printed_by(script, tmp_path) == []
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_forked_child_opens_its_own_pdf_and_is_told_so_rather_than_left_waiting(tmp_path):
+    script = """
+import multiprocessing, sys, warnings
+from pdfvision_gui import PdfVisionError, open_pdf
+warnings.simplefilter("ignore", DeprecationWarning)
+pdf = open_pdf(sys.argv[1])
+pdf.crop(1, scale=0.1)
+def work():
+    try:
+        pdf.crop(1)
+    except PdfVisionError as error:
+        print(error.remedy)
+    pdf.close()
+    print(open_pdf(sys.argv[1]).search("dividend").matches[0].page)
+child = multiprocessing.get_context("fork").Process(target=work)
+child.start()
+child.join()
+print(pdf.crop(2, scale=0.1)[1:4])
+"""
+    assert printed_by(script, tmp_path) == ["Open it again in this one.", "1", "b'PNG'"]
+
+
 def test_it_works_in_a_notebook_kernel(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
