@@ -151,6 +151,33 @@ def test_a_header_over_several_columns_is_not_joined_to_one_of_them(lines):
     assert written == ["||North||South||", "||Gas|Oil|Gas|Oil|", "|May|1|2|3|4|"]
 
 
+def test_a_header_over_two_years_is_not_joined_to_the_first(lines):
+    printed = [
+        ("", "Interest", "Value", ""),
+        ("", "rate", "2025", "2024"),
+        ("Note", "2.1", "9", "8"),
+    ]
+
+    assert (
+        rows(lines(table(100, printed, (72, 150, 250, 300), leading=12)))[1] == "||rate|2025|2024|"
+    )
+
+
+def test_a_lone_word_over_a_column_stays_with_it(lines):
+    printed = [("", "", "After"), ("2026", "2027", "2027"), ("745", "130", "890")]
+
+    assert rows(lines(table(100, printed, leading=12)))[:2] == ["|||After|", "|2026|2027|2027|"]
+
+
+def test_a_cell_that_wraps_stays_in_its_row(lines):
+    start = "The form of the award is taken over from our"
+    printed = [("(10.1)", start), ("", "Form 8-K of May"), ("(10.2)", "The plan")]
+
+    written = rows(lines(table(100, printed, (72, 150), leading=12)))
+
+    assert written == [f"|(10.1)|{start} Form 8-K of May|", "|(10.2)|The plan|"]
+
+
 def test_a_first_row_of_words_is_not_taken_for_more_of_the_header(lines):
     printed = [("", "Plan A", "Plan B"), ("Type", "Fixed", "Floating"), ("Rate", "4.1", "3.9")]
 

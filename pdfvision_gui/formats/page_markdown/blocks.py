@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import groupby
 
 from pdfvision_gui.core.text import Source, TextLayer
-from pdfvision_gui.formats.page_markdown.grid import table_end, table_lines
+from pdfvision_gui.formats.page_markdown.grid import table_end, table_lines, tops_a_column
 from pdfvision_gui.formats.page_markdown.headings import BOLD_LEVEL, Headings
 from pdfvision_gui.formats.page_markdown.line import Line, Stretch
 from pdfvision_gui.formats.page_markdown.strips import Phrase, Strip, strips_of
@@ -51,6 +51,8 @@ def _parts(strips: list[Strip]) -> Iterator[tuple[list[Strip], bool]]:
     done = index = 0
     while index < len(strips):
         if end := table_end(strips, index):
+            while index > done and tops_a_column(strips[index - 1], strips[index]):
+                index -= 1
             yield from _blocks(strips[done:index])
             yield strips[index:end], True
             done = index = end

@@ -8,7 +8,7 @@ from pdfvision_gui.core.flow import is_prose
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.formats.page_markdown.line import Line, Stretch
 from pdfvision_gui.formats.page_markdown.strips import Phrase, Strip
-from pdfvision_gui.formats.page_markdown.wraps import Joiner
+from pdfvision_gui.formats.page_markdown.wraps import DANGLING, Joiner
 
 _Cells = dict[int, Phrase]
 _BAR = Stretch("|")
@@ -39,6 +39,19 @@ def table_end(strips: Sequence[Strip], start: int) -> int | None:
         elif end == index - 1 and gap < 0.5 and strip.whole.text[0].islower():
             end = index
     return end + 1 if last > start else None
+
+
+def tops_a_column(strip: Strip, below: Strip) -> bool:
+    """Whether it is the first line of one column's header, as "After" is over "2023"."""
+    phrase, em = strip.whole, strip.row.size
+    if strip.is_tabular or below.has_figures or phrase.text[0] in "(（":
+        return False
+    under = below.phrases[1:] if below.is_tabular else below.phrases
+    return -0.5 < strip.gap_to(below) < 0.3 and any(
+        abs(cell.frame.centre[0] - phrase.frame.centre[0]) < em
+        and phrase.frame.width < cell.frame.width + 2 * em
+        for cell in under
+    )
 
 
 def _runs_across(strip: Strip, row: Strip) -> bool:
@@ -119,7 +132,15 @@ def _goes_on(above: _Cells, cells: _Cells) -> bool:
     shared = above.keys() & cells.keys()
     if not shared or (len(cells) > 1 and above.keys() == cells.keys()):
         return False
+    if len(cells) == 1 and 0 not in cells and all(_breaks_off(above[column]) for column in shared):
+        return True
     return all(cells[column].text[0].islower() and above[column].has_words for column in shared)
+
+
+def _breaks_off(cell: Phrase) -> bool:
+    """A long sentence that stops at a comma or a small word, such as "from our"."""
+    words = cell.text.split()
+    return len(words) > 7 and bool(DANGLING.search(words[-1]))
 
 
 def _stacks_under(above: _Cells, cells: _Cells, *, bold: bool) -> bool:
@@ -128,7 +149,8 @@ def _stacks_under(above: _Cells, cells: _Cells, *, bold: bool) -> bool:
     # A plain row with a label is no header, and a header over several columns is not one column's.
     labelled = 0 in cells and not (bold or cells[0].text.startswith("("))
     grouped = 2 * len(heads & above.keys()) <= len(heads)
-    return not (labelled or grouped)
+    over_years = {column in above for column in heads if cells[column].is_year}
+    return not (labelled or grouped or len(over_years) > 1)
 
 
 def _row(cells: _Cells, count: int) -> Line:

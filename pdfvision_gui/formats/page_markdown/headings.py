@@ -65,7 +65,9 @@ class Headings:
             return False
         if start and not block[start - 1].whole.text.rstrip('"”’)').endswith((".", ":", "。")):
             return False
-        firsts = (strip.whole.text[0] for strip in (block[start], *block[end : end + 1]))
+        firsts = (
+            strip.whole.text.lstrip('"“‘')[:1] for strip in (block[start], *block[end : end + 1])
+        )
         return self._fits(block[start:end], _MOST_BOLD_ROWS) and not any(map(str.islower, firsts))
 
     def _fits(self, rows: list[Strip], most_rows: int = _MOST_HEADING_ROWS) -> bool:

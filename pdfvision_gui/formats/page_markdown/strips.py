@@ -42,6 +42,10 @@ class Phrase(NamedTuple):
     def has_words(self) -> bool:
         return bool(_LETTER.search(self.text))
 
+    @property
+    def is_year(self) -> bool:
+        return bool(_YEAR.fullmatch(self.text))
+
     def then(self, other: Phrase, between: Sequence[Stretch] = (SPACE,)) -> Phrase:
         stretches = [*self.stretches, *between, *other.stretches]
         return Phrase(stretches, Box.around([self.frame, other.frame]))
@@ -85,16 +89,14 @@ class Strip:
     def has_figures(self) -> bool:
         """Beyond its label, and other than years or the mark of a footnote among words."""
         cells = self.phrases[1:]
-        figures = [
-            cell.text for cell in cells if not (cell.has_words or _YEAR.fullmatch(cell.text))
-        ]
+        figures = [cell.text for cell in cells if not (cell.has_words or cell.is_year)]
         if any(cell.has_words for cell in cells):
             return not all(map(_NOTE_MARK.fullmatch, figures))
         return bool(figures)
 
     @property
     def names_years(self) -> bool:
-        return not self.has_figures and sum(bool(_YEAR.fullmatch(p.text)) for p in self.phrases) > 1
+        return not self.has_figures and sum(p.is_year for p in self.phrases) > 1
 
     def gap_to(self, below: Strip) -> float:
         """The blank height between the two, in ems."""

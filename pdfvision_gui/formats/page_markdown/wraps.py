@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 _BROKEN_WORD = re.compile(rf"({_WORD.pattern})[-‐]$")
 _RUNS_ON_UNSPACED = re.compile(r"\S[-‐–—/]$")
 _OPEN_ENDED = re.compile(r"(?:[,\-‐&]|\b[a-z]+)$")
-_DANGLING = re.compile(r"(?:[,\-‐&]|\b(?:[a-z]{1,3}|from|that|under|with))$")
+DANGLING = re.compile(r"(?:[,\-‐&]|\b(?:[a-z]{1,3}|from|that|under|with))$")
 _STARTS_COMPOUNDS = re.compile(
     "all|cross|full|half|high|ill|large|long|low|non|one|open|self|short|small|third|two|well|year"
 )
@@ -94,7 +94,7 @@ def _wraps(upper: Phrase, lower: Phrase, width: float, em: float, *, flows: bool
     needed = 0 if is_unspaced(below[0]) else lower.frame.width * len(first_word) / len(below)
     is_full = upper.frame.width + needed + em > (1 - _RAGGEDNESS) * width
     # The longest line of a list is full too, and may well end in a small letter.
-    runs_on = len(above.split()) > _MOST_WORDS_OF_AN_ITEM or _DANGLING.search(above[-30:])
+    runs_on = len(above.split()) > _MOST_WORDS_OF_AN_ITEM or DANGLING.search(above[-30:])
     if open_ended and runs_on and is_prose(above) and ":" not in above:
         return is_full
     indented = lower.frame.left - upper.frame.left > 0.8 * em and above.endswith(".")
