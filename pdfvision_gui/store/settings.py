@@ -11,9 +11,11 @@ from typing import Any
 import platformdirs
 
 from pdfvision_gui.core.errors import WriteFailed
+from pdfvision_gui.core.limits import MAX_RENDER_SCALE
 from pdfvision_gui.store.files import write_atomically
 
 FORMAT_VERSION = 1
+
 _MOST_RECENT = 12
 _MOST_QUERIES = 50
 _MOST_POSITIONS = 200
@@ -54,6 +56,10 @@ class Settings:
             for name, default in asdict(cls()).items()
             if type(stored.get(name)) is type(default)
         }
+        for name in usable.keys() & {"recent_files", "recent_queries"}:
+            usable[name] = [entry for entry in usable[name] if isinstance(entry, str)]
+        if not 0 < usable.get("export_scale", 1) <= MAX_RENDER_SCALE:
+            del usable["export_scale"]
         return cls(**usable)
 
     def save(self) -> None:

@@ -47,8 +47,6 @@ class EvidencePanel(QWidget):
         self.numbers = [self._number(name) for name in ("x", "y", "width", "height")]
         self.proofs = QAction("Proof Crops", self, checkable=True, checked=desk.settings.proofs)
         self.scale = named(QComboBox(), "Export scale")
-        if not 0 < desk.settings.export_scale <= 16:
-            desk.settings.export_scale = 2.0
         for scale in sorted({*_SCALES, desk.settings.export_scale}):
             self.scale.addItem(f"{scale:g}× ({72 * scale:g} dpi)", scale)
         self.scale.setCurrentIndex(self.scale.findData(desk.settings.export_scale))

@@ -1,0 +1,116 @@
+import gc
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import weakref
+
+import psutil
+import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
+
+from tests.pdfs import text_pdf
+
+
+@pytest.mark.parametrize(
+    ("content", "words"), [(b"", "is empty"), (b"<html></html>", "PDF"), (None, "does not exist")]
+)
+def test_a_file_that_cannot_be_opened_is_explained(viewer, tmp_path, content, words):
+    if content is not None:
+        (tmp_path / "bad.pdf").write_bytes(content)
+
+    v = viewer(tmp_path / "bad.pdf")
+
+    assert words in v.wait(lambda: v.message)
+    assert v.window.documents.welcome.isVisible()
+
+
+def test_a_file_changed_while_open_is_flagged_and_read_anew(viewer, tmp_path):
+    path = text_pdf(tmp_path / "memo.pdf", [(72, 100, "Sales were 10 million")])
+    v = viewer(path, search=["sales were"])
+    v.results()
+
+    shutil.copy(text_pdf(tmp_path / "new.pdf", [(72, 100, "Sales were 125 million")]), path)
+    v.click("Reload")
+
+    v.wait(lambda: [hit.context for hit in v.results()] == ["Sales were 125 million"])
+
+
+def test_a_file_deleted_while_open_is_flagged(viewer, sample):
+    v = viewer(sample)
+    v.results()
+
+    sample.unlink()
+
+    assert "moved or deleted" in v.wait(lambda: v.tab.banner.text)
+
+
+def test_killing_every_worker_loses_no_hit_and_shows_no_error(viewer, qtbot, tmp_path):
+    pages = ([(72, 100, f"Entry {number} in {tmp_path.name}")] for number in range(300))
+    v = viewer(text_pdf(tmp_path / "long.pdf", *pages), search=["entry"])
+    library = v.window.library
+    v.wait(lambda: v.window.search.session.hit_count)
+
+    for pid in library.engine.pool.pids() + library.drawing.pids():
+        psutil.Process(pid).kill()
+
+    assert len(v.results()) == 300
+    with qtbot.waitSignal(v.tab.canvas.sharp, timeout=60_000):
+        v.tab.canvas.go_to(200)
+    assert (v.message, v.coverage) == ("", "300 of 300 pages searched")
+
+
+@pytest.mark.parametrize("end", ["terminate", "kill"])
+def test_no_process_outlives_the_window(qtbot, sample, tmp_path, end):
+    start = "from pdfvision_gui.ui.app import main; raise SystemExit(main())"
+    environment = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path)}
+    with psutil.Popen(
+        [sys.executable, "-c", start, sample, "--search", "sales"],
+        env=environment,
+        stderr=subprocess.PIPE,
+    ) as window:
+        qtbot.waitUntil(lambda: len(window.children()) > 1, timeout=60_000)
+        workers = window.children(recursive=True)
+        getattr(window, end)()
+        assert b"Traceback" not in window.communicate(timeout=60)[1]
+
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    qtbot.waitUntil(lambda: not any(map(alive, workers)), timeout=60_000)
+
+
+def test_closed_documents_leave_nothing_behind(viewer, tmp_path):
+    v = viewer(search=["memo"])
+    v.wait(lambda: "workbench" in vars(v.window))
+    closed = weakref.WeakSet()
+
+    def open_and_close(numbers):
+        for number in numbers:
+            v.window.open(text_pdf(tmp_path / f"{number}.pdf", [(72, 100, f"Memo {number}")]))
+            closed.update([v.tab, v.tab.document])
+            v.wait(v.results)
+            v.press("F3", "F6", "F7", "Ctrl+W")
+        v.wait(all_freed)
+
+    def all_freed():
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        return not closed
+
+    def held():
+        return len(v.window.findChildren(QObject))
+
+    open_and_close(range(2))
+    objects, threads, handles = held(), threading.active_count(), psutil.Process().num_fds()
+    open_and_close(range(2, 12))
+
+    assert held() <= objects
+    workers = len(v.window.library.engine.pool.pids() + v.window.library.drawing.pids())
+    assert threading.active_count() <= threads + workers
+    assert psutil.Process().num_fds() <= handles + 2 * workers
