@@ -38,7 +38,7 @@ def run(argv: list[str]) -> int:
         from pdfvision_gui.services.pack import require_free
 
         require_free(flags.pack)
-    with Engine(use_cache=not flags.no_cache) as engine, ProgressLine() as progress:
+    with Engine(use_cache=not flags.no_cache, fork=True) as engine, ProgressLine() as progress:
         progress.subject = flags.file.name
         checks = _checks(claims, flags, engine, progress)
         if flags.pack:

@@ -7,10 +7,11 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from pdfvision_gui.core.quotes.tokens import Token
+from pdfvision_gui.core.quotes.tokens import Kind, Token
 from pdfvision_gui.core.text import BARRIER, Span
 
 SENTENCE_ENDS = frozenset(".!?。")
+_SHORT = 16
 
 
 class Block(NamedTuple):
@@ -34,6 +35,10 @@ def align(quote: Sequence[Token], page: Sequence[Token], place: Span) -> list[Bl
     ]
     if not near:
         return []
+    # A footnote mark that the quote leaves out could stand in for one of its digits.
+    marked = any(token.is_optional for token in (*quote, *page[near[0] : near[-1] + 1]))
+    if not marked and (blocks := _reordered(wanted, keys, near[0])):
+        return blocks
     slack = 2 + len(quote) // 3
     first = max(near[0] - slack, 0)
     matcher = SequenceMatcher(None, wanted, keys[first : near[-1] + 1 + slack], autojunk=False)
@@ -45,6 +50,20 @@ def align(quote: Sequence[Token], page: Sequence[Token], place: Span) -> list[Bl
     if not anchors:
         return [Block(Span(0, len(quote)), Span(near[0], near[-1] + 1), False)]
     return list(_filled(anchors, quote, page))
+
+
+def _reordered(wanted: list[str], keys: list[str], near: int) -> list[Block]:
+    """Blocks for a short quote that has the page's words in another order."""
+    count = len(wanted)
+    for start in range(max(near - count, 0), near + count) if count <= _SHORT else ():
+        window = keys[start : start + count]
+        if window != wanted and sorted(window) == sorted(wanted):
+            steps = SequenceMatcher(None, wanted, window, autojunk=False).get_opcodes()
+            return [
+                Block(Span(a, a_end), Span(start + b, start + b_end), step == "equal")
+                for step, a, a_end, b, b_end in steps
+            ]
+    return []
 
 
 def _worthwhile(anchors: list[Block], quote: Sequence[Token]) -> list[Block]:
@@ -63,22 +82,23 @@ def _worthwhile(anchors: list[Block], quote: Sequence[Token]) -> list[Block]:
 
 
 def _filled(anchors: list[Block], quote: Sequence[Token], page: Sequence[Token]) -> Iterator[Block]:
+    def block(cited: Span, found: Span) -> Block:
+        return Block(cited, found, _same_in_substance(quote[slice(*cited)], page[slice(*found)]))
+
     (head, _), (start, _), _ = anchors[0]
     if head:
         reach = _counterpart(quote[:head], page[:start][::-1])
-        yield Block(Span(0, head), Span(start - reach, start), False)
+        yield block(Span(0, head), Span(start - reach, start))
     yield anchors[0]
     for left, right in pairwise(anchors):
-        cited, found = (
-            Span(left.cited.end, right.cited.start),
-            Span(left.found.end, right.found.start),
+        yield block(
+            Span(left.cited.end, right.cited.start), Span(left.found.end, right.found.start)
         )
-        yield Block(cited, found, _same_in_substance(quote[slice(*cited)], page[slice(*found)]))
         yield right
     (_, tail), (_, end), _ = anchors[-1]
     if tail < len(quote):
         reach = _counterpart(quote[tail:], page[end:])
-        yield Block(Span(tail, len(quote)), Span(end, end + reach), False)
+        yield block(Span(tail, len(quote)), Span(end, end + reach))
 
 
 def _counterpart(unmatched: Sequence[Token], outward: Sequence[Token]) -> int:
@@ -93,4 +113,5 @@ def _counterpart(unmatched: Sequence[Token], outward: Sequence[Token]) -> int:
 
 def _same_in_substance(cited: Sequence[Token], found: Sequence[Token]) -> bool:
     said, printed = ([t.key for t in run if not t.is_optional] for run in (cited, found))
-    return said == printed
+    marks = [{t.key for t in run if t.kind is Kind.FOOTNOTE} for run in (cited, found)]
+    return said == printed and marks[0] <= marks[1]

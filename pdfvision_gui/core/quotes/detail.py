@@ -41,6 +41,11 @@ class QuoteDetail:
     """How alike the two texts are, from 0 to 1. It decides nothing but the order of passages."""
     anchored: bool = True
     """The first and the last words of the quote were both found."""
+    in_sight: bool = False
+    """Any hidden text within the passage is text that the quote passes over."""
+    lead_in: str = ""
+    proviso: str = ""
+    """These two are words of the page, before and after an exact passage, that qualify it."""
 
     @property
     def key(self) -> str:
@@ -63,6 +68,13 @@ class QuoteDetail:
         return sum(len(part.found.split()) for part in self.segments if part.cited == ELLIPSIS)
 
     @property
+    def caveat(self) -> str:
+        """To end a sentence with."""
+        sides = ("after", self.lead_in), ("before", self.proviso)
+        named = [f"{side} “{text}”" for side, text in sides if text]
+        return f", but it stands {' and '.join(named)}" if named else ""
+
+    @property
     def closeness(self) -> tuple[float, ...]:
         """Sorts the best evidence last."""
         return self.exact, self.score
@@ -77,7 +89,7 @@ class QuoteDetail:
 
     def describe(self) -> str:
         if self.exact:
-            return "Word for word"
+            return f"Word for word{self.caveat}"
         changes = sorted(self.diff, key=lambda change: not change.material)
         matters = list(dict.fromkeys(change.matter for change in changes if change.matter))
         lead = f"A {' and a '.join(matters)} differ{'s' * (len(matters) == 1)}"

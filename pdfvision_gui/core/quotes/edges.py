@@ -15,6 +15,7 @@ from pdfvision_gui.core.text import CELL_GAP, WRAP
 
 _SHORTEST_STATEMENT = 3
 _LONGEST_AMOUNT = 4
+_NEGATING_HEADS = ("non", "un", "anti")
 _GROUP_GAPS = (" ", "\xa0", "\u2009", "\u202f")
 
 
@@ -36,19 +37,23 @@ def widened(page: Sequence[Token], start: int, end: int, *, by_line: bool) -> tu
         first -= 1
     while last < len(page) and is_joined(last) and _trails(page, last):
         last += 1
+    if not by_line:
+        last = _with_negating_ending(page, last)
     return _with_brackets(page, *_with_sign(page, first, last))
 
 
 def _leads(page: Sequence[Token], index: int, statement: bool) -> bool:
     before, token = page[index - 1], page[index]
     if token.kind is Kind.WORD and before.kind is Kind.WORD:
-        negated = before.key in ("non", "un", "anti") and token.is_hyphenated
+        negated = before.key in _NEGATING_HEADS and token.is_hyphenated
         if negated or (token.ends_broken_word and token.text.islower()):
             return True
         if token.key in words.NUMBER_WORDS and (before.key in words.SCALES or is_numeric(before)):
             return True
-    if statement and _is_plain_negation(before) and not _opens_sentence(token):
+    if statement and _is_plain_negation(before) and not token.opens_sentence:
         return not (index > 1 and page[index - 2].key == "or")
+    if _is_range(page, index) or _is_range(page, index - 1):
+        return True
     if is_currency(token) and token.is_attached:
         return before.kind is Kind.WORD and before.key != "us" and before.text.isupper()
     return _groups_digits(before, token)
@@ -58,9 +63,13 @@ def _trails(page: Sequence[Token], index: int) -> bool:
     before, token = page[index - 1], page[index]
     if token.ends_broken_word and before.kind is Kind.WORD and token.text.islower():
         return True
+    if before.key in _NEGATING_HEADS and token.is_hyphenated:
+        return True
+    if _joins_amounts(page, index) or _joins_amounts(page, index - 1):
+        return True
     if before.key in words.AUXILIARIES:
         return token.key in ("not", "never", "nicht")
-    if not (is_numeric(before) or before.key in words.SCALES) or _opens_sentence(token):
+    if not (is_numeric(before) or before.key in words.SCALES) or token.opens_sentence:
         return before.key == "percentage" and token.key in ("point", "points")
     if token.key in words.SCALES or (token.key in words.MEASURES and not before.is_year):
         return True
@@ -69,20 +78,39 @@ def _trails(page: Sequence[Token], index: int) -> bool:
     if before.kind is Kind.WORD:
         fraction = token.is_hyphenated and token.key in words.FRACTIONS_AND_ORDINALS
         return token.key in words.NUMBER_WORDS or fraction
-    # "5m", "5½", "10⁶" and "5-10".
-    goes_on = token.key[0].isdigit() or token.kind in (Kind.DASH, Kind.NUMBER)
+    # "5m", "5½" and "10⁶".
+    goes_on = token.key[0].isdigit() or token.kind is Kind.NUMBER
     suffix = token.kind is Kind.WORD and token.key.isascii()
     runs_on = not token.gap and token.kind is not Kind.FOOTNOTE and (goes_on or suffix)
     return runs_on or _groups_digits(before, token)
 
 
+def _joins_amounts(page: Sequence[Token], index: int) -> bool:
+    """Whether this is the dash of "10-15", or the stroke of "5 mg/kg"."""
+    if page[index].key != "/" or not 1 < index < len(page) - 1:
+        return _is_range(page, index)
+    number, unit, stroke, other = page[index - 2 : index + 2]
+    is_rate = is_numeric(number) and not number.is_year and unit.kind is other.kind is Kind.WORD
+    return is_rate and stroke.is_attached and other.is_attached
+
+
+def _is_range(page: Sequence[Token], index: int) -> bool:
+    if not (0 < index < len(page) - 1 and page[index].kind is Kind.DASH):
+        return False
+    low, dash, high = page[index - 1 : index + 2]
+    return low.kind is high.kind is Kind.NUMBER and dash.is_attached and high.is_attached
+
+
+def _with_negating_ending(page: Sequence[Token], end: int) -> int:
+    for ending in words.NEGATING_ENDINGS:
+        for start in range(max(end - len(ending) + 1, 0), end + 1):
+            if [token.key for token in page[start : start + len(ending)]] == list(ending):
+                return start + len(ending)
+    return end
+
+
 def _is_plain_negation(token: Token) -> bool:
     return token.key in words.PLAIN_NEGATIONS or token.key.endswith("n't")
-
-
-def _opens_sentence(token: Token) -> bool:
-    """As under a heading, or in the next row of a table."""
-    return WRAP in token.gap and token.text.istitle()
 
 
 def _groups_digits(before: Token, token: Token) -> bool:

@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pdfvision_gui.core.figures.numerals import Style
 from pdfvision_gui.core.quotes import vocabulary as words
 from pdfvision_gui.core.quotes.alignment import SENTENCE_ENDS
+from pdfvision_gui.core.quotes.caveats import is_bound
 from pdfvision_gui.core.quotes.detail import ELLIPSIS, Segment
 from pdfvision_gui.core.quotes.haystack import Haystack
-from pdfvision_gui.core.quotes.material import Matter, is_negation, is_numeric, matter
+from pdfvision_gui.core.quotes.material import Matter, is_numeric, matter, negates
 from pdfvision_gui.core.quotes.passage import Part, Passage, written
+from pdfvision_gui.core.quotes.pasted import stretches
 from pdfvision_gui.core.quotes.tokens import Token
 from pdfvision_gui.core.text import BARRIER, Span
 
-_DOTS = r"(?:\.(?:\s?\.){2,}(?!\d)|\.{3}|…+)"
-_ELLIPSIS = re.compile(rf"\[\s*{_DOTS}\s*\]|\(\s*{_DOTS}\s*\)|{_DOTS}")
-_EDITORIAL = re.compile(r"[\[(](?:sic!?|emphasis (?:added|ours|mine|in original))[\])]", re.I)
+_LINKS = frozenset(("be", "have", "been", "also", "then", "still", "thereafter"))
+"""These may stand between a modal and its verb."""
 _LONGEST_OMISSION = 2_000
 _NEAR = 3
 """The number of words beside an ellipsis that still belong with what it leaves out."""
 
 
 def parts_of(quote: str, *, boxed: bool) -> list[Part]:
-    texts = _ELLIPSIS.split(_EDITORIAL.sub(" ", quote).replace(BARRIER, " "))
-    parts = (Part(text, boxed=boxed) for text in texts)
+    parts = (Part(text, boxed=boxed) for text in stretches(quote))
     return [part for part in parts if part.letters and part.tokens]
 
 
@@ -61,35 +60,67 @@ def _joined(first: Passage, second: Passage, haystack: Haystack) -> Passage:
     span = Span(first.span.start, second.span.end)
     tokens = haystack.tokens(span)
     omitted = [t for t in tokens if t.start >= first.span.end and t.end <= second.span.start]
+    said = [t for t in tokens if first.span.start <= t.start < first.span.end]
     resumed = [t for t in tokens if second.span.start <= t.start < second.span.end]
-    weight = _weight(omitted, resumed)
-    differs = bool(weight) or any(token.key == BARRIER for token in omitted)
-    segments = [*first.segments, Segment(ELLIPSIS, written(omitted), differs, weight)]
-    anchored = first.anchored and second.anchored
-    return Passage(span, segments + second.segments, first.shared + second.shared, anchored)
+    head, tail = _of_quoted_sentences(omitted, resumed)
+    weight = _weight(omitted, head, tail, resumed)
+    misleads = _hedges(tail) or (head is tail and _reverses(said, omitted))
+    differs = bool(weight) or misleads or any(token.key == BARRIER for token in omitted)
+    return Passage(
+        span,
+        [*first.segments, Segment(ELLIPSIS, written(omitted), differs, weight), *second.segments],
+        first.shared + second.shared,
+        first.anchored and second.anchored,
+        first.in_sight and second.in_sight,
+        first.lead_in,
+        second.proviso,
+    )
 
 
-def _weight(omitted: list[Token], resumed: list[Token]) -> Matter | None:
-    """Whole sentences may go. What goes from a quoted sentence must not turn it around."""
+def _of_quoted_sentences(
+    omitted: list[Token], resumed: list[Token]
+) -> tuple[list[Token], list[Token]]:
+    """What is left out of the sentence before the ellipsis, and out of the one after it."""
     breaks = [
         index
         for index, (token, following) in enumerate(pairwise([*omitted, *resumed[:1]]))
         if token.key in SENTENCE_ENDS and following.text[0].isupper()
     ]
-    head, tail = (omitted[: breaks[0]], omitted[breaks[-1] + 1 :]) if breaks else (omitted, omitted)
-    if _negates(head) or _negates(tail):
+    return (omitted[: breaks[0]], omitted[breaks[-1] + 1 :]) if breaks else (omitted, omitted)
+
+
+def _weight(
+    omitted: list[Token], head: list[Token], tail: list[Token], resumed: list[Token]
+) -> Matter | None:
+    """Whole sentences may go. What goes from a quoted sentence must not turn it around."""
+    if negates(head) or negates(tail):
         return Matter.NEGATION
-    if any(token.key in words.MODALS and token.text != "May" for token in _wordlike(tail)[-_NEAR:]):
+    verbs = (t for t in _wordlike(tail)[::-1] if not (t.key in _LINKS or t.key.endswith("ly")))
+    if (verb := next(verbs, None)) and verb.key in words.MODALS and verb.text != "May":
         return Matter.MODAL
-    # "Sales rose … 9%" may join the words of one figure to another.
-    if any(map(_is_amount, _wordlike(resumed)[:_NEAR])) and any(map(_is_amount, omitted)):
+    # "Sales rose … 9%" may join the words of one figure to another, or to another year.
+    next_words = _wordlike(resumed)[:_NEAR]
+    if any(map(_is_amount, next_words)) and any(map(_is_amount, omitted)):
+        return Matter.NUMBER
+    years = [{token.key for token in run if token.is_year} for run in (next_words, head)]
+    if (years[0] and years[1] - years[0]) or (
+        any(map(_is_amount, next_words[:1])) and is_bound(tail)
+    ):
         return Matter.NUMBER
     return None
 
 
-def _negates(tokens: list[Token]) -> bool:
-    idioms = words.IDIOMS.findall(" ".join(token.key for token in tokens))
-    return sum(map(is_negation, tokens)) > len(idioms)
+def _hedges(tail: list[Token]) -> bool:
+    return any(token.key in words.HEDGES for token in _wordlike(tail)[-_NEAR:])
+
+
+def _reverses(said: list[Token], omitted: list[Token]) -> bool:
+    """As "sales rose in … Asia" does with "sales rose in Europe but fell in Asia"."""
+    before, inside = (
+        [t.key in words.RISES for t in run if t.key in words.RISES or t.key in words.FALLS]
+        for run in (said, omitted)
+    )
+    return bool(before and inside) and before[-1] != inside[-1]
 
 
 def _wordlike(tokens: list[Token]) -> list[Token]:

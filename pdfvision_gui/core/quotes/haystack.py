@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 
@@ -15,10 +15,10 @@ from pdfvision_gui.core.figures.plain import raised_marks
 from pdfvision_gui.core.folding import Folded, fold
 from pdfvision_gui.core.quotes.tokens import Token, tokenize
 from pdfvision_gui.core.reading import Piece, Reading
-from pdfvision_gui.core.text import JOINT, Source, Span
+from pdfvision_gui.core.text import JOINT, Hidden, Source, Span
 
 _RUN = re.compile(r"([^\W_]+)")
-_SUPERSCRIPTS = dict(zip("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾", strict=True))
+SUPERSCRIPTS = dict(zip("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾", strict=True))
 _MAY_BE_RAISED = re.compile("[0-9()]")
 _LONGEST_WORD = 40
 
@@ -31,7 +31,8 @@ def letters_of(text: str) -> str:
 class Haystack:
     """Offsets are those of `Reading.text`."""
 
-    def __init__(self, text: str, folded: Folded) -> None:
+    def __init__(self, text: str, folded: Folded, hidden: Mapping[int, Hidden]) -> None:
+        self._hidden = hidden
         self.text = text
         self._folded = folded
         gaps_and_runs = _RUN.split(folded.text)
@@ -42,19 +43,21 @@ class Haystack:
 
     @classmethod
     def of(cls, reading: Reading) -> Haystack:
-        return cls(_with_superscripts(reading), reading.folded())
+        return cls(_with_superscripts(reading), reading.folded(), dict(_hidden(reading)))
 
-    def as_seen(self, reading: Reading) -> Haystack | None:
-        """The same without the characters that are hidden, if any are."""
-        if not any(layer.hidden(span) for layer, span in reading.pieces):
+    def as_seen(self) -> Haystack | None:
+        """The same without the characters that leave no trace, as those under a box may."""
+        kept = {offset: why for offset, why in self._hidden.items() if why is Hidden.COVERED}
+        if len(kept) == len(self._hidden):
             return None
         characters = list(self.text)
-        for (layer, span), shift in _shifts(reading):
-            for offset in range(*span):
-                if layer.hidden(Span(offset, offset + 1)) and not layer.text[offset].isspace():
-                    characters[offset + shift] = JOINT
+        for offset in self._hidden.keys() - kept.keys():
+            characters[offset] = JOINT
         text = "".join(characters)
-        return Haystack(text, fold(text))
+        return Haystack(text, fold(text), kept)
+
+    def shows(self, span: Span) -> bool:
+        return not any(span.start <= offset < span.end for offset in self._hidden)
 
     @cached_property
     def style(self) -> Style:
@@ -108,6 +111,14 @@ def _shifts(reading: Reading) -> Iterator[tuple[Piece, int]]:
         start += piece.span.end - piece.span.start + 1
 
 
+def _hidden(reading: Reading) -> Iterator[tuple[int, Hidden]]:
+    for (layer, span), shift in _shifts(reading):
+        for offset in range(*span) if layer.hidden(span) else ():
+            why = layer.hidden(Span(offset, offset + 1))
+            if why and not layer.text[offset].isspace():
+                yield offset + shift, why
+
+
 def _with_superscripts(reading: Reading) -> str:
     """The text with raised digits written as such, so that 24.91² is not taken for 24.912."""
     characters = list(reading.text)
@@ -117,6 +128,6 @@ def _with_superscripts(reading: Reading) -> str:
                 if not _MAY_BE_RAISED.search(layer.text, *part):
                     continue
                 for offset in raised_marks(layer, row):
-                    if part.start <= offset < part.end and layer.text[offset] in _SUPERSCRIPTS:
-                        characters[offset + shift] = _SUPERSCRIPTS[layer.text[offset]]
+                    if part.start <= offset < part.end and layer.text[offset] in SUPERSCRIPTS:
+                        characters[offset + shift] = SUPERSCRIPTS[layer.text[offset]]
     return "".join(characters)

@@ -47,6 +47,12 @@ def is_negation(token: Token) -> bool:
     return token.key in words.NEGATIONS or token.key.endswith("n't")
 
 
+def negates(tokens: Sequence[Token]) -> bool:
+    """Whether they turn around the words that follow."""
+    idioms = words.IDIOMS.findall(" ".join(token.key for token in tokens))
+    return sum(is_negation(token) or token.key in words.DENIALS for token in tokens) > len(idioms)
+
+
 def is_numeric(token: Token) -> bool:
     return token.kind is Kind.NUMBER or token.key in words.NUMBER_WORDS
 
@@ -96,7 +102,6 @@ def _quantities(run: Sequence[Token | None], style: Style) -> Iterator[object]:
     for before, token in pairwise([None, *tokens]):
         assert token
         key = token.key
-        counted = bool(before and is_numeric(before))
         if is_numeric(token):
             if before and before.key in ("(", "-") and not token.is_year:
                 yield before.key
@@ -108,7 +113,7 @@ def _quantities(run: Sequence[Token | None], style: Style) -> Iterator[object]:
             yield words.CURRENCIES.get(key, key)
         elif named := _named_quantity(token):
             yield named
-        elif counted and before and not before.is_year and _may_be_unit(token):
+        elif before and _is_label_or_unit(before, token):
             yield key
 
 
@@ -126,6 +131,15 @@ def _named_quantity(token: Token) -> str | None:
     is_fraction = key[0].isdigit()
     roman = token.text != "I" and words.ROMAN_NUMERAL.fullmatch(token.text)
     return key if is_fraction or roman or key in words.SIGNS or key in words.MULTIPLES else None
+
+
+def _is_label_or_unit(before: Token, token: Token) -> bool:
+    """As in "(iv)", "(b)", "5 kg", "mg/kg" and "°C"."""
+    if before.key == "(":
+        numbered = len(token.key) == 1 or words.ROMAN_NUMERAL.fullmatch(token.key.upper())
+        return token.kind is Kind.WORD and token.key != "s" and bool(numbered)
+    counted = is_numeric(before) and not before.is_year
+    return (counted or before.key in ("/", "°")) and _may_be_unit(token)
 
 
 def _may_be_unit(token: Token) -> bool:

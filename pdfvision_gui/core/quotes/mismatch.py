@@ -9,17 +9,20 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from pdfvision_gui.core.figures.numerals import Style
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.quotes.haystack import letters_of
+from pdfvision_gui.core.quotes.material import matter
+from pdfvision_gui.core.quotes.tokens import tokenize
 from pdfvision_gui.core.text import Row, Span, TextLayer
 
 _SURE, _LEGIBLE = 0.88, 0.5
 _SHORTEST_WORD = 3
-_OCR_SLIP = 0.25
+_OCR_SLIP = 0.2
 """The share of a word's letters that OCR may get wrong and still be sure."""
 _DRIFT = 0.6
 """How far, in ems, a word's box may lie from its ink."""
-_LOOK_ALIKES = str.maketrans("0158ijce", "olsbllee")
+_LOOK_ALIKES = str.maketrans("0158ij", "olsbll")
 _WORD = re.compile(r"\S+")
 
 
@@ -34,6 +37,10 @@ class Mismatch(NamedTuple):
     def is_borne_out_by(self, other: Mismatch) -> bool:
         sure = max(self.confidence, other.confidence) >= _SURE
         return sure and _key(self.shown) == _key(other.shown)
+
+
+def differ_materially(first: str, second: str) -> bool:
+    return bool(matter(tokenize(first), tokenize(second), None, None, Style()))
 
 
 def whole_words(layer: TextLayer, row: Row, span: Span) -> Span:
@@ -88,7 +95,10 @@ def _contradicts(shown: str, stored: str) -> bool:
         return True
     if sum(map(str.isalpha, seen)) < _SHORTEST_WORD:
         return False
-    return Levenshtein.normalized_distance(_key(shown), _key(stored)) > _OCR_SLIP
+    if seen.isalpha() and held.isalpha() and differ_materially(seen, held):
+        return True
+    edits = Levenshtein.distance(_key(shown), _key(stored))
+    return edits > max(1, _OCR_SLIP * min(len(seen), len(held)))
 
 
 def _plain(text: str) -> str:

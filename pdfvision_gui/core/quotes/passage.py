@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from pdfvision_gui.core.figures.numerals import Style
 from pdfvision_gui.core.quotes.alignment import Block, align
+from pdfvision_gui.core.quotes.caveats import lead_in, proviso
 from pdfvision_gui.core.quotes.detail import Segment
 from pdfvision_gui.core.quotes.edges import widened
 from pdfvision_gui.core.quotes.haystack import Haystack, letters_of
@@ -21,7 +22,7 @@ from pdfvision_gui.core.text import Span, as_shown
 _LOOSE_ENDS = frozenset(".,;:!?。、")
 _MARGIN = 40
 # How alike the letters must be for a closer look. Short texts are often alike by chance.
-_LEAST_ALIKE, _LEAST_ALIKE_WHEN_SHORT, _SHORT = 0.62, 0.7, 40
+_LEAST_ALIKE, _LEAST_ALIKE_WHEN_SHORT, _SHORT, _FEW_WORDS = 0.62, 0.7, 40, 4
 
 
 class Passage(NamedTuple):
@@ -30,6 +31,11 @@ class Passage(NamedTuple):
     shared: int
     """The number of letters and digits in the words that agree."""
     anchored: bool
+    in_sight: bool = True
+    """None of the words that stand for the quote is hidden."""
+    lead_in: str = ""
+    proviso: str = ""
+    """These two are words of the page, before and after the passage, that qualify it."""
 
     @property
     def exact(self) -> bool:
@@ -44,7 +50,8 @@ class Part:
         self.letters = letters_of(text)
         self.tokens = tokenize(text)
         self._boxed = boxed
-        self._least_alike = _LEAST_ALIKE if len(self.letters) > _SHORT else _LEAST_ALIKE_WHEN_SHORT
+        is_short = len(self.letters) <= _SHORT and len(text.split()) <= _FEW_WORDS
+        self._least_alike = _LEAST_ALIKE_WHEN_SHORT if is_short else _LEAST_ALIKE
         # People close a quote with their own sentence's punctuation.
         while self.tokens and _is_loose(self.tokens[-1]):
             del self.tokens[-1]
@@ -81,7 +88,7 @@ def _clipped(token: Token, quote: list[Token], place: Span) -> Token:
 
 
 def _is_loose(token: Token) -> bool:
-    return token.key in _LOOSE_ENDS or token.is_optional
+    return token.key in _LOOSE_ENDS or token.kind is Kind.HYPHEN
 
 
 class _Comparison(NamedTuple):
@@ -105,7 +112,9 @@ class _Comparison(NamedTuple):
             blocks = self._in_words(blocks)
         segments = list(map(self._segment, blocks))
         span = Span(self.page[first].start, self.page[last - 1].end)
-        return Passage(span, segments, shared, anchored)
+        around = lead_in(self.page, first, last), proviso(self.page, last)
+        caveats = () if boxed else map(written, around)
+        return Passage(span, segments, shared, anchored, self.haystack.shows(span), *caveats)
 
     def _in_words(self, blocks: list[Block]) -> list[Block]:
         """Differences grown to whole words, which read better: "$642" and "4M"."""

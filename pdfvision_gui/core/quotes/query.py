@@ -52,7 +52,7 @@ class QuoteQuery:
             return
         if reading not in _haystacks:
             whole = Haystack.of(reading)
-            _haystacks[reading] = whole, whole.as_seen(reading)
+            _haystacks[reading] = whole, whole.as_seen()
         whole, seen = _haystacks[reading]
         for haystack in filter(None, (whole, seen)):
             for passage in passages_of(self._parts, haystack):
@@ -73,12 +73,20 @@ class QuoteQuery:
     def _detail(self, passage: Passage) -> QuoteDetail | None:
         segments = tuple(passage.segments)
         if passage.exact:
-            return QuoteDetail(segments, 1)
-        found = letters_of(" ".join(s.found for s in segments if s.cited != ELLIPSIS))
-        score = fuzz.ratio(self._letters, found) / 100
+            return QuoteDetail(
+                segments, 1, True, passage.in_sight, passage.lead_in, passage.proviso
+            )
+        found = " ".join(s.found for s in segments if s.cited != ELLIPSIS)
+        score = fuzz.ratio(self._letters, letters_of(found)) / 100
         shares_words = passage.shared >= _LEAST_SHARED * len(self._letters)
+        reordered = _sorted_words(self.text) == _sorted_words(found)
         # A number that resembles another is simply another number.
         slipped = score >= _SCORE_OF_A_SLIP and not self._letters.isdigit()
-        if not (slipped or (shares_words and (score >= _LEAST_SCORE or passage.anchored))):
+        close = shares_words and (score >= _LEAST_SCORE or passage.anchored)
+        if not (close or slipped or reordered):
             return None
         return QuoteDetail(segments, min(round(score, 3), _BEST_INEXACT_SCORE), passage.anchored)
+
+
+def _sorted_words(text: str) -> list[str]:
+    return sorted(filter(None, map(letters_of, text.split())))

@@ -14,7 +14,7 @@ import regex
 from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.quotes.vocabulary import CASED_UNIT, MEANS_MORE_ALONE
 from pdfvision_gui.core.scripts import UNSPACED
-from pdfvision_gui.core.text import BARRIER, JOINT, SOFT_HYPHEN
+from pdfvision_gui.core.text import BARRIER, JOINT, SOFT_HYPHEN, WRAP
 
 _DASH = "[-‐‑‒–—―−﹘﹣－־⁃]"
 _HYPHEN = f"[-‐‑־{SOFT_HYPHEN}]"
@@ -31,7 +31,7 @@ _TOKEN = regex.compile(
     rf"|(?P<SIGN>(?<![\w%)]{JOINT}*|{_DASH}){_DASH}(?={_NUMBER_AHEAD}))"
     rf"|(?P<HYPHEN>(?<=\p{{L}}{JOINT}*)(?!−){_DASH}++(?=\s*\(?{_NUMBER_AHEAD}))"
     rf"|(?P<DASH>{_DASH}++(?=\s*\(?{_NUMBER_AHEAD}))"
-    r"|\.(?:\s?\.){2,}|…"
+    r"|\.(?:\s?\.){2,}|…|\ufffd{5,}(?=\s*[-(\p{Sc}\d])"
     rf"|(?P<SYMBOL>{BARRIER}|(?<=\d ?)\*(?= ?\d)"
     rf"|[^\s\p{{C}}\p{{M}}\p{{Pd}}\p{{Pi}}\p{{Pf}}\"'`´ʼ„‚′″−⁃\[\]*∗_|•◦▪■●·†‡®™©])",
     regex.V1,
@@ -87,6 +87,11 @@ class Token(NamedTuple):
         return bool(_BROKEN_WORD.fullmatch(self.gap))
 
     @property
+    def opens_sentence(self) -> bool:
+        """As under a heading, or in the next row of a table."""
+        return WRAP in self.gap and self.text.istitle()
+
+    @property
     def is_year(self) -> bool:
         return len(self.key) == 4 and self.key.isdecimal() and self.key[:2] in ("18", "19", "20")
 
@@ -106,7 +111,8 @@ def tokenize(text: str, offset: int = 0) -> list[Token]:
             and key.isdigit()
             and _is_base(tokens[-1], start - done)
         ):
-            kind, key = Kind.NUMBER, match[0]
+            # Copied text has "km2" for km², but 106 is not 10⁶.
+            kind, key = Kind.NUMBER, match[0] if tokens[-1].kind is Kind.NUMBER else key
         elif tokens and tokens[-1].kind is Kind.NUMBER and CASED_UNIT.fullmatch(match[0]):
             key = match[0]
         if key:

@@ -27,6 +27,22 @@ NEGATIONS = PLAIN_NEGATIONS | _words(
     "none nothing nobody nowhere unless except excluding hardly scarcely nichts ne ni"
     " 不 没 未 非 無 无 否"
 )
+DENIALS = _words(
+    "fail fails failed failure refuse refuses refused deny denies denied unable unlikely unwilling"
+    " untrue false falsely prohibited forbidden"
+)
+"""These turn around what follows them, though they are no negations."""
+HEDGES = _words(
+    "allegedly alleged allege alleges purportedly reportedly supposedly possibly potentially"
+    " probably rarely seldom if whether angeblich"
+)
+BOUNDS = re.compile(
+    r"\b(?:up to|at least|at most|(?:more|less|fewer|greater) than|approximately|about|around"
+    r"|nearly|almost|roughly|estimated|bis zu|etwa|rund|mindestens|höchstens)$"
+)
+PROVISOS = _words("unless except excluding if provided only until subject but nicht sofern außer")
+RISES = _words("rose rise rises grew grow increase increased increases higher gain gained improved")
+FALLS = _words("fell fall falls decline declined decrease decreased decreases lower loss dropped")
 NEGATING_PREFIXES = _words("un non in im il ir dis a anti mis")
 NEGATING_ENDINGS = ("ない", "ません", "なかった", "ず")
 """Japanese negates inside a word."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 
 from pdfvision_gui.core.claims import Check, Claim, InvalidClaim, Status
@@ -13,11 +13,10 @@ from pdfvision_gui.core.errors import InvalidQuery, OcrUnavailable, PdfVisionErr
 from pdfvision_gui.core.limits import QUERY_LENGTH
 from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.quotes.query import QuoteQuery
-from pdfvision_gui.core.text import Hidden, Source
+from pdfvision_gui.services.check.judge import Judge
 from pdfvision_gui.services.check.place import Place
-from pdfvision_gui.services.check.ranking import is_match
 from pdfvision_gui.services.check.searcher import Cancelled, Searcher, Settles
-from pdfvision_gui.services.check.statuses import WHY_HIDDEN, Outcome, outcome
+from pdfvision_gui.services.check.statuses import WHY_HIDDEN, Outcome
 from pdfvision_gui.services.check.witness import Witness
 from pdfvision_gui.services.document import Document, Ocr
 from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
@@ -115,24 +114,16 @@ class Checker:
         return check
 
     def _outcome(self, claim: Claim, place: Place, searcher: Searcher) -> Outcome:
-        cited = searcher.existing(place.pages)
         language = (self._ocr or Ocr()).language
         witness = Witness(searcher.document, language, compare_all=self._compare_all)
-
-        def settles(hit: Hit) -> bool:
-            in_place = is_match(hit) and place.holds(hit)
-            return in_place and not witness.examined(_as_evidence(hit, claim)).hidden
-
-        def judged(hits: list[Hit], index: int) -> Outcome:
-            hits = [_as_evidence(hit, claim)._replace(query_index=index) for hit in hits]
-            return _witnessed(hits, place, partial(searcher.unsearched, cited), witness)
-
+        judge = Judge(claim, place, searcher, witness)
         outcomes = []
         if claim.quote:
-            outcomes.append(judged(_quote_hits(claim, place, searcher, settles), 0))
+            outcomes.append(judge.outcome(_quote_hits(claim, place, searcher, judge.settles), 0))
         if claim.figure:
             [query] = build_queries([claim.figure], SearchOptions(Mode.FIGURE))
-            outcomes.append(judged(searcher.figure(query, cited, settles), len(outcomes)))
+            hits = searcher.figure(query, searcher.existing(place.pages), judge.settles)
+            outcomes.append(judge.outcome(hits, len(outcomes)))
         if len(outcomes) == 2:
             return _both(*outcomes)
         return outcomes[0] if outcomes else _of_region(place)
@@ -159,7 +150,9 @@ def _quote_hits(claim: Claim, place: Place, searcher: Searcher, settles: Settles
     if whole_region := place.as_hit(claim.quote):
         return [whole_region]
     query = _built(claim.quote, _is_boxed(claim))
-    return searcher.quote(query, searcher.existing(place.pages), settles)
+    hits = searcher.quote(query, searcher.existing(place.pages), settles)
+    jumbled = None if any(map(place.holds, hits)) else place.as_near_hit(claim.quote)
+    return [*hits, jumbled] if jumbled else hits
 
 
 def _quote_query(claim: Claim) -> QuoteQuery | None:
@@ -180,27 +173,6 @@ def _built(quote: str, boxed: bool) -> QuoteQuery:
             "Split it into several claims.",
         )
     return QuoteQuery(quote, boxed=boxed)
-
-
-def _witnessed(
-    hits: list[Hit], place: Place, unsearched: Callable[[], Sequence[int]], witness: Witness
-) -> Outcome:
-    """The outcome, once the hit on which it rests has been compared with its picture."""
-    while True:
-        result = outcome([witness.as_known(hit) for hit in hits], place, unsearched)
-        if not result.hits:
-            return result
-        lead = result.hits[0]
-        if witness.examined(lead) == lead:
-            return result._replace(reason=result.reason + witness.remark(lead))
-
-
-def _as_evidence(hit: Hit, claim: Claim) -> Hit:
-    """No reader sees the target of a link. It is evidence of an address, and of nothing else."""
-    cites_address = claim.region and claim.quote and len(claim.quote.split()) == 1
-    if hit.source is Source.LINK and not cites_address:
-        return hit._replace(hidden=Hidden.INVISIBLE)
-    return hit
 
 
 def _both(quote: Outcome, figure: Outcome) -> Outcome:

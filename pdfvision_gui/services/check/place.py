@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
+from pdfvision_gui.core.figures.numerals import Style
 from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.page import Page
 from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.quotes.detail import QuoteDetail, Segment
+from pdfvision_gui.core.quotes.material import matter
+from pdfvision_gui.core.quotes.tokens import tokenize
 from pdfvision_gui.core.text import Hidden, Source, Span, TextLayer
 
 # Other tools estimate where letters stand. In line heights, and as a share of the region's length:
 _DRIFT, _DRIFT_SHARE = 1.0, 0.1
 _SAG = 0.15
+_SCORE_OF_A_JUMBLE = 0.7
 _LEAST_INSIDE = 0.8
 _AMOUNT = re.compile(r"[-−–(]*[$€£¥]?\(?\.?\d(?:[\d.,]*\d)?%?\)?")
 
@@ -52,10 +57,24 @@ class Place(NamedTuple):
             return None
         if any(_cuts_amount(layer, span) for _, layer, spans in contents for span in spans):
             return None
-        index, layer, spans = contents[0]
         # What stands on one line is in reading order, and has had the stricter test.
         if sum(len(spans) for *_, spans in contents) == 1 and any(map(str.isalnum, text)):
             return None
+        return self._whole(text, QuoteDetail((Segment(quote, text),), 1))
+
+    def as_near_hit(self, quote: str) -> Hit | None:
+        """The region's text, if it has every word of `quote`, in whatever order."""
+        text = " ".join((self.text() or "").split())
+        if not text or Counter(_squeezed(quote)) - Counter(_squeezed(text)):
+            return None
+        weight = matter(tokenize(quote), tokenize(text), None, None, Style())
+        change = Segment(" ".join(quote.split()), text, True, weight)
+        return self._whole(text, QuoteDetail((change,), _SCORE_OF_A_JUMBLE, anchored=False))
+
+    def _whole(self, text: str, detail: QuoteDetail) -> Hit:
+        assert self.page
+        assert self.region
+        index, layer, spans = self._contents()[0]
         return Hit(
             page=self.page.number,
             query_index=0,
@@ -68,7 +87,7 @@ class Place(NamedTuple):
             spans=tuple(spans),
             layer_index=index,
             page_label=self.page.survey.label,
-            detail=QuoteDetail((Segment(quote, text),), 1),
+            detail=detail,
         )
 
     def _contents(self) -> list[tuple[int, TextLayer, list[Span]]]:

@@ -7,14 +7,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from pdfvision_gui.core.matching import page_hits
 from pdfvision_gui.core.page import Page, PageSurvey
-from pdfvision_gui.core.query import Found, Hit, PageResult, Query
+from pdfvision_gui.core.query import Hit, PageResult, Query
 from pdfvision_gui.core.quotes.query import QuoteQuery
-from pdfvision_gui.core.reading import Reading
 from pdfvision_gui.core.text import Source
+from pdfvision_gui.services.check.narrowed import Narrowed, is_by_ocr, turns_the_page
 from pdfvision_gui.services.check.ranking import is_anchored, is_match
 from pdfvision_gui.services.document import Document, Ocr
 from pdfvision_gui.services.search import search
@@ -29,25 +28,6 @@ Settles = Callable[[Hit], bool]
 
 class Cancelled(Exception):
     """The work was stopped, and what it had found so far proves nothing."""
-
-
-class _Turning(NamedTuple):
-    """A query for only those passages that run on to the next page."""
-
-    query: QuoteQuery
-
-    @property
-    def text(self) -> str:
-        return self.query.text
-
-    def may_match(self, skeleton: str) -> bool:
-        return False
-
-    def may_run_on(self, skeleton: str, following: str) -> bool:
-        return self.query.may_run_on(skeleton, following)
-
-    def find(self, reading: Reading) -> Iterable[Found]:
-        return () if reading.pieces[-1].layer is reading.layer else self.query.find(reading)
 
 
 class Searcher:
@@ -121,7 +101,9 @@ class Searcher:
         if not any(map(is_anchored, hits)):
             yield self._across(query, turns)
         if ocr := self._ocr_of(cited):
-            yield [hit for page in self._pages(cited, ocr) for hit in self._on(query, page)]
+            # Alone, since a near miss in the text layer would pass for OCR's duplicate.
+            by_ocr = Narrowed(query, is_by_ocr)
+            yield [hit for page in self._pages(cited, ocr) for hit in self._on(by_ocr, page)]
         yield self._verbatim(query, cited)
         if not any(is_match(hit) or is_anchored(hit) for hit in hits):
             yield self._alike(query, cited)
@@ -164,7 +146,9 @@ class Searcher:
             hit
             for number in sorted(numbers)
             if 1 <= number < self._count
-            for hit in self._on(_Turning(query), self.page(number), self.page(number + 1))
+            for hit in self._on(
+                Narrowed(query, turns_the_page), self.page(number), self.page(number + 1)
+            )
             if hit.continues
         ]
 

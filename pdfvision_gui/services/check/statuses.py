@@ -112,7 +112,7 @@ def _remarks(hit: Hit) -> str:
     if not isinstance(detail, QuoteDetail):
         return f" as {detail.describe()}"
     left_out = detail.words_left_out
-    return f", with {left_out} word{'s' * (left_out > 1)} left out" * bool(left_out)
+    return f", with {left_out} word{'s' * (left_out > 1)} left out" * bool(left_out) + detail.caveat
 
 
 def _instead_of(hit: Hit, place: Place, blind: Sequence[int]) -> str:

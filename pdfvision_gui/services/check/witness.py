@@ -7,19 +7,20 @@ from itertools import groupby
 
 from pdfvision_gui.core.errors import OcrFailed, OcrUnavailable, PageFailed
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page import Page
+from pdfvision_gui.core.page import Page, TextStatus
 from pdfvision_gui.core.query import Hit
-from pdfvision_gui.core.quotes.mismatch import Mismatch, mismatches, whole_words
+from pdfvision_gui.core.quotes.mismatch import Mismatch, differ_materially, mismatches, whole_words
 from pdfvision_gui.core.text import Hidden, Row, Source, Span, TextLayer
 from pdfvision_gui.services.document import Document
 from pdfvision_gui.workers import check_tasks
 
-_SCAN_WITH_TEXT = "raster_backed_text_layer"
+_SCANS = ("raster_backed_text_layer", "raster_image_no_native_text")
+_GARBLED = (TextStatus.MIXED_GLYPHS, TextStatus.UNUSABLE_GLYPHS)
 _MARGIN = 0.15
 """Around a crop, in ems."""
 
 _Line = tuple[Row, Span]
-_Key = tuple[int, tuple[Box, ...]]
+_Key = tuple[int, Source, tuple[Box, ...]]
 
 
 class Witness:
@@ -38,6 +39,23 @@ class Witness:
             self._found[_key(hit)] = next(self._mismatches(hit), None)
         return self.as_known(hit)
 
+    def refutes(self, hit: Hit) -> bool:
+        """Whether a hit of OCR's is a misreading of words that the text layer has right."""
+        if hit.source is not Source.OCR:
+            return False
+        page = self._document.page(hit.page)
+        layer = page.layer(Source.NATIVE)
+        if not layer or page.survey.status in _GARBLED:
+            return False
+        spans = [s for box in hit.boxes for s in layer.spans_in(box) if not layer.hidden(s)]
+        stored = " ".join(map(layer.shown, spans))
+        if not stored or "\ufffd" in stored or not differ_materially(hit.text, stored):
+            return False
+        try:
+            return not any(self._compared(page, layer, spans))
+        except (OcrFailed, PageFailed):
+            return True
+
     def as_known(self, hit: Hit) -> Hit:
         """The same, without a new look."""
         return hit._replace(hidden=Hidden.MISMATCH) if self._found.get(_key(hit)) else hit
@@ -55,14 +73,8 @@ class Witness:
             text = "".join(map(layer.shown, spans))
             if not (self._compare_all or self._is_doubtful(page, text)):
                 continue
-            lines = [
-                (row, whole_words(layer, row, part))
-                for span in spans
-                for row, part in layer.by_row(span)
-            ]
             try:
-                for _, block in groupby(lines, lambda line: (line[0].block, line[0].angle)):
-                    yield from self._in_block(page, layer, list(block))
+                yield from self._compared(page, layer, spans)
             except OcrUnavailable:
                 if self._is_doubtful(page, text):
                     self._failures[_key(hit)] = "comparing the two needs Tesseract"
@@ -78,10 +90,16 @@ class Witness:
                 yield page, layer, [span for box in rest.boxes for span in layer.spans_in(box)]
 
     def _is_doubtful(self, page: Page, text: str) -> bool:
-        if any(notice.code == _SCAN_WITH_TEXT for notice in page.survey.notices):
+        if any(notice.code in _SCANS for notice in page.survey.notices):
             return True
         doubtful = self._document.remember("doubts", page.number, check_tasks.doubtful_characters)
         return not doubtful.isdisjoint(text)
+
+    def _compared(self, page: Page, layer: TextLayer, spans: list[Span]) -> Iterator[Mismatch]:
+        parts = (line for span in spans for line in layer.by_row(span))
+        lines = [(row, whole_words(layer, row, part)) for row, part in parts]
+        for _, block in groupby(lines, lambda line: (line[0].block, line[0].angle)):
+            yield from self._in_block(page, layer, list(block))
 
     def _in_block(self, page: Page, layer: TextLayer, lines: list[_Line]) -> Iterator[Mismatch]:
         first = lines[0][0]
@@ -106,4 +124,4 @@ class Witness:
 
 
 def _key(hit: Hit) -> _Key:
-    return hit.page, hit.boxes
+    return hit.page, hit.source, hit.boxes

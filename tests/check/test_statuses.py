@@ -1,0 +1,193 @@
+import threading
+
+import pymupdf
+import pytest
+
+from pdfvision_gui.core.claims import Claim, Status
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.text import Hidden
+from pdfvision_gui.services.check import Checker
+from pdfvision_gui.services.document import Ocr
+from tests.pdfs import column, raw_pdf, text_pdf
+from tests.scans import PROSE, picture_of, png, typeset
+
+RISE = "Net sales rose by 12 percent over the year."
+TURN = "its lenders may demand repayment within 30 days of any breach"
+WHITE = {"color": (1, 1, 1)}
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    first = [RISE, "Costs fell by 3 percent over the year.", "The group has two loans, and"]
+    return text_pdf(
+        tmp_path_factory.mktemp("report") / "report.pdf",
+        [
+            *column(72, 100, [*first, "under the larger of them its lenders may demand"]),
+            (300, 760, "1"),
+        ],
+        [
+            (72, 40, "Annual report", {"fontsize": 8}),
+            *column(
+                72, 100, ["repayment within 30 days of any breach of its terms.", "None arose."]
+            ),
+        ],
+        [
+            (72, 100, "The penalty was waived in full.", WHITE),
+            (72, 200, "The fee is due"),
+            (138, 200, "never", WHITE),
+            (166, 200, "in the month of June."),
+        ],
+    )
+
+
+@pytest.fixture(scope="module")
+def with_scan(report):
+    document = pymupdf.open(report)
+    page = document.new_page(width=400, height=200)
+    page.insert_image(page.rect, stream=png(picture_of(typeset())))
+    document.save(path := report.with_name("with-scan.pdf"), deflate=True)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("quote", "page", "status"),
+    [
+        (RISE, 1, "confirmed"),
+        (RISE, None, "confirmed"),
+        (RISE, 2, "elsewhere"),
+        (RISE, 9, "elsewhere"),
+        (RISE.replace("12", "21"), 3, "differs"),
+        (TURN, 1, "confirmed"),
+        (TURN, 2, "confirmed"),
+        (TURN, None, "confirmed"),
+        (TURN, 3, "elsewhere"),
+        (TURN.replace("30", "60"), 1, "differs"),
+        (TURN.replace("demand", "not demand"), None, "differs"),
+        ("The penalty was waived", 3, "hidden"),
+        ("The penalty was waived", 1, "hidden"),
+        ("The fee is due never in the month", 3, "hidden"),
+        ("The fee is due in the month of June", 3, "confirmed"),
+        ("The board approved a buyback.", 1, "not_found"),
+    ],
+)
+def test_statuses(checked, report, quote, page, status):
+    check = checked(report, quote, page)
+
+    assert check.status == status, check.reason
+
+
+@pytest.mark.parametrize(
+    ("quote", "page", "status"),
+    [
+        (PROSE[1], 4, "unreadable"),
+        (PROSE[1], None, "unreadable"),
+        (RISE.replace("12", "21"), 4, "unreadable"),
+        (PROSE[1], 1, "not_found"),
+        (RISE, 4, "elsewhere"),
+    ],
+)
+def test_a_page_that_was_not_searched_is_named(checked, with_scan, quote, page, status):
+    check = checked(with_scan, quote, page)
+
+    assert check.status == status
+    assert "page 4" in check.reason
+
+
+def test_a_figure_on_an_unread_scan_is_not_called_absent(checked, with_scan):
+    assert checked(with_scan, figure="$77 million", page=4).status is Status.UNREADABLE
+
+
+@pytest.mark.usefixtures("tesseract")
+def test_ocr_reads_the_scan(engine, with_scan):
+    document = engine.open(with_scan)
+    quotes = [(PROSE[1], 4), (PROSE[1], 1), (PROSE[1].replace("had", "had not"), 4), ("Zebras", 4)]
+    claims = [Claim("", pages=(page,), quote=quote) for quote, page in quotes]
+
+    checks = Checker(lambda _: document, ocr=Ocr()).check_all(claims)
+
+    assert [check.status for check in checks] == ["confirmed", "elsewhere", "differs", "not_found"]
+
+
+def test_a_quote_and_a_figure_must_both_hold(checked, report):
+    assert checked(report, RISE, 1, figure="12%").status is Status.CONFIRMED
+    assert checked(report, RISE, 1, figure="13%").status is Status.NOT_FOUND
+
+
+def test_a_retyped_white_out_is_read_as_it_is_shown(checked, tmp_path):
+    path = raw_pdf(
+        tmp_path / "retyped.pdf",
+        "BT /helv 10 Tf 72 700 Td (Payment is due within 30 days of the notice.) Tj ET "
+        "1 g 170.5 697 13.5 12 re f 0 g BT /helv 10 Tf 171.5 700 Td (90) Tj ET",
+    )
+
+    old, new, neither = (checked(path, f"is due within {n} days of") for n in (30, 90, ""))
+
+    assert (old.status, old.hits[0].hidden) == (Status.HIDDEN, Hidden.MISMATCH)
+    assert new.status is Status.CONFIRMED, new.reason
+    assert neither.status is Status.DIFFERS
+
+
+def test_a_redaction_may_be_passed_over_only_with_an_ellipsis(checked, tmp_path):
+    path = raw_pdf(
+        tmp_path / "redacted.pdf",
+        "BT /helv 10 Tf 72 700 Td (Payment is due within ten days of the notice.) Tj ET "
+        "0 g 170.5 697 16 12 re f",
+    )
+
+    assert checked(path, "Payment is due within days of the notice").status is Status.DIFFERS
+    assert checked(path, "Payment is due within … days of the notice").status is Status.CONFIRMED
+
+
+FIRST_LINE = Box(72, 91, 270, 103)
+
+
+@pytest.mark.parametrize(
+    ("quote", "region", "status"),
+    [
+        (RISE, FIRST_LINE, "confirmed"),
+        ("Net sales", Box(77, 92, 119, 102), "confirmed"),
+        ("Net sales", Box(180, 91, 270, 103), "elsewhere"),
+        (RISE, FIRST_LINE.moved(0, 12.5), "elsewhere"),
+        (RISE.replace("12", "3"), FIRST_LINE, "differs"),
+        ("year. the over percent 12 by", FIRST_LINE, "differs"),
+        ("Net sales Costs fell", Box(72, 91, 114.5, 116), "confirmed"),
+        (None, FIRST_LINE, "confirmed"),
+        (None, FIRST_LINE.moved(0, 300), "unreadable"),
+        (None, FIRST_LINE.moved(0, 3_000), "not_found"),
+    ],
+)
+def test_regions(checked, report, quote, region, status):
+    check = checked(report, quote, 1, region=region)
+
+    assert check.status == status, check.reason
+
+
+def test_elsewhere_gives_the_true_place_and_the_text_at_the_cited_one(checked, report):
+    check = checked(report, RISE, 1, region=FIRST_LINE.moved(0, 12.5))
+
+    assert FIRST_LINE.contains(*check.hits[0].bbox.centre)
+    assert check.region_text == "Costs fell by 3 percent over the year."
+
+
+def test_another_version_of_the_pdf_is_called_out(checked, report):
+    check = checked(report, RISE, 1, sha256="0" * 64)
+
+    assert check.other_version
+    assert check.reason.startswith("This PDF is not the one that was cited")
+
+
+@pytest.mark.parametrize("quote", ["…", "word " * 3_000])
+def test_a_quote_that_cannot_be_sought_says_why(checked, report, quote):
+    check = checked(report, quote, 1)
+
+    assert (check.status, check.error.code) == (Status.UNREADABLE, "invalid_argument")
+
+
+def test_cancelling_yields_no_further_check(engine, report):
+    document, cancel = engine.open(report), threading.Event()
+    checks = Checker(lambda _: document).check_all([Claim("", quote=RISE)] * 3, cancel)
+
+    next(checks)
+    cancel.set()
+
+    assert list(checks) == []
