@@ -13,6 +13,7 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, TypeVar
@@ -65,15 +66,16 @@ def clear_cache() -> int:
     return freed
 
 
-def _extractor_version() -> str:
-    """Changes with the release, with PyMuPDF, and with any edit to the code that reads pages."""
+@cache
+def _installation() -> str:
+    """Changes with PyMuPDF, and with any edit to the code that reads pages."""
     package = Path(__file__).parent.parent
     edits = sum(_edits(package / part) for part in ("core", "pdf", "ocr", "workers"))
     # Asking PyMuPDF for its version would take longer than a search of the cache.
     engine = PathFinder.find_spec("pymupdf")
     with suppress(OSError):
         edits += Path(engine.origin).stat().st_mtime_ns if engine and engine.origin else 0
-    return f"{__version__}-{edits % 2**48:x}"
+    return f"{edits % 2**48:x}"
 
 
 def _edits(folder: Path) -> int:
@@ -116,7 +118,7 @@ class TextCache:
     def __init__(self, most_bytes: int = CACHE_BYTES) -> None:
         self._path = cache_folder() / _FILE
         self._most_bytes = most_bytes
-        self._version = _extractor_version()
+        self._version = f"{__version__}-{_installation()}"
         self._connection: sqlite3.Connection | None = None
         self._unwritten: dict[tuple[str, str, int], bytes] = {}
         self._dropped: set[tuple[str, str]] = set()
