@@ -72,11 +72,15 @@ def try_command(copy: Installation) -> None:
     expect({match["source"] for match in report["matches"]} == {"ocr"}, "OCR")
     report = copy.report(FILE, "--pages", "2", "--layout")
     expect(report["pages"][0]["layout"]["tables"], "the layout model")
-    claims = [{"quote": "No breach occurred during the year"}, {"figure": "$8.42 billion"}]
-    (copy.folder / "claims.json").write_text(json.dumps(claims))
-    report = copy.report("check", "claims.json", "--pdf", FILE, "--pack", "pack")
+    # As Excel saves it on Windows, so that its encoding has to be detected.
+    claims = (
+        "claim,quote,figure\nDéfaut,No breach occurred during the year,\nNet sales,,$8.42 billion\n"
+    )
+    (copy.folder / "claims.csv").write_text(claims, "cp1252")
+    report = copy.report("check", "claims.csv", "--pdf", FILE, "--pack", "pack")
     expect([check["status"] for check in report["checks"]] == ["confirmed"] * 2, "check")
-    expect(copy.report("verify", "pack", "--sources", "."), "verify")
+    expect((copy.folder / "pack" / "claims.xlsx").exists(), "the evidence pack")
+    expect(copy.report("verify", "pack", "--sources", ".")["ok"], "verify")
 
 
 def try_mcp(copy: Installation) -> None:
