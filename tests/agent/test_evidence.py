@@ -74,6 +74,13 @@ def test_citations_are_checked_as_the_command_checks_them(agent, root):
     assert answer == expected
 
 
+def test_a_line_of_markdown_can_be_quoted_as_it_was_read(agent):
+    lines = [line for line in agent.lines(REPORT, 2) if line and "---" not in line]
+    citations = [{"file": REPORT, "page": 2, "quote": line} for line in lines]
+
+    assert agent.call("check_citations", citations=citations)["summary"] == {"confirmed": 5}
+
+
 def test_one_bad_citation_leaves_the_others_checked(agent):
     citations = [{"file": "absent.pdf", "quote": "West"}, {"page": 3}, {"quote": "One carrier"}]
 
