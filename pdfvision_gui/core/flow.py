@@ -102,9 +102,19 @@ def page_turns(layer: TextLayer, following: TextLayer) -> Iterator[tuple[Span, S
     if last and last.breaks_off:
         exits += [last] * (last not in exits)
         entries += [b for b in _entries(there, last, next_column=False) if b not in entries][:1]
-    for leaving in exits:
-        for entering in entries:
-            yield Span(0, leaving.span.end), Span(entering.span.start, there[-1].span.end)
+    ends, starts = [block.span.end for block in exits], [block.span.start for block in entries]
+    # A running header or footer that is set close to the body gives itself away by repeating.
+    if there[0].rows[1:] and _repeats(here[0].first, there[0].first):
+        starts.append(there[0].rows[1].start)
+    if here[-1].rows[1:] and _repeats(here[-1].last, there[-1].last):
+        ends.append(here[-1].rows[-2].end)
+    for end in ends:
+        for start in starts:
+            yield Span(0, end), Span(start, there[-1].span.end)
+
+
+def _repeats(line: str, other: str) -> bool:
+    return re.sub(r"\d+", "", line) == re.sub(r"\d+", "", other)
 
 
 def _body_size(blocks: list[Block]) -> float:

@@ -10,12 +10,16 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.text import CELL_GAP, JOINT, SOFT_HYPHEN, WRAP, Span
 
-_LOOK_ALIKES = {
+_LOOK_ALIKES: dict[int, str | int] = {
     **dict.fromkeys(map(ord, "‘’‚‛′ʼʻ‹›´`׳"), "'"),
     **dict.fromkeys(map(ord, "“”„‟″«»״"), '"'),
     **dict.fromkeys(map(ord, "‐‑‒–—―−﹘﹣－־⁃"), "-"),
     **dict.fromkeys(map(ord, "⁄∕"), "/"),
     **dict.fromkeys(map(ord, "\u1680\u2028\u2029\u0085"), " "),
+    # Fonts draw these pairs with one glyph, and files name whichever comes first.
+    **str.maketrans("یکھ", "يكه"),
+    **str.maketrans("⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝", "民虎西见角贝车長长门青韦页风飞食"),
+    **str.maketrans("⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻲⻳", "马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙亀龟"),
     **{0x0660 + digit: str(digit) for digit in range(10)},
     **{0x06F0 + digit: str(digit) for digit in range(10)},
 }
@@ -26,9 +30,9 @@ _UNTYPED = re.compile(
     "\u0640\u064b-\u0652\u0670\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]"
 )
 _COMBINING = "\u0300-\u036f\u0653-\u0655\u1160-\u11ff\u3099\u309a\uff9e\uff9f"
-_CLUSTER = re.compile(
-    f"[^\\s{JOINT}][{_COMBINING}]+|{SOFT_HYPHEN}(?={WRAP})|[^\\x00-\\x5f\\x61-\\x7f]"
-)
+_CLUSTER = re.compile(f"[^\\s{JOINT}][{_COMBINING}]+|[^\\x00-\\x5f\\x61-\\x7f]")
+_HAS_COMBINING = re.compile(f"[{_COMBINING}]")
+_SINGLE = re.compile("[^\\x00-\\x5f\\x61-\\x7f]")
 
 
 class Folded(NamedTuple):
@@ -68,7 +72,7 @@ def fold(text: str, *, keep_case: bool = False, keep_joints: bool = False) -> Fo
     starts: list[int] = []
     changes: list[tuple[int, Span]] = []
     done = shift = 0
-    for match in _CLUSTER.finditer(text):
+    for match in (_CLUSTER if _HAS_COMBINING.search(text) else _SINGLE).finditer(text):
         start, end = match.span()
         cluster = match[0]
         if cluster == JOINT and keep_joints:

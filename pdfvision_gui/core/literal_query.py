@@ -19,6 +19,8 @@ from pdfvision_gui.core.text import JOINT, WRAP
 
 _SPACE = f"[ {WRAP}{JOINT}]"
 _HYPHEN_BREAK = f"-{WRAP}"
+_TOO_LONG_FOR_A_LINE = re.compile(r"[^\W\d]\w{23}|://|www\.|\w@\w")
+"""Addresses and long codes are cut wherever the line ends."""
 
 
 class Switches(NamedTuple):
@@ -72,6 +74,8 @@ def _unparted(word: str, index: int) -> str:
     before, after = word[index - 1], word[index]
     if _spacing_is_free(before, after):
         return f"{_SPACE}*"
+    if before.isalnum() and after.isalnum() and _TOO_LONG_FOR_A_LINE.search(word):
+        return f"(?:{JOINT}|-?{WRAP})?"
     if before.isalpha() and after.isalpha():
         return f"(?:{JOINT}|{_HYPHEN_BREAK})?"
     in_number = (before in ".," and after.isdigit()) or (

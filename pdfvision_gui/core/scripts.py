@@ -6,9 +6,11 @@ RIGHT_TO_LEFT = (
     "\u05d0-\u05f4\u0620-\u064a\u066e-\u06d3\u06fa-\u07bf\u08a0-\u08c9\ufb1d-\ufdfb\ufe70-\ufefc"
 )
 UNSPACED = (
-    "\u0e00-\u0eff\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffdc"
+    "\u0e00-\u0eff\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe4f"
+    "\uff00-\uffdc\U00020000-\U0003ffff"
 )
 """Scripts in which a line may break between any two letters."""
+_WORD = re.compile(f"[{RIGHT_TO_LEFT}]+|[^\\W\\d_{RIGHT_TO_LEFT}]+")
 
 
 def is_unspaced(character: str) -> bool:
@@ -20,8 +22,8 @@ def count_right_to_left(text: str) -> int:
 
 
 def is_right_to_left(text: str) -> bool:
-    """Most of the letters are, or those at both ends."""
-    count = count_right_to_left(text)
-    letters = list(filter(str.isalpha, text)) if count else []
-    ends = "".join(letters[:1] + letters[-1:])
-    return count > 0 and (2 * count >= len(letters) or count_right_to_left(ends) == 2)
+    """Most of the words are, or those at both ends."""
+    if not count_right_to_left(text):
+        return False
+    backward = [bool(count_right_to_left(word)) for word in _WORD.findall(text)] or [True]
+    return 2 * sum(backward) >= len(backward) or (backward[0] and backward[-1])

@@ -100,10 +100,7 @@ def _notes(match: Record) -> Iterator[str]:
     if "continues" in match:
         yield f"continues on page {match['continues']['page']}"
     if figure := match.get("figure"):
-        scale = figure["scale"] and f"in {figure['scale']}"
-        sign = figure["signDiffers"] and "sign differs"
-        facts = figure["relation"], scale, sign, figure["rowLabel"], figure["columnHeader"]
-        yield " · ".join(filter(None, facts))
+        yield figure["explanation"]
     if quote := match.get("quote"):
         yield (
             "exact" if quote["exact"] else "MATERIAL DIFFERENCE" if quote["material"] else "differs"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pymupdf import mupdf
 
+from pdfvision_gui.pdf.misnamed import corrected
 from pdfvision_gui.pdf.view import TEXT_FLAGS, PageView, text_page_of
 
 _UNREADABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]"
@@ -43,7 +44,8 @@ def measure_garble(view: PageView, text: str) -> Garble:
         return Garble(1)
     if not UNREADABLE.search(text):
         return Garble()
-    text = view.text_page.extractText()  # With whole lines, to tell a bullet from a letter.
+    # With whole lines, to tell a bullet from a letter.
+    text = corrected(view.text_page.extractText(), view.tex_codes)
     if _LONG_RUN.search(text):
         text = _without_leaders(view, text)
     if len(_LONE_SYMBOL.findall(text)) < 0.5 * len(text.split()):
@@ -54,7 +56,7 @@ def measure_garble(view: PageView, text: str) -> Garble:
 
 def _without_leaders(view: PageView, text: str) -> str:
     """Unnamed glyphs all read alike; only their numbers tell a row of dots from a word."""
-    named = text_page_of(view.contents, _UNSPACED).extractText()
+    named = text_page_of(view.contents, _UNSPACED).extractText().translate(view.tex_codes)
     numbered = text_page_of(view.contents, _UNSPACED | _NUMBERED).extractText()
     if len(named) != len(numbered):
         return text

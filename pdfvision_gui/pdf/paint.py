@@ -9,6 +9,7 @@ from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.pdf.actual_text import is_honest
+from pdfvision_gui.pdf.clusters import spelling
 from pdfvision_gui.pdf.devices import PLAIN_PATH_BYTES, Listener, box_of, image_rect, valid_text
 from pdfvision_gui.pdf.view import PageView
 
@@ -69,7 +70,7 @@ class PaintLog(Listener):
         self._bounds = mupdf.ll_fz_make_rect(*self._page)
         self._shades: dict[tuple[float, ...], float] = {}
         self._blending = [False]
-        self._actual_texts = 0
+        self.actual_texts = 0
         self._metatexts: list[tuple[Replacement | None, list[str]]] = []
         self._in_markup = False
         self._latest = 0, 0
@@ -159,8 +160,8 @@ class PaintLog(Listener):
     def begin_metatext(self, _: Any, kind: int, text: str | None) -> None:
         claim = None
         if kind == mupdf.FZ_METATEXT_ACTUALTEXT and not self._in_markup:
-            claim = Replacement(self._actual_texts, valid_text(text), range(len(self.texts), 0))
-            self._actual_texts += 1
+            claim = Replacement(self.actual_texts, valid_text(text), range(len(self.texts), 0))
+            self.actual_texts += 1
         self._metatexts.append((claim, []))
 
     def end_metatext(self, _: Any) -> None:
@@ -183,7 +184,7 @@ class PaintLog(Listener):
             self._latest = int(text.this), len(self.texts)
             for claim, glyphs in self._metatexts:
                 if claim:
-                    glyphs.append(_spelling(text))
+                    glyphs.append(spelling(text))
         self.texts.append(Text(box, shade, painted))
 
     def _paint(self, rect: Any, shade: float | None, *, pictorial: bool = False) -> None:
@@ -212,13 +213,3 @@ def _are_alike(one: float | None, other: float | None) -> bool:
 def bands(box: Box) -> range:
     """The horizontal strips of the page that a box touches."""
     return range(int(box.top // _BAND), int(box.bottom // _BAND) + 1)
-
-
-def _spelling(text: Any) -> str:
-    codes = []
-    span = text.head
-    while span:
-        items = mupdf.FzTextSpan(span)
-        codes += [items.items(index).ucs for index in range(span.len)]
-        span = span.next
-    return "".join(chr(code) for code in codes if code >= 0)

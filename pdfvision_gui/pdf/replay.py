@@ -9,6 +9,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.pdf.clusters import Drawn, adds_nothing, set_in_place
 from pdfvision_gui.pdf.devices import Listener, valid_text
 from pdfvision_gui.pdf.render import white_pixmap
 from pdfvision_gui.pdf.view import TEXT_FLAGS, PageView
@@ -118,25 +119,45 @@ class _Numberer(_Relay):
         super().__init__(target)
         self._dropped = dropped
         self._actual_texts = 0
-        self._passed: list[bool] = []
-
-    fill_image = _passed_on("fill_image")
+        self._open: list[str | None] = []
+        self._held: list[Drawn] = []
 
     def begin_metatext(self, _: Any, kind: int, text: str | None) -> None:
         is_actual = kind == mupdf.FZ_METATEXT_ACTUALTEXT
-        self._passed.append(is_actual and self._actual_texts not in self._dropped)
+        applies = is_actual and self._actual_texts not in self._dropped and not self._holding
+        self._open.append(valid_text(text) if applies else None)
         self._actual_texts += is_actual
-        if self._passed[-1]:
-            mupdf.ll_fz_begin_metatext(self.target, kind, valid_text(text))
 
     def end_metatext(self, _: Any) -> None:
-        if self._passed.pop():
+        actual = self._open.pop()
+        if actual is None or not self._held:
+            return
+        held, self._held = self._held, []
+        if adds_nothing(actual, held):
+            self._draw(held)
+        elif text := set_in_place(actual, held):
+            self._draw([Drawn(text.m_internal, mupdf.FzMatrix(), held[0].number)])
+        else:
+            mupdf.ll_fz_begin_metatext(self.target, mupdf.FZ_METATEXT_ACTUALTEXT, actual)
+            self._draw(held)
             mupdf.ll_fz_end_metatext(self.target)
 
     def draw_text(self, index: int, name: str, text: Any, arguments: tuple[Any, ...]) -> None:
-        _fill(self.target, text, arguments["stroke" in name], index)
+        ctm = arguments["stroke" in name]
+        if not self._holding:
+            _fill(self.target, text, ctm, index)
+        elif not self._held or self._held[-1].text.this != text.this:
+            self._held.append(Drawn(text, mupdf.FzMatrix(ctm), index))
         if "clip" in name:
             _operation(name)(self.target, text, *arguments)
+
+    @property
+    def _holding(self) -> bool:
+        return any(actual is not None for actual in self._open)
+
+    def _draw(self, operations: list[Drawn]) -> None:
+        for text, ctm, number in operations:
+            _fill(self.target, text, ctm.internal(), number)
 
 
 def numbered_text(view: PageView, dropped: Container[int]) -> pymupdf.TextPage:

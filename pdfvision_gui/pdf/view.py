@@ -10,6 +10,7 @@ from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.pdf.clip_text import with_unused_clip_text
+from pdfvision_gui.pdf.misnamed import corrected, tex_codes
 
 TEXT_FLAGS = (
     mupdf.FZ_STEXT_PRESERVE_LIGATURES | mupdf.FZ_STEXT_PRESERVE_WHITESPACE | mupdf.FZ_STEXT_CLIP
@@ -52,11 +53,23 @@ class PageView:
         """The text of `contents`."""
         return text_page_of(self.contents)
 
+    @cached_property
+    def tex_codes(self) -> dict[int, int]:
+        codes = tex_codes(self._spans)
+        return codes if codes and any(font[2] == "Type3" for font in self.page.get_fonts()) else {}
+
     def quick_text(self, flags: int = 0) -> str:
         """The text of `contents` as it is drawn, with a new line wherever its style may change.
 
         So a hidden word stands apart from the words around it, which a reader takes for neighbours.
         """
+        return corrected(self._spans_with(flags) if flags else self._spans, self.tex_codes)
+
+    @cached_property
+    def _spans(self) -> str:
+        return self._spans_with(0)
+
+    def _spans_with(self, flags: int) -> str:
         flags |= TEXT_FLAGS | mupdf.FZ_STEXT_PRESERVE_SPANS
         text: str = text_page_of(self.contents, flags).extractText()
         return text

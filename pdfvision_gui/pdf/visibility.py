@@ -46,7 +46,7 @@ def read_marked(view: PageView) -> tuple[list[Fragment], tuple[Notice, ...]]:
         if glyph[0].isalnum():
             reasons.add(reason)
 
-    if suspects or log.replacements:
+    if suspects or log.actual_texts:
         # Imported late: most pages need no pixels, and Pillow is slow to load.
         from pdfvision_gui.pdf.doubts import Doubts
 

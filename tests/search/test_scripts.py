@@ -32,6 +32,11 @@ def hits(fragments, query):
         ("היום"[::-1] + " Bank of Israel " + "אמר"[::-1], "אמר Bank of Israel היום"),
         ("he said " + "שלום עולם"[::-1] + " and left", "said שלום עולם and"),
         ("\ufee1\ufefc\ufeb3", "سلام"),
+        ("%12.5 " + "بنسبة"[::-1], "بنسبة 12.5%"),
+        ("ראו"[::-1] + ") " + "בשוק"[::-1], "בשוק (ראו"),
+        ("ראו"[::-1] + "( " + "בשוק"[::-1], "בשוק (ראו"),
+        ("Microsoft Israel " + "אמר לנו מנהל"[::-1], "מנהל Microsoft"),
+        ("كيفيت"[::-1], "کیفیت"),
         ("٢٠١٨ " + "عام"[::-1], "عام 2018"),
     ],
 )
@@ -43,6 +48,23 @@ def test_a_right_to_left_row_starts_with_its_label():
     [hit] = hits([line("3.4"), line("11.2", 300), line("בינוי"[::-1], 600)], "בינוי")
 
     assert hit.context == "בינוי 11.2 3.4"
+
+
+def test_a_line_keeps_its_own_direction_on_a_page_that_runs_the_other_way():
+    english = [line("words that outnumber all the Hebrew ones", top=top) for top in (10, 40)]
+
+    [hit] = hits([*english, line("2019"), line("בשנת"[::-1], 200)], "בשנת 2019")
+
+    assert hit.context == "בשנת 2019"
+
+
+def test_digits_side_by_side_and_a_lone_character_belong_to_their_column():
+    column = [
+        line(c, 305 - 5 * len(c), 100 + 22 * i)
+        for i, c in enumerate(["当", "社", "の", "26", "年"])
+    ]
+
+    assert len(hits(column, "社の26年")) == 1
 
 
 def test_characters_drawn_one_below_the_other_read_as_columns_from_the_right():

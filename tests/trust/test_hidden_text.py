@@ -174,7 +174,7 @@ def test_empty_actual_text_cannot_take_words_out_of_a_search(drawn, hidden):
 
 @pytest.mark.parametrize(
     ("shown", "claimed", "word"),
-    [("f", "ffi", "office"), ("FF\\355", "ffi", "office"), ("e", "\\351", "oéce")],
+    [("f", "ffi", "office"), ("FF\\355", "ffi", "office"), ("ffe", "ff\\351", "offéce")],
 )
 def test_actual_text_for_a_ligature_accent_or_hyphen_is_honest(drawn, hidden, shown, claimed, word):
     path = drawn(f"BT /helv 12 Tf 72 700 Td (o) Tj {actual(shown, claimed)} (ce) Tj ET")

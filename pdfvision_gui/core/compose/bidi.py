@@ -36,13 +36,23 @@ def _reversed(clusters: list[list[Glyph]], kinds: str) -> list[list[Glyph]]:
     forward: set[int] = set()
     for match in _LATIN.finditer(kinds):
         start, end = match.span()
+        # After Arabic letters, a percent sign that is typed after its number shows on its left.
+        start += clusters[start][0][0] in "%٪"
         clusters[start:end] = clusters[start:end][::-1]
         forward.update(range(start, end))
     brackets = [i for i, c in enumerate(clusters) if c[0][0] in _MIRRORED and i not in forward]
-    # Most files name a bracket by its shape, but some by its meaning; a pair tells which.
-    read = "".join(clusters[index][0][0] for index in reversed(brackets))
-    if not re.match(r"\(.*\)$|\[.*\]$|«.*»$", read):
+    if _named_by_shape("".join(cluster[0][0] for cluster in clusters), brackets):
         for index in brackets:
             bracket, *rest = clusters[index]
             clusters[index] = [(_MIRRORED[bracket[0]], *bracket[1:]), *rest]
     return clusters[::-1]
+
+
+def _named_by_shape(line: str, brackets: list[int]) -> bool:
+    """Most files name a bracket by its shape, but some by its meaning. It hugs what it holds."""
+    votes = 0
+    for index in brackets:
+        left, right = (line[max(at, 0) : at + 1].strip(" .,،:;") for at in (index - 1, index + 1))
+        votes += (bool(right) - bool(left)) * (1 if line[index] in "([{<«" else -1)
+    read = "".join(line[index] for index in reversed(brackets))
+    return votes > 0 if votes else not re.match(r"\(.*\)$|\[.*\]$|«.*»$", read)

@@ -11,9 +11,11 @@ from pdfvision_gui.core.compose.columns import reading_order
 from pdfvision_gui.core.compose.detours import find_detours
 from pdfvision_gui.core.compose.lines import Line, chain
 from pdfvision_gui.core.compose.overprint import separate
-from pdfvision_gui.core.compose.runs import Run, split, stand_up_columns
+from pdfvision_gui.core.compose.runs import Run, split
+from pdfvision_gui.core.compose.vertical import stand_up_columns
+from pdfvision_gui.core.flow import is_prose
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.scripts import is_right_to_left
+from pdfvision_gui.core.scripts import count_right_to_left, is_right_to_left
 from pdfvision_gui.core.text import (
     BARRIER,
     CELL_GAP,
@@ -72,11 +74,21 @@ def _flows(fragments: Iterable[Fragment]) -> Iterator[tuple[float, list[Line]]]:
     for angle, runs in sorted(
         by_angle.items(), key=lambda way: -sum(len(r.glyphs) for r in way[1])
     ):
-        right_to_left = is_right_to_left("".join(run.text for run in runs))
+        right_to_left = is_right_to_left(" ".join(run.text for run in runs))
         while runs:
             side_by_side, runs = separate(runs)
             lines = chain(side_by_side, right_to_left=right_to_left)
-            yield angle, reading_order(lines, right_to_left=right_to_left)
+            rows = reading_order(lines, right_to_left=right_to_left)
+            yield angle, [row[::-1] if _runs_against(row, right_to_left) else row for row in rows]
+
+
+def _runs_against(row: Line, right_to_left: bool) -> bool:
+    """A Hebrew line on an English page, or the other way round."""
+    if len(row) < 2:
+        return False
+    if not right_to_left:
+        return is_right_to_left(row[-1].text) and is_right_to_left(" ".join(c.text for c in row))
+    return is_prose(row[-1].text) and not any(count_right_to_left(cell.text) for cell in row)
 
 
 def _usual_leading(lines: list[Line]) -> float:

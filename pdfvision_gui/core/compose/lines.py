@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from pdfvision_gui.core.compose.accents import attach_accents
 from pdfvision_gui.core.compose.bidi import logical_order
-from pdfvision_gui.core.compose.runs import Run, Shelves
+from pdfvision_gui.core.compose.justified import stretched_spaces
+from pdfvision_gui.core.compose.runs import Run, Shelves, gap_between
 from pdfvision_gui.core.compose.spacing import settle_spaces
 from pdfvision_gui.core.scripts import count_right_to_left, is_right_to_left, is_unspaced
 
@@ -56,10 +57,11 @@ def _share_row(left: Run, right: Run) -> bool:
 
 def _groups(line: list[Run]) -> list[list[Run]]:
     groups = [line[:1]]
-    for left, right in pairwise(line):
-        gap = (right.box.left - left.box.right) / min(left.size, right.size)
+    stretched = stretched_spaces(line)
+    for index, (left, right) in enumerate(pairwise(line)):
         letters = all(len(run.text) == 1 and run.text.isalpha() for run in (left, right))
-        if gap < (_WIDEST_LETTER_SPACING if letters else _CELL_GAP):
+        widest = _WIDEST_LETTER_SPACING if letters else _CELL_GAP
+        if gap_between(left, right) < widest or index in stretched:
             groups[-1].append(right)
         else:
             groups.append([right])
@@ -71,7 +73,7 @@ def _cell(runs: list[Run], page_right_to_left: bool) -> Run:
     if len(runs) > 1:
         glyphs = list(cell.glyphs)
         for left, right in pairwise(runs):
-            gap = (right.box.left - left.box.right) / min(left.size, right.size)
+            gap = gap_between(left, right)
             unspaced = is_unspaced(left.text[-1]) and is_unspaced(right.text[0])
             if gap > (_CELL_GAP if unspaced else 0.06):
                 glyphs.append((" ", *left.glyphs[-1][1:5], 0))

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.scripts import is_unspaced
 from pdfvision_gui.core.text import HIDDEN_MARKS, Fragment, Glyph
 
 WIDE_GAP = 0.8
@@ -49,6 +48,10 @@ class Run:
         return (min(bottom, other_bottom) - max(top, other_top)) / max(height, 1e-6)
 
 
+def gap_between(left: Run, right: Run) -> float:
+    return (right.box.left - left.box.right) / min(left.size, right.size)
+
+
 def split(fragment: Fragment, order: int) -> Iterator[Run]:
     """Cut at wide gaps, and where text turns from visible to hidden."""
     glyphs, size = fragment.glyphs, fragment.size
@@ -75,32 +78,6 @@ def split(fragment: Fragment, order: int) -> Iterator[Run]:
         if ink := len(part.strip()):
             start += len(part) - len(part.lstrip())
             yield Run(glyphs[start : start + ink], size, order)
-
-
-def stand_up_columns(fragments: Iterable[Fragment]) -> Iterator[Fragment]:
-    """Turn CJK characters that are drawn one below the other into one vertical line."""
-    stack: list[Fragment] = []
-    for fragment in [*fragments, None]:
-        if stack and not (fragment and _is_below(fragment, stack[-1])):
-            if len(stack) < 3:
-                yield from stack
-            else:
-                glyphs = [part.glyphs[0] for part in stack]
-                turned = [(g[0], *Box(*g[1:5]).turned(-90), g[5]) for g in glyphs]
-                yield Fragment(turned, (stack[0].angle + 90) % 360, stack[0].size)
-            stack = []
-        if fragment and len(fragment.glyphs) == 1 and is_unspaced(fragment.glyphs[0][0]):
-            stack.append(fragment)
-        elif fragment:
-            yield fragment
-
-
-def _is_below(fragment: Fragment, above: Fragment) -> bool:
-    if len(fragment.glyphs) != 1 or fragment.angle != above.angle:
-        return False
-    (character, left, top, *_), (_, above_left, above_top, *_) = fragment.glyphs[0], above.glyphs[0]
-    step = (top - above_top) / above.size
-    return is_unspaced(character) and abs(left - above_left) < 0.7 * above.size and 0.3 < step < 1.6
 
 
 class Shelves:

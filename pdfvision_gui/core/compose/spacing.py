@@ -23,7 +23,7 @@ def settle_spaces(glyphs: list[Glyph], text: str, size: float) -> list[Glyph]:
     if not gaps:
         return glyphs
     widths = {start: (glyphs[end][1] - glyphs[start - 1][3]) / size for start, end in gaps}
-    joints = _slivers(text, widths) | _letter_spacing(text, widths)
+    joints = _tracking(text, widths) or _slivers(text, widths) | _letter_spacing(text, widths)
     if not joints and text.isascii() and "  " not in text:
         return glyphs
     settled: list[Glyph] = []
@@ -61,6 +61,17 @@ def _splits_word(text: str, gap: int, share_of_usual: float) -> bool:
         return False
     stub = len(after[1]) == 1 or (len(before[0]) == 1 and before[0] not in "aAI")
     return share_of_usual < (0.93 if stub else 0.7 if len(after[1]) <= 3 else 0.55)
+
+
+def _tracking(text: str, widths: dict[int, float]) -> set[int]:
+    """A line spaced all through by less than a space, so that kerning closes some of the gaps."""
+    if len(widths) < max(3, 0.6 * (len(text) - len(widths) - 1)) or is_unspaced(text[0]):
+        return set()
+    if 2 * sum(map(str.isalnum, text)) < len(widths):
+        return set()
+    usual = median(widths.values())
+    inside_words = {start for start, width in widths.items() if width < usual + 0.14}
+    return inside_words if usual < _NARROW and len(inside_words) >= 3 else set()
 
 
 def _letter_spacing(text: str, widths: dict[int, float]) -> set[int]:
