@@ -79,8 +79,8 @@ def in_sentence(text: str, amount: Amount, declaration: Declaration | None = Non
 def readings_of(settings: PageSettings, amount: Amount) -> list[Printed]:
     """Two where OCR read 41 among 3.3 and 2.8: it may have missed the point of 4.1."""
     printed, sheet = on_page(settings, amount), settings.tables.sheet
-    row = settings.tables.row_at(sheet.span(amount).end - 1)
-    if sheet.layer.source is not Source.OCR or not (row and printed.in_cell):
+    in_scanned_cell = printed.in_cell and sheet.layer.source is Source.OCR
+    if not (row := in_scanned_cell and settings.tables.row_at(sheet.span(amount).end - 1)):
         return [printed]
     [value] = (value for value in row.line.values if value.amount is amount)
     decimals = FigureCell(row, value, settings.of(row.table)).missing_decimals

@@ -20,6 +20,7 @@ from pdfvision_gui.core.skeleton import needle
 from pdfvision_gui.core.tables.setting import PageSettings
 from pdfvision_gui.core.text import Span
 
+_LONGEST_AMOUNT = 40
 _NOT_DIGITS = re.compile(r"\D")
 _COMPOUND = re.compile(r"\d[万萬億亿兆]\d")
 _UNIT_WORDS = {needle(word) for word in (*SCALE_WORDS, *MEASURE_WORDS)}
@@ -73,9 +74,13 @@ class FigureQuery:
 
     def _across(self, reading: Reading) -> Iterator[tuple[Span, Printed]]:
         """An amount whose unit follows in a wrapped cell, past a footnote or on the next page."""
-        plain = PlainText(reading.text)
-        if not any(map(self._may_be, Style().pattern.findall(plain.text))):
+        ends = (
+            layer.text[max(span.start, span.end - _LONGEST_AMOUNT) : span.end]
+            for layer, span in reading.pieces[:-1]
+        )
+        if not any(map(self._may_be, Style().pattern.findall(PlainText("\n".join(ends)).text))):
             return
+        plain = PlainText(reading.text)
         for amount in find_amounts(plain.text, Style.of(reading.layer.text)):
             if self._may_be(amount.digits):
                 printed = in_sentence(plain.text, amount)._replace(split=True)

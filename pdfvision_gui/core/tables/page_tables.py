@@ -51,6 +51,7 @@ class PageTables:
     def __init__(self, layer: TextLayer) -> None:
         self.sheet = Sheet(layer)
         self._tables: dict[Row, Table | None] = {}
+        self._rows: dict[tuple[Table, int], TableRow] = {}
         self._headers: dict[Table, list[Header]] = {}
 
     def row_at(self, offset: int) -> TableRow | None:
@@ -62,7 +63,8 @@ class PageTables:
                 at = next(at for at, line in enumerate(table.body) if rows[near] in line.rows)
                 label = row_label(table, at)
                 if any(rows[index] in line.rows for line in label.lines):
-                    return TableRow(table, table.body[at], label)
+                    row = TableRow(table, table.body[at], label)
+                    return self._rows.setdefault((table, at), row)
         return None
 
     def headers(self, table: Table) -> list[Header]:
