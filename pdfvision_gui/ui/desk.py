@@ -60,7 +60,7 @@ class Desk(Protocol):
         """Set by --export-dir: exports go there without asking."""
 
     def show_place(self, path: Path, page: int, region: Box | None = None) -> None:
-        """Open the PDF, asking for its password if need be, and zoom to the region."""
+        """Open the PDF as it is now, asking for its password if need be, and zoom to the region."""
 
     def set_marks(self, owner: str, marks: Mapping[tuple[Path, int], Sequence[Mark]]) -> None:
         """Replace what `owner` draws over pages, by PDF and page."""
@@ -69,6 +69,11 @@ class Desk(Protocol):
         self, menu: str, text: str, run: Callable[[], object], keys: Sequence[str] = ()
     ) -> QAction:
         """Add to a menu and to the sheet of keys. A plain letter acts outside text boxes only."""
+
+    def add_separator(self, menu: str) -> None: ...
+
+    def note(self, text: str) -> None:
+        """Say something briefly in the status bar."""
 
     def tell(self, text: str, tone: str = "", choices: Sequence[Choice] = ()) -> None:
         """Show a message above the pages. Tones are "", "warning" and "danger"."""

@@ -22,6 +22,7 @@ from pdfvision_gui.ui.canvas.crop_tool import CropTool
 from pdfvision_gui.ui.canvas.select_tool import SelectTool
 from pdfvision_gui.ui.canvas.tiles import TileStore
 from pdfvision_gui.ui.canvas.view import Canvas, Viewpoint
+from pdfvision_gui.ui.library import has_changed
 from pdfvision_gui.ui.widgets import Banner, stack
 from pdfvision_gui.workers import navigation_tasks
 from pdfvision_gui.workers.pool import WorkerPool
@@ -183,14 +184,11 @@ class DocumentTab(QWidget):
         return fetched
 
     def _check_file(self) -> None:
-        try:
-            status = self.path.stat()
-        except OSError:
+        if not self.path.exists():
             self.banner.say(
                 f"{self.path.name} was moved or deleted. It can no longer be read.", "danger"
             )
-            return
-        if (status.st_size, status.st_mtime_ns) != self.document.file.stamp:
+        elif has_changed(self.document):
             self.banner.say(
                 f"{self.path.name} has changed on disk. The pages and hits here are from before.",
                 "danger",

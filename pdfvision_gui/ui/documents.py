@@ -14,7 +14,7 @@ from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.background import Background
 from pdfvision_gui.ui.canvas.view import Viewpoint
 from pdfvision_gui.ui.document_tab import DocumentTab
-from pdfvision_gui.ui.library import Library, Viewable
+from pdfvision_gui.ui.library import Library, Viewable, has_changed
 from pdfvision_gui.ui.welcome import Welcome
 from pdfvision_gui.ui.widgets import as_caption, as_tooltip, icon_button
 
@@ -25,13 +25,14 @@ _FIRST_PAINT_MILLISECONDS = 400
 class Documents(QStackedWidget):
     """Signals: `opened(DocumentTab)`; `switched()` to another tab or none; `ready()` once other
     work no longer delays the page in view; `dropped(Path)` for a document that is closed or will
-    be read anew; `failed(PdfVisionError)`.
+    be read anew; `reread(Path)` if that is because it changed; `failed(PdfVisionError)`.
     """
 
     opened = Signal(object)
     switched = Signal()
     ready = Signal()
     dropped = Signal(object)
+    reread = Signal(object)
     failed = Signal(object)
 
     def __init__(self, library: Library, settings: Settings, background: Background) -> None:
@@ -73,9 +74,18 @@ class Documents(QStackedWidget):
         return bool(self._opening)
 
     def show_document(self, path: Path, then: Then | None = None, *, passing: bool = False) -> None:
-        """Bring its tab to the front, opening it first if need be."""
+        """Bring its tab to the front, opening it first if need be, or anew if it has changed."""
         self._latest = path
-        if tab := next((tab for tab in self.tabs if tab.path == path), None):
+        tab = next((tab for tab in self.tabs if tab.path == path), None)
+        known = tab.document if tab else self._library.known(path)
+        if known and has_changed(known):
+            self._library.forget(path)
+            if tab:
+                passing = tab is self._passing
+                self._remove(tab)
+            self.dropped.emit(path)
+            self.reread.emit(path)
+        elif tab:
             self._tabs.setCurrentWidget(tab)
             if then:
                 then(tab)
@@ -124,12 +134,6 @@ class Documents(QStackedWidget):
         for tab in self.tabs:
             self._settings.note_position(str(tab.path), tab.canvas.viewpoint._asdict())
 
-    def _reload(self, tab: DocumentTab) -> None:
-        self._library.forget(tab.path)
-        self._remove(tab)
-        self.dropped.emit(tab.path)
-        self.show_document(tab.path)
-
     def _remove(self, tab: DocumentTab) -> None:
         self.remember_positions()
         self._passing = None if self._passing is tab else self._passing
@@ -147,7 +151,7 @@ class Documents(QStackedWidget):
         tab = DocumentTab(*viewable, self._library.drawing, self._background.scope())
         then, unlocked = self._opening.pop(tab.path), tab.path in self._library.passwords
         self._library.add([tab.path])
-        tab.reload_wanted.connect(lambda: self._reload(tab))
+        tab.reload_wanted.connect(partial(self.show_document, tab.path))
         tab.canvas.sharp.connect(self._painted)
         index = self._tabs.addTab(tab, as_caption(tab.path.name))
         self._tabs.setTabToolTip(index, as_tooltip(str(tab.path)))

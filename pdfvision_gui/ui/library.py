@@ -32,6 +32,15 @@ def is_pdf(path: Path) -> bool:
     return path.suffix.lower() == ".pdf" or (not path.suffix and path.is_file())
 
 
+def has_changed(document: Document) -> bool:
+    """Another version now lies at its path."""
+    try:
+        status = Path(document.file.path).stat()
+    except OSError:
+        return False
+    return (status.st_size, status.st_mtime_ns) != document.file.stamp
+
+
 class Library:
     """Needs no Qt, so that its first worker can start while Qt is still loading."""
 
@@ -59,9 +68,12 @@ class Library:
         with self._lock:
             self._documents.pop(path, None)
 
+    def known(self, path: Path) -> Document | None:
+        return self._documents.get(path)
+
     def document(self, path: Path, *, urgent: bool = False) -> Document:
         """Blocks while the file is opened."""
-        if document := self._documents.get(path):
+        if document := self.known(path):
             return document
         pool = self.drawing if urgent else None
         document = self.engine.open(path, self.passwords.get(path), pool=pool)

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from pdfvision_gui.ui.review.workbench import Workbench
 
 _REMEMBER_MILLISECONDS = 5_000
+_WIDE_ENOUGH_FOR_BOTH = 1500
 _ROOMY, _FRAME = QSize(1480, 920), QSize(4, 32)
 
 
@@ -77,6 +78,7 @@ class MainWindow(QMainWindow):
             if queries and not region:
                 self.search.select_first()
 
+        self.sides.restore(self.settings.layout, self.width())
         self.opener.open(paths, arrive)
         self.search.form.set_texts(queries)
         if queries:
@@ -143,7 +145,7 @@ class MainWindow(QMainWindow):
         self.selection = selection = Selection(search.list.picks, self)
         self.overlays = Overlays(documents, search, selection)
         self.places = Places(documents, search, selection, self.messages)
-        self.opener = Opener(documents, settings, scope(), lambda path: self.workbench.open(path))
+        self.opener = Opener(documents, settings, scope(), self._review)
         self.toolbar = Toolbar(documents, search.session)
         self.thumbnails = Thumbnails(documents, search, library.drawing)
         self.outline = Outline(documents, library.drawing)
@@ -169,7 +171,6 @@ class MainWindow(QMainWindow):
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(_ROOMY))
         with suppress(KeyError, AttributeError):
             self.restoreGeometry(QByteArray.fromBase64(self.settings.layout["window"].encode()))
-        sides.restore(self.settings.layout, self.width())
 
     def _connect(self) -> None:
         documents, messages, welcome = self.documents, self.messages, self.documents.welcome
@@ -177,6 +178,7 @@ class MainWindow(QMainWindow):
         documents.failed.connect(messages.complain)
         documents.opened.connect(lambda tab: tab.outside_link.connect(messages.offer_link))
         documents.switched.connect(self._retitle)
+        documents.reread.connect(lambda path: messages.note(f"{path.name} has changed: reloaded."))
         documents.ready.connect(self._load_workbench)
         welcome.file_wanted.connect(self.opener.ask_for_files)
         welcome.folder_wanted.connect(self.opener.ask_for_folder)
@@ -187,6 +189,11 @@ class MainWindow(QMainWindow):
         timer = QTimer(self, interval=_REMEMBER_MILLISECONDS)
         timer.timeout.connect(self._save_settings)
         timer.start()
+
+    def _review(self, path: Path) -> None:
+        if self.width() < _WIDE_ENOUGH_FOR_BOTH and not self.search.form.texts:
+            self.sides.left.hide()  # A cited line needs the room, to be readable.
+        self.workbench.open(path)
 
     def _load_workbench(self) -> None:
         """Only once the first page shows, and with its imports off the window's thread."""

@@ -130,9 +130,12 @@ class Places:
         if pick and pick.hit:
             self._selection.choose(pick)
             page, region, focus = pick.page, pick.region, pick.hit.bbox
-            self._documents.show_document(
-                pick.path, lambda tab: tab.show_region(page, region, focus), passing=True
-            )
+
+            def show(tab: DocumentTab) -> None:
+                if self._pick_in(tab):  # Not if the file has changed since the search.
+                    tab.show_region(page, region, focus)
+
+            self._documents.show_document(pick.path, show, passing=True)
         elif current and current.hit:
             self._selection.choose(None)
 

@@ -43,7 +43,7 @@ class Sides(QSplitter):
         }
 
     def restore(self, state: dict[str, Any], width: int) -> None:
-        left, right = _LEFT_WIDTH, _RIGHT_WIDTH
+        left, right = min(_LEFT_WIDTH, width // 4), min(_RIGHT_WIDTH, width // 3)
         with suppress(KeyError, TypeError, ValueError, OverflowError):
             left, right = (min(int(each), width // 3) for each in state["widths"])
             for side, hidden, tab in zip(

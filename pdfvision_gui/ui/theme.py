@@ -64,7 +64,8 @@ def apply_theme(name: str) -> None:
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if name == "dark" or (name != "light" and system_is_dark) else LIGHT
-    sheet = Template(resource_path("theme.qss").read_text("utf-8")).substitute(theme._asdict())
+    template = Template(resource_path("theme.qss").read_text("utf-8"))
+    sheet = template.substitute(theme._asdict(), arrow=resource_path("arrow.svg").as_posix())
     if app.styleSheet() == sheet:
         return
     role = QPalette.ColorRole

@@ -54,6 +54,12 @@ class WindowDesk:
     ) -> QAction:
         return self._window.commands.add(menu, text, run, keys)
 
+    def add_separator(self, menu: str) -> None:
+        self._window.commands.separate(menu)
+
+    def note(self, text: str) -> None:
+        self._window.messages.note(text)
+
     def tell(self, text: str, tone: str = "", choices: Sequence[Choice] = ()) -> None:
         self._window.messages.tell(text, tone, choices)
 

@@ -19,6 +19,8 @@ class Viewer:
     def __init__(self, qtbot, paths, search=(), page=None, region=None, export_dir=None):
         self._qtbot, self.export_dir = qtbot, export_dir
         self.window = MainWindow(export_folder=export_dir)
+        if "window" not in self.window.settings.layout:
+            self.window.resize(1280, 720)
         self.window.start(paths, search, page, region)
         self.activate()
 

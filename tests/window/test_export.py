@@ -83,9 +83,7 @@ def test_a_hits_region_is_resized_by_its_handle(viewer, sample, tmp_path):
 
     v.drag(2, (before.right, before.bottom), (400, before.bottom + 40))
 
-    assert v.pick.region == pytest.approx(
-        before._replace(right=400, bottom=before.bottom + 40), abs=2
-    )
+    assert list(v.pick.region) == pytest.approx([*before[:2], 400, before.bottom + 40], abs=2)
     assert v.window.evidence.numbers[3].value() == v.pick.region.to_json()["height"]
     v.press("Ctrl+E")
     assert v.exported()["regions"][0]["region"] == v.pick.region.to_json()

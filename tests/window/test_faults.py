@@ -66,6 +66,7 @@ def test_killing_every_worker_loses_no_hit_and_shows_no_error(viewer, qtbot, tmp
 def test_no_process_outlives_the_window(qtbot, sample, tmp_path, end):
     start = "from pdfvision_gui.ui.app import main; raise SystemExit(main())"
     environment = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path)}
+    environment["PDFVISION_CACHE_DIR"] = str(tmp_path / "cache")
     with psutil.Popen(
         [sys.executable, "-c", start, sample, "--search", "sales"],
         env=environment,

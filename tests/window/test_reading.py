@@ -205,7 +205,7 @@ def test_position_layout_theme_and_history_come_back(viewer, ledger):
     second = viewer()
     second.click("ledger.pdf")
 
-    assert second.tab.canvas.viewpoint == pytest.approx(view, abs=0.01)
+    assert list(second.tab.canvas.viewpoint) == pytest.approx(list(view), abs=0.01)
     assert second.window.sides.right.isHidden()
     assert second.window.palette().window().color().lightness() < 128
     assert second.window.settings.recent_queries == ["entry 33"]
