@@ -24,6 +24,8 @@ def difference(stored_png: bytes, drawn_png: bytes, *, captioned: bool = False) 
                 stored, drawn = stored.crop(above_caption), drawn.crop(above_caption)
         if stored.size != drawn.size:
             return "it is of another size"
+        if stored.tobytes() == drawn.tobytes():
+            return None
         # Versions of a renderer smooth an edge differently, but put the same ink in each place.
         means = [picture.filter(ImageFilter.BoxBlur(1)) for picture in (stored, drawn)]
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
