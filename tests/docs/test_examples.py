@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from pdfvision_gui.core.resources import resource_path
+from pdfvision_gui.ui.app import parse_flags
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -18,6 +20,13 @@ DID_NOT_HOLD = 3
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(page):
+    """Each command in a shell block, as words."""
+    prompted = re.findall(r"^\$ (.*)", "".join(blocks(page, "console")).replace("\\\n", " "), re.M)
+    bare = "".join(blocks(page, "(?:sh|bash|shell)")).replace("\\\n", " ").splitlines()
+    return [words for line in prompted + bare if (words := shlex.split(line, comments=True))]
 
 
 def pages_with(language):
@@ -56,6 +65,22 @@ def test_python_examples_run_as_a_plain_script(run, page, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     for shown in re.findall(r"print\(.*\)  # (.*)", script):
         assert shown in done.stdout.splitlines()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_that_cannot_run_here_name_real_scripts_and_flags(page):
+    """They open a window, install packages or run these very tests."""
+    for program, *arguments in commands(page):
+        if program.startswith(("packaging/", ".ci/")):
+            assert os.access(ROOT / program, os.X_OK), program
+        if program.endswith(("pdfvision-gui", "packaging/run")):
+            parse_flags(arguments)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_example_escapes_the_tests_by_standing_in_another_kind_of_block(page):
+    script = "".join(blocks(page, "(?:sh|bash|shell)"))
+    assert re.findall(r"^(?:\$ )?pdfvision (?!mcp).*", script, re.M) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
