@@ -43,17 +43,36 @@ class ForeignRegion(NamedTuple):
 
     box: Box
     frame: Frame
+    aspect: float | None = None
+    """Width by height of what `SHARES` were taken of. Some tools measure the uncropped page."""
 
     def on(self, geometry: PageGeometry) -> Box:
         if self.frame is not Frame.POINTS:
             geometry = geometry._replace(user_unit=1)
-        width, height = geometry.display_size
+        height = geometry.display_size[1]
         left, top, right, bottom = shown = self.box
         if self.frame is Frame.SHARES:
-            shown = Box(left * width, top * height, right * width, bottom * height)
+            x, y, *_ = whole = self._measured(geometry)
+            across, down = whole.width, whole.height
+            shown = Box(left * across, top * down, right * across, bottom * down).moved(x, y)
         elif self.frame is Frame.UNITS_UPWARD:
             shown = Box(left, height - bottom, right, height - top)
         return geometry.from_display(shown).rounded()
+
+    def _measured(self, geometry: PageGeometry) -> Box:
+        page, aspect = geometry.to_display(geometry.bounds), self.aspect
+        if not (aspect and geometry.media):
+            return page
+        media = geometry.to_display(geometry.media)
+        return min(page, media, key=lambda whole: abs(whole.width / whole.height - aspect))
+
+    def to_json(self) -> dict[str, Any]:
+        keys = {"box": list(self.box), "frame": self.frame.value, "aspect": self.aspect}
+        return {key: value for key, value in keys.items() if value}
+
+    @classmethod
+    def from_json(cls, keys: Mapping[str, Any]) -> ForeignRegion:
+        return cls(Box(*keys["box"]), Frame(keys["frame"]), keys.get("aspect"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +117,7 @@ class Claim:
             "figure": self.figure,
             "claim": self.statement,
             "region": self.region and self.region.to_json(),
-            "foreignRegion": foreign and {"box": list(foreign.box), "frame": foreign.frame.value},
+            "foreignRegion": foreign and foreign.to_json(),
             "sha256": self.sha256,
             "extra": dict(self.extra),
             "problem": self.problem,
@@ -116,7 +135,7 @@ class Claim:
             figure=keys.get("figure"),
             statement=keys.get("claim"),
             region=region and Box.from_json(region),
-            foreign_region=foreign and ForeignRegion(Box(*foreign["box"]), Frame(foreign["frame"])),
+            foreign_region=foreign and ForeignRegion.from_json(foreign),
             sha256=keys.get("sha256"),
             extra=keys.get("extra", {}),
             problem=keys.get("problem"),

@@ -155,6 +155,8 @@ class PageGeometry(NamedTuple):
     height: float
     rotation: int = 0
     user_unit: float = 1.0
+    media: Box | None = None
+    """The MediaBox, where a CropBox cuts the page out of it."""
 
     @property
     def bounds(self) -> Box:

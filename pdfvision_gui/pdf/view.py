@@ -31,6 +31,9 @@ class PageView:
         if page.rotation % 180:
             width, height = height, width
         self.geometry = PageGeometry(round(width, 2), round(height, 2), page.rotation, unit)
+        media = self.box(mupdf.fz_bound_page_box(page.this, mupdf.FZ_MEDIA_BOX)).rounded()
+        if media.width + media.height > width + height + 1:
+            self.geometry = self.geometry._replace(media=media)
 
     @cached_property
     def contents(self) -> mupdf.FzDisplayList:

@@ -7,7 +7,7 @@ import pymupdf
 import pytest
 from PIL import Image, ImageChops
 
-from pdfvision_gui.core.claims import InvalidClaim
+from pdfvision_gui.core.claims import Claim, InvalidClaim
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.services.check import Checker
 from pdfvision_gui.services.citations import claims_from_json
@@ -144,6 +144,17 @@ def test_a_region_lands_on_its_words_however_the_page_is_turned(page, write):
     assert (check.status, check.region_text) == ("confirmed", WORDS)
     assert check.claim.region == pytest.approx(check.hits[0].bbox, abs=4)
     assert checker.check(wrong).status == "elsewhere"
+
+
+@pytest.mark.parametrize("rotation", ["0", "90", "180", "270"])
+def test_a_tool_may_measure_the_page_without_its_crop(engine, tmp_path, rotation):
+    uncropped = ink_of(lease(tmp_path, Rotate=rotation))
+    document = engine.open(lease(tmp_path, Rotate=rotation, CropBox="[60 300 580 720]"))
+    [claim] = claims_from_json(unstructured(uncropped))
+
+    check = Checker(lambda _: document).check(Claim.from_json(claim.to_json()))
+
+    assert (check.status, check.region_text) == ("confirmed", WORDS)
 
 
 def citation(first, after, **keys):

@@ -101,9 +101,8 @@ def shares(box: Box, width: object, height: object, *, upward: bool = False) -> 
     if min(across, down) < 1 / _FARTHEST:
         raise InvalidClaim(f"A page cannot measure {across:g} by {down:g}.")
     top, bottom = (down - box.bottom, down - box.top) if upward else (box.top, box.bottom)
-    return ForeignRegion(
-        Box(box.left / across, top / down, box.right / across, bottom / down), Frame.SHARES
-    )
+    share = Box(box.left / across, top / down, box.right / across, bottom / down)
+    return ForeignRegion(share, Frame.SHARES, across / down)
 
 
 def present(**extra: object) -> Json:
