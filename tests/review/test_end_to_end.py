@@ -61,4 +61,4 @@ def test_markup_and_formulas_stay_text_in_the_panel(review, folder):
 
     assert all(text in panel.card for text in ("<i>id</i>", quote, f"{FORMULA} {SCRIPT}"))
     panel.press("Delete")
-    assert SCRIPT in panel.wait(lambda: panel.viewer.message)
+    assert SCRIPT in panel.wait(panel.viewer.window.messages.status.text)

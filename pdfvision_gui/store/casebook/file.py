@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -61,9 +62,11 @@ def empty_casebook() -> bytes:
 
 def connect(path: Path) -> sqlite3.Connection:
     """It keeps SQLite's rollback journal: a write-ahead log would make three files of one."""
+    # SQLite takes a Windows share as part of the path, and refuses it as the address's host.
+    address = re.sub("^file://(?!/)", "file:////", path.as_uri())
     with explained(path):
         database = sqlite3.connect(
-            f"{path.as_uri()}?mode=rw",
+            f"{address}?mode=rw",
             uri=True,
             timeout=_LOCK_WAIT_SECONDS,
             isolation_level=None,

@@ -15,7 +15,7 @@ from pdfvision_gui.core.evidence import Evidence
 from pdfvision_gui.core.review import Entry
 from pdfvision_gui.ui.background import Background, Scope
 from pdfvision_gui.ui.review import markup, standing
-from pdfvision_gui.ui.review.labels import heading_label, rich_label, small_label
+from pdfvision_gui.ui.review.labels import heading_label, rich_label, small_label, with_native_keys
 from pdfvision_gui.ui.review.places import Place
 from pdfvision_gui.ui.review.rows import Row
 from pdfvision_gui.ui.review.standing import file_name
@@ -103,7 +103,8 @@ class Card(QScrollArea):
         name = small_label(claim.id[:40])
         name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        reason = _REASONS.get(status, finding.reason if finding else "")
+        reason = finding.reason if finding else ""
+        reason = with_native_keys(_REASONS[status]) if status in _REASONS else reason
         top = row(heading, name, *(_choice(*choice) for choice in choices))
         top.setStretch(1, 1)
         yield stack(top, *[small_label(reason, wrap=True)] * bool(reason), spacing=2)

@@ -16,10 +16,10 @@ from pdfvision_gui.store.casebook.history import Step
 from pdfvision_gui.ui.desk import Desk, Pick
 from pdfvision_gui.ui.review.dialogs import ClaimDialog, Question
 from pdfvision_gui.ui.review.inspector import Inspector
+from pdfvision_gui.ui.review.labels import with_native_keys
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.queue import Queue
 from pdfvision_gui.ui.review.standing import title_of
-from pdfvision_gui.ui.widgets import counted
 
 _TITLE_LENGTH = 60
 
@@ -81,7 +81,7 @@ class Editing(QObject):
 
     def new_claim(self) -> None:
         def add(claim: Claim, pdf: str | None) -> None:
-            self._add(Entry(claim, pdf=pdf))
+            self._add(Entry(claim, pdf=pdf), self._queue.setFocus)
 
         self._ask(Entry(Claim(self._new_id())), add)
 
@@ -92,8 +92,9 @@ class Editing(QObject):
 
     def remove(self) -> None:
         if entry := self._queue.entry:
-            text = f"Removed “{title_of(entry)[:_TITLE_LENGTH]}”. Ctrl+Z brings it back."
-            self._ledger.perform(actions.remove(entry.key), partial(self._desk.tell, text))
+            text = f"Removed “{title_of(entry)[:_TITLE_LENGTH]}”. "
+            text += with_native_keys("Ctrl+Z brings it back.")
+            self._ledger.perform(actions.remove(entry.key), partial(self._desk.note, text))
 
     def attach(self, picks: Sequence[Pick]) -> None:
         """To the selected entry; with none selected they start a claim."""
@@ -128,9 +129,8 @@ class Editing(QObject):
             if step.refused:
                 text = f"That {step.label} stays as it is: another window has built on it since."
                 self._desk.tell(text, "warning")
-            elif len(step.keys) > 1:
-                claims = counted(len(step.keys), "claim")
-                self._desk.tell(f"{'Undid' if back else 'Redid'} the {step.label} ({claims}).")
+            else:
+                self._desk.note(f"{'Undid' if back else 'Redid'} the {step.label}.")
             if self._queue.key not in step.keys and step.keys[0] in self._ledger.entries:
                 self._queue.select(step.keys[0])
 
@@ -148,8 +148,12 @@ class Editing(QObject):
         question.accepted.connect(keep)
         question.open()
 
-    def _add(self, entry: Entry) -> None:
-        self._ledger.perform(actions.add(entry), partial(self._queue.select, entry.key))
+    def _add(self, entry: Entry, then: Callable[[], object] = tuple) -> None:
+        def added() -> None:
+            self._queue.select(entry.key)
+            then()
+
+        self._ledger.perform(actions.add(entry), added)
 
     def _ask(self, entry: Entry, then: Callable[[Claim, str | None], object]) -> None:
         pdfs = dict.fromkeys(filter(None, [self._desk.current_path, *self._desk.library.paths]))

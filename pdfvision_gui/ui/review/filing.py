@@ -34,7 +34,7 @@ class Filing(QObject):
         super().__init__(ledger)
         self._desk, self._ledger, self._sources = desk, ledger, sources
         self._scope = desk.background.scope()
-        self._was_asked = False
+        self._was_asked = self._is_offering = False
         self._list()
 
     @property
@@ -56,7 +56,9 @@ class Filing(QObject):
         def read() -> Intake | None:
             return None if is_casebook(path) else read_intake(path)
 
-        self._was_asked = True
+        if self._is_offering:
+            self._desk.tell("")
+        self._was_asked, self._is_offering = True, False
         self._sources.trust(path)
         self._scope.run(read, partial(self._take, path))
 
@@ -69,7 +71,7 @@ class Filing(QObject):
 
     def save(self) -> None:
         if self._ledger.named and not self._ledger.failure:
-            self._desk.tell(f"Every action is saved at once, in {self._ledger.named}.")
+            self._desk.note(f"Every action is saved at once, in {self._ledger.named}.")
         else:
             self.name()
 
@@ -99,6 +101,7 @@ class Filing(QObject):
     def _offer(self, works: list[Unnamed]) -> None:
         self.listed.emit(works)
         if works and not self._was_asked and not self._ledger.entries:
+            self._is_offering = True
             resume = "Resume", partial(self.open, works[0].path)
             self._desk.tell(f"An unnamed review is waiting: {described(works[0])}.", "", [resume])
         self._was_asked = True
@@ -112,7 +115,7 @@ class Filing(QObject):
 
         def taken(outcome: Outcome) -> None:
             if outcome is Outcome.RESUMED:
-                self._desk.tell(f"Your earlier work on {path.name} is back, as you left it.")
+                self._desk.note(f"Your earlier work on {path.name} is back, as you left it.")
             elif outcome is Outcome.PRESENT:
                 self._desk.tell(f"The claims of {path.name} are in this casebook already.")
             elif joins:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from pdfvision_gui.core.review import Verdict
-from pdfvision_gui.ui.review.labels import small_label
+from pdfvision_gui.ui.review.labels import small_label, with_native_keys
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.rows import Row
 from pdfvision_gui.ui.review.standing import FILTERS, VERDICT_LOOKS
@@ -70,7 +70,11 @@ class Header(QWidget):
     def show_saving(self, ledger: Ledger) -> None:
         name = ledger.named.name if ledger.named else "Unnamed casebook"
         self.saved.setText(f"Not saved · {name}" if ledger.failure else name)
-        hint = f"in {ledger.named}." if ledger.named else "already. Ctrl+S gives it a name."
+        hint = (
+            f"in {ledger.named}."
+            if ledger.named
+            else with_native_keys("and Ctrl+S names the file.")
+        )
         self.saved.setToolTip(as_tooltip(f"Each action is saved at once, {hint}"))
         set_tone(self.saved, "danger" if ledger.failure else "muted")
 

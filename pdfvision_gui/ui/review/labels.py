@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+import re
+
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLabel
 
 from pdfvision_gui.ui.widgets import label
+
+
+def with_native_keys(text: str) -> str:
+    """A Mac spells Ctrl+D as ⌘D."""
+    native = QKeySequence.SequenceFormat.NativeText
+    return re.sub(r"Ctrl\+[\w+]+", lambda keys: QKeySequence(keys[0]).toString(native), text)
 
 
 def small_label(text: str = "", *, wrap: bool = False) -> QLabel:

@@ -105,6 +105,8 @@ class Queue(LongList):
                 self.entered.emit()
             case Qt.Key.Key_Delete:
                 self.remove_wanted.emit()
+            case Qt.Key.Key_Backspace if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self.remove_wanted.emit()  # A Mac has no other Delete key.
             case Qt.Key.Key_Backspace:
                 self.unjudge_wanted.emit()
             case _:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from pdfvision_gui.services.review.keeper import Unnamed
 from pdfvision_gui.ui.review.filing import Filing, described
+from pdfvision_gui.ui.review.labels import with_native_keys
 from pdfvision_gui.ui.widgets import Banner, button, label, row, stack
 
 _MOST_OFFERED = 3
@@ -22,8 +23,10 @@ class Start(QWidget):
         self._offers = [Banner() for _ in range(_MOST_OFFERED)]
         title = label("No claims to review", "strong")
         text = label(
-            "Open an agent’s citations, a spreadsheet of claims, a casebook or an evidence pack. "
-            "Or type a claim, and attach hits and regions to it with Ctrl+D.",
+            with_native_keys(
+                "Open an agent’s citations, a spreadsheet of claims, a casebook or an evidence pack. "
+                "Or type a claim, and attach hits and regions to it with Ctrl+D."
+            ),
             "muted",
             wrap=True,
         )

@@ -17,6 +17,7 @@ from pdfvision_gui.ui.review.filing import Filing
 from pdfvision_gui.ui.review.guide import Guide
 from pdfvision_gui.ui.review.header import Header
 from pdfvision_gui.ui.review.inspector import Inspector
+from pdfvision_gui.ui.review.labels import with_native_keys
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.packing import Packing
 from pdfvision_gui.ui.review.queue import Queue
@@ -43,8 +44,10 @@ class Workbench(QWidget):
         self.concerns = Concerns(desk, ledger, inspector, queue, filing)
         self.verdicts = VerdictBar()
         self.header = Header(
-            icon_button("add", "New claim (Ctrl+N)", editing.new_claim),
-            icon_button("export", "Export an evidence pack (Ctrl+Shift+P)", self._packing.ask),
+            icon_button("add", with_native_keys("New claim (Ctrl+N)"), editing.new_claim),
+            icon_button(
+                "export", with_native_keys("Export a pack (Ctrl+Shift+P)"), self._packing.ask
+            ),
         )
         self._sorting = QTimer(self, singleShot=True, interval=_SORTING_MILLISECONDS)
         self._wants_first = False
@@ -134,8 +137,10 @@ class Workbench(QWidget):
         add("Open Claims or Citations…", filing.choose)
         add_revealing("New Claim…", editing.new_claim, "Ctrl+N")
         add("Attach Selection to Claim", lambda: self.attach(self._desk.picks), "Ctrl+D")
+        self._desk.add_separator("Review")
         add_for_claim("Next Claim", partial(self.queue.step, 1), "J")
         add_for_claim("Previous Claim", partial(self.queue.step, -1), "K")
+        self._desk.add_separator("Review")
         for verdict, key in VERDICT_KEYS.items():
             # A key that is held down must not sign off one claim after another.
             add_for_claim(
@@ -143,11 +148,14 @@ class Workbench(QWidget):
             ).setAutoRepeat(False)
         add_for_claim("Clear Verdict", partial(editing.judge, None))
         add_for_claim("Write a Note", self.verdicts.note.setFocus, "T")
+        self._desk.add_separator("Review")
         add_for_claim("Move Citation to its Text", editing.move, "M")
         add_for_claim("Edit Claim…", editing.edit, "F2")
         add_for_claim("Remove Claim", editing.remove)
+        self._desk.add_separator("Review")
         self._undo = add_revealing("Undo", partial(editing.step, back=True), "Ctrl+Z")
         self._redo = add_revealing("Redo", partial(editing.step, back=False), "Ctrl+Shift+Z")
+        self._desk.add_separator("Review")
         self._needing_claims += [
             add("Save Casebook…", filing.save, "Ctrl+S"),
             add("Save Casebook As…", filing.name),
