@@ -29,10 +29,10 @@ def main() -> int:
     all_hold = True
     with tempfile.TemporaryDirectory(prefix="pdfvision-benchmarks-") as folder:
         bench = Bench(flags.pdf.resolve(), Path(folder), flags.repeats)
-        print(f"B = {bench.baseline:.2f} s. {_machine()}\n")
+        print(f"{_machine()}\n")
         print("| Work | Measured | Target | Holds | Detail |\n|---|---|---|---|---|", flush=True)
         for name in flags.chosen:
-            bench.forget()
+            bench.begin()
             try:
                 for row in BENCHMARKS[name](bench):
                     print(_line(row), flush=True)

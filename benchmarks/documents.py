@@ -1,5 +1,6 @@
 """Large inputs, made from one real filing. Copies get a stamp, so that no two pages read alike."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import pymupdf
@@ -31,8 +32,26 @@ def repeated(source: Path, times: int, target: Path) -> Path:
     return target
 
 
-def folder_of(source: Path, count: int, folder: Path) -> Path:
+def scanned(source: Path, count: int, target: Path) -> Path:
+    """The first pages as a colour scanner gives them."""
+    scan = pymupdf.open()
+    for page in pymupdf.open(source).pages(0, count):
+        picture = page.get_pixmap(dpi=150).tobytes("jpg", jpg_quality=40)
+        scan.new_page(width=page.rect.width, height=page.rect.height).insert_image(
+            page.rect, stream=picture
+        )
+    scan.save(target)
+    return target
+
+
+def folder_of(source: Path, count: int, folder: Path, planted: Mapping[int, str]) -> Path:
+    """`planted` gives, by a copy's number, a phrase for its middle page alone."""
     stamped = _Stamped(source)
     for number in range(count):
-        (folder / f"filing-{number:03}.pdf").write_bytes(stamped.copy(number))
+        content = stamped.copy(number)
+        if number in planted:
+            pdf = pymupdf.open(stream=content)
+            pdf[len(pdf) // 2].insert_text((200, 20), planted[number])
+            content = pdf.tobytes()
+        (folder / f"filing-{number:03}.pdf").write_bytes(content)
     return folder

@@ -96,9 +96,18 @@ class Bench:
         """The filing ten times over: 1,600 pages."""
         return documents.repeated(self.filing, 10, self.scratch() / "long.pdf")
 
+    @property
+    def cache(self) -> Path:
+        return Path(os.environ["PDFVISION_CACHE_DIR"])
+
     def scratch(self) -> Path:
         """A new empty folder, deleted when the run ends."""
         return Path(tempfile.mkdtemp(dir=self._folder))
+
+    def begin(self) -> None:
+        """Start a benchmark. It measures its own B, because a machine's speed drifts."""
+        vars(self).pop("baseline", None)
+        self.forget()
 
     def forget(self) -> None:
         """Give this process and its children an empty cache and settings, as each benchmark has."""
@@ -125,4 +134,5 @@ class Bench:
         return min(times)
 
     def against_baseline(self, work: str, seconds: float, at_most: float | None = None) -> Row:
-        return Row(work, seconds / self.baseline, "B", at_most, note=f"{seconds * 1000:,.0f} ms")
+        note = f"{seconds * 1000:,.0f} ms; B = {self.baseline * 1000:,.0f} ms"
+        return Row(work, seconds / self.baseline, "B", at_most, note=note)

@@ -3,12 +3,37 @@
 import gc
 import os
 import pickle
+import time
 
 from pdfvision_gui.core.errors import PageFailed, PdfVisionError
+from pdfvision_gui.core.limits import WORKER_BYTES
 from pdfvision_gui.workers.lifeline import end_with_parent
 
 READY = b"!"
 """A worker's first output, once it can take a task."""
+
+_FIRST_CHECK_SECONDS = 1.0
+_CHECK_SECONDS = 0.1
+
+
+class _MemoryGuard:
+    """Keeps a busy worker small."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _FIRST_CHECK_SECONDS
+        self._subject: object = None
+
+    def before(self, task: object) -> None:
+        # Tasks take a file and a page first. The tiles of one page share its decoded images.
+        previous, self._subject = self._subject, getattr(task, "args", ())[:2]
+        if self._subject != previous and time.monotonic() >= self._due:
+            import psutil
+
+            from pdfvision_gui.pdf.store import shrink_store
+
+            if psutil.Process().memory_info().rss > WORKER_BYTES:
+                shrink_store()
+            self._due = time.monotonic() + _CHECK_SECONDS
 
 
 def load_engine() -> None:
@@ -32,6 +57,7 @@ def serve() -> None:
     load_engine()
     # A page makes tens of thousands of short-lived containers, and hardly a cycle.
     gc.set_threshold(100_000)
+    guard = _MemoryGuard()
     replies.write(READY)
     while True:
         replies.flush()
@@ -39,12 +65,14 @@ def serve() -> None:
             request = pickle.load(requests)
         except EOFError:
             return
-        replies.write(_answer(request))
+        replies.write(_answer(request, guard))
 
 
-def _answer(request: bytes) -> bytes:
+def _answer(request: bytes, guard: _MemoryGuard) -> bytes:
     try:
-        return pickle.dumps((pickle.loads(request)(), None))
+        task = pickle.loads(request)
+        guard.before(task)
+        return pickle.dumps((task(), None))
     except PdfVisionError as error:
         return pickle.dumps((None, error))
     except Exception as error:
