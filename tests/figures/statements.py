@@ -454,18 +454,18 @@ STATEMENTS = {
         [
             """
                                           «Gain on»      «Loss on»
-            Year 2018                      «swaps»       «options»
+            Fiscal 2018                    «swaps»       «options»
             (Millions)                     «Amount»      «Amount»
             Currencies                      $   151        $   95
             Interest                             18            11
 
-            Year 2017
+            Fiscal 2017
             (Millions)                     «Amount»      «Amount»
             Currencies                      $   305        $   28
             Interest                             16            12
             """
         ],
-        [("$28 million", "Currencies", "Loss on options Amount")],
+        [("$28 million", "Currencies", "Fiscal 2017 Loss on options Amount")],
         [],
     ),
 }

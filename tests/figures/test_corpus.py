@@ -30,6 +30,8 @@ def test_the_shared_claims(shared, corpus, find):
         (REPORT, 39, "$1.37bn", "Total Company", "Capital Spending 2017", "Geographic Area"),
         (REPORT, 92, "$15.9 billion", "at end of year", "United States 2018", "(Millions)"),
         (REPORT, 101, "-$305 million", "Foreign currency", "Pretax Gain", "December 31, 2017"),
+        (REPORT, 127, "$2.21", "basic", "2017 First Quarter", "Quarterly Data"),
+        (REPORT, 59, "367,457,888", "Ending balance", "2018", "Treasury stock"),
         (REPORT, 122, "36.2 million", "", "2017 Number of Options", "(Options in thousands)"),
         ("budget-table-rotate-90", 1, "$566 billion", "Social Security", "2011", "In billions"),
         ("dpr-paper-two-column", 5, "94.1%", "Multi BM25 + DPR", "Top-100 TREC", "Table 2"),

@@ -2,6 +2,7 @@ import io
 import json
 from pathlib import Path
 
+import pymupdf
 import pytest
 from PIL import Image, ImageChops
 
@@ -75,6 +76,18 @@ def test_the_caption_gives_file_page_and_region(sketch, find):
 
     name = Path(document.file.path).name
     assert caption == f"{name} · page 2 · region {hit.region.to_argument()}"
+
+
+def test_the_caption_says_that_a_hit_is_hidden(engine, find, tmp_path):
+    page = pymupdf.open().new_page()
+    page.insert_text((50, 50), "The fee was agreed in May.")
+    page.insert_text((50, 70), "It is $5 million a year.", render_mode=3)
+    page.parent.save(tmp_path / "hidden.pdf")
+    document = engine.open(tmp_path / "hidden.pdf")
+
+    proof = render_proof(document, *find(document, "$5m"))
+
+    assert proof.caption[1] == "The marked text is hidden from readers (invisible): “$5 million”"
 
 
 def test_prose_is_shown_as_its_whole_sentence(sketch, find):

@@ -13,6 +13,7 @@ from pdfvision_gui.core.figures.cell_units import unit_of
 from pdfvision_gui.core.figures.declarations import Declaration
 from pdfvision_gui.core.figures.numerals import Numeral
 from pdfvision_gui.core.figures.vocabulary import Measure, Unit, narrowed
+from pdfvision_gui.core.tables.headers import dated
 from pdfvision_gui.core.tables.setting import PageSettings, Passage
 from pdfvision_gui.core.text import BARRIER, WRAP, Source
 
@@ -115,7 +116,7 @@ def on_page(settings: PageSettings, amount: Amount) -> Printed:
         negative=amount.sign in (Sign.MINUS, Sign.BRACKETS),
         in_cell=True,
         row_label=row.name or None,
-        column_header=setting.headers[cell.column].name or None,
+        column_header=dated(setting.headers[cell.column], row.table) or None,
     )
 
 

@@ -13,6 +13,7 @@ from pdfvision_gui.core.tables.sheet import Line, Phrase, joined
 from pdfvision_gui.core.tables.table import Table
 
 _PERIOD = re.compile(r"(?i)(?:19|20)\d\d|\b(?:ended|ending|fiscal|quarter|december|june)\b")
+_DATE = re.compile(r"(?i)(?:[a-z ]*(?:ended|ending|as of|at) [a-z]+ \d+, |fiscal )?(?:19|20)\d\d")
 _COLUMN_NUMBER = re.compile(r"\(?\d{1,2}\)?=?|\(\d+ ?to ?\d+\)[+\d]*")
 
 
@@ -28,6 +29,10 @@ class Header(NamedTuple):
     def name(self) -> str:
         """Without the unit line, which a hit tells in its own words."""
         return joined([part for part in self.parts if not is_unit_line(part)])
+
+    @property
+    def has_year(self) -> bool:
+        return bool(re.search(r"(?:19|20)\d\d", self.text))
 
 
 def column_headers(table: Table) -> list[Header]:
@@ -59,6 +64,19 @@ def stub_text(table: Table) -> str:
     """What the header says over the labels."""
     lines = table.header
     return joined([p.text for line in lines for p in line.phrases if not table.zone.heads(p)])
+
+
+def dated(header: Header, table: Table) -> str:
+    """Its name, after any period that stands over the labels for all of the columns."""
+    if not header.name or header.has_year:
+        return header.name
+    texts = [
+        p.text
+        for line in (*table.title[-1:], *table.header)
+        for p in line.phrases[:1]
+        if not table.zone.heads(p)
+    ]
+    return joined([next(filter(_DATE.fullmatch, reversed(texts)), ""), header.name])
 
 
 def _widened(spans: list[range], groups: list[range]) -> list[range]:

@@ -15,6 +15,7 @@ _LARGEST_GROUP = 6
 _BREAKS_OFF = re.compile(
     r"(?:[,&/]|\w-|\b(?:and|or|of|for|in|on|to|from|by|the|with|at|per|before|und|der|von))$"
 )
+_CLOSES_SECTION = re.compile(r"(?i)\b(?:ending|closing) balance|\bbalance,? (?:at )?end of")
 
 
 class Label(NamedTuple):
@@ -56,7 +57,7 @@ def sections_of(table: Table, label: Label) -> list[Label]:
             continue
         left = _indent(table, line)
         outdented = left < indent - 0.3 * line.size
-        level = flush and left < indent + 0.3 * line.size
+        level = (flush or _CLOSES_SECTION.search(label.text)) and left < indent + 0.3 * line.size
         if outdented or (not sections and (level or not _stub(table, line))):
             heading = row_label(table, at) if _stub(table, line) else Label(line.text, [line])
             sections.append(heading)

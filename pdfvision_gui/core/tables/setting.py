@@ -22,7 +22,6 @@ _HEAD_OF_PAGE = 8
 _STANDING_HINT = re.compile(
     r"tabular|tables|unlessotherwise|notesto|all(?:dollar)?(?:amounts|figures)"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _SCALE_HINT = re.compile(r"in(?:thousand|million|billion)s")
 _STANDING_RULE = re.compile(
     r"(?i)\b(?:tabular|all (?:dollar )?(?:amounts|figures)|(?:amounts|dollars) in (?:the )?tables)"
@@ -201,7 +200,7 @@ def _abridges(short: list[Header], full: list[Header]) -> bool:
     if len(short) != len(full) or short == full:
         return False
     return all(
-        one.text and other.text.endswith(one.text) and not _YEAR.search(other.text)
+        one.text and other.text.endswith(one.text) and not other.has_year
         for one, other in zip(short, full, strict=True)
     )
 
