@@ -102,6 +102,8 @@ def identify(path: Path, password: str | None = None) -> PdfFile:
     """Hash the file as it is now."""
     try:
         if not path.is_file():
+            if path.is_dir():
+                os.scandir(path).close()  # If it cannot be listed, that is the thing to say.
             if path.exists():
                 raise NotAFile(f"{path} is not a file.")
             raise FileMissing(f"{path} does not exist.")

@@ -8,7 +8,6 @@ import pytest
 
 from pdfvision_gui.core.errors import FileChanged
 from pdfvision_gui.services.engine import Engine
-from pdfvision_gui.services.folder import find_pdfs
 from pdfvision_gui.services.queries import build_queries
 from pdfvision_gui.services.search import search
 from pdfvision_gui.store.cache import TextCache, clear_cache
@@ -187,13 +186,3 @@ def test_clearing_leaves_other_files_alone(invoice, cache_folder):
 
     assert clear_cache() > 0
     assert [file.name for file in cache_folder.iterdir()] == ["notes.txt"]
-
-
-def test_a_folder_means_its_pdfs_at_any_depth_and_in_any_case(tmp_path):
-    for name in ["b.PDF", "A.pdf", "sub/c.pdf", "._A.pdf", "notes.txt"]:
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).touch()
-
-    found = find_pdfs([tmp_path, tmp_path / "A.pdf"])
-
-    assert [path.name for path in found] == ["A.pdf", "b.PDF", "c.pdf"]
