@@ -100,3 +100,39 @@ def test_a_box_survives_its_trip_through_a_report():
     box = Box(0.104, 12.345, 99.999, 20.006).rounded()
 
     assert Box.parse(box.to_argument()) == box
+
+
+@pytest.mark.parametrize("values_at", [100, 112, 124])
+@pytest.mark.parametrize("spare", [0, 4])
+def test_a_region_holds_a_wrapped_label_with_capitals(find, pdf, values_at, spare):
+    label = column(72, 100, ["North America Retail", "Consumer Products", "Division"], leading=12)
+    rows = [(72, 136 + spare, "Wages"), (72, 148 + 2 * spare, "Rent")]
+    values = [(300, y, "1,100") for _, y, _ in rows] + [(300, values_at, "262")]
+    path = pdf(sorted([*label, *rows, *values], key=lambda line: line[1]))
+
+    for hit in find(path, "north", "division", "262"):
+        assert all(hit.region.contains(*point) for point in [(75, 94), (75, 123), (305, values_at)])
+        assert hit.region.bottom < 133
+
+
+def test_labels_that_read_like_a_paragraph_keep_their_values(find, pdf):
+    labels = [
+        ["Selling, general and other", "expenses of the whole group"],
+        ["Gain or loss on the disposal", "of subsidiaries, net of all tax"],
+    ]
+    cells = [
+        cell
+        for top, label in zip((100, 125), labels, strict=True)
+        for cell in [*column(72, top, label), (220, top, "3,007"), (270, top, "3,118")]
+    ]
+
+    assert [hit.context for hit in find(pdf(cells), "gain")] == [f"{labels[1][0]} 3,007 3,118"]
+
+
+def test_a_watermark_across_a_table_breaks_no_row(find, pdf):
+    watermark = (200, 150, "DRAFT", {"fontsize": 80, "fill_opacity": 0.2})
+
+    [hit] = find(pdf([*table(), watermark]), "revenue")
+
+    assert hit.context == "Revenue 1,100 (15)"
+    assert hit.region.shared_area(hit.bbox) == pytest.approx(hit.bbox.area, rel=0.01)

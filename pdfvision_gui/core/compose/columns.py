@@ -149,7 +149,7 @@ class _Page:
         left_prose, right_prose = ([c for c in side if c in self.prose] for side in (left, right))
         if self._flows(left_prose, left) and self._flows(right_prose, right):
             return True
-        if by_rows:
+        if by_rows or self._are_values(right, pairs):
             return False
         if min(len(left_prose), len(right_prose)) >= 3:
             return True
@@ -158,6 +158,13 @@ class _Page:
         return self._is_paragraph(left_prose) or (
             self._is_paragraph(right_prose) and width > _NARROWEST_COLUMN * size
         )
+
+    @staticmethod
+    def _are_values(cells: list[Run], pairs: list[tuple[Run, Run]]) -> bool:
+        """Figures with no labels of their own, on the very baselines of the lines beside them."""
+        level = {right for left, right in pairs if abs(left.core[1] - right.core[1]) < 0.3}
+        values = [cell for cell in cells if cell in level and not any(map(str.isalpha, cell.text))]
+        return len(values) >= 0.75 * len(cells)
 
     @staticmethod
     def _drawn_across(left: Run, right: Run) -> bool:

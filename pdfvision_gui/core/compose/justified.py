@@ -29,7 +29,8 @@ def stretched_spaces(line: Sequence[Run]) -> set[int]:
         and line[at].text.istitle()
         and line[at + 1].text.istitle()
     }
-    return found if len(wide) - len(found) <= _MOST_GUTTERS else set()
+    others = [at for at in wide if at not in found and _WORD.search(line[at + 1].text)]
+    return found if len(others) <= _MOST_GUTTERS else set()
 
 
 def _is_stretched(line: Sequence[Run], index: int) -> bool:

@@ -8,6 +8,9 @@ from pdfvision_gui.core.compose.accents import is_accent
 from pdfvision_gui.core.compose.runs import Run, Shelves
 from pdfvision_gui.core.text import HIDDEN_MARKS, Glyph, Hidden
 
+_WATERMARK = 2.5
+"""Type this many times the size of the text that it crosses is not part of its line."""
+
 
 def separate(runs: list[Run]) -> tuple[list[Run], list[Run]]:
     """The runs that can stand side by side, and those that lie over or under different text.
@@ -24,6 +27,10 @@ def separate(runs: list[Run]) -> tuple[list[Run], list[Run]]:
             continue
         host, guest = sorted((first, second), key=lambda run: (run.hidden, -run.box.width))
         if host.level_with(guest) < (0.3 if all(map(is_accent, guest.text)) else 0.6):
+            continue
+        small, large = sorted((host, guest), key=lambda run: run.size)
+        if large.size > _WATERMARK * small.size and len(large.text) > 2:
+            overlaid[large] = None
             continue
         additions = _additions(host, guest)
         if additions is None:
