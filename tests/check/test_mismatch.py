@@ -121,3 +121,11 @@ def test_without_tesseract_the_doubt_is_stated(checked, tmp_path, monkeypatch):
     check = checked(with_lying_font(tmp_path, {"3": "7"}), "The fine of 70 million")
 
     assert "needs Tesseract" in check.reason
+
+
+def test_accents_that_ocr_does_not_know_raise_no_alarm(checked, tmp_path):
+    quote = "Wir begründen die Gültigkeit für größere Räume."
+
+    check = checked(saved(typeset([quote]), tmp_path), quote, compare_all=True)
+
+    assert check.status is Status.CONFIRMED

@@ -77,10 +77,10 @@ PASSAGES = {
             "runs for twenty-five (25) months from May 3",
         ],
     },
-    "The 338 km<sup>2</sup> hold 10<sup>6</sup> trees at a cost of 24.91<sup>2</sup> per t of CO2.": {
+    "The 338 km<sup>2</sup> hold 10<sup>6</sup> trees at 24.91<sup>2</sup> per t of CO2.": {
         TRUE: ["The 338 km2 hold 10^6 trees", "The 338 km² hold", "24.91 per t of CO2"],
-        REWORDED: ["at a cost of 24.91⁷ per t"],
-        MATERIAL: ["The 338 km3 hold", "km² hold 106 trees", "at a cost of 24.912 per t"],
+        REWORDED: ["trees at 24.91⁷ per t"],
+        MATERIAL: ["The 338 km3 hold", "km² hold 106 trees", "trees at 24.912 per t"],
     },
     "Under Section 4(a)(ii), p &lt; 0.05 was met with 5 mg/kg given at ±2 °C for 1/2 hour.": {
         TRUE: ["given at ±2 °C for ½ hour"],

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from pdfvision_gui.core.figures.numerals import Style
+from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.quotes.haystack import letters_of
 from pdfvision_gui.core.quotes.material import matter
@@ -93,7 +94,8 @@ def _contradicts(shown: str, stored: str) -> bool:
     digits = [re.sub(r"\D", "", text) for text in (seen, held)]
     if digits[0] != digits[1] and re.sub(r"\d", "0", seen) == re.sub(r"\d", "0", held):
         return True
-    if sum(map(str.isalpha, seen)) < _SHORTEST_WORD:
+    # It reads "ü" as "ii", and a ligature may be stored as some symbol.
+    if sum(map(str.isalpha, seen)) < _SHORTEST_WORD or not fold(stored).text.isascii():
         return False
     if seen.isalpha() and held.isalpha() and differ_materially(seen, held):
         return True

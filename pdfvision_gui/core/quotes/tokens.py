@@ -13,19 +13,24 @@ import regex
 
 from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.quotes.vocabulary import CASED_UNIT, MEANS_MORE_ALONE
-from pdfvision_gui.core.scripts import UNSPACED
+from pdfvision_gui.core.scripts import RIGHT_TO_LEFT, UNSPACED
 from pdfvision_gui.core.text import BARRIER, JOINT, SOFT_HYPHEN, WRAP
 
 _DASH = "[-‐‑‒–—―−﹘﹣－־⁃]"
 _HYPHEN = f"[-‐‑־{SOFT_HYPHEN}]"
 _APOSTROPHE = "['’ʼ´`]"
 _RAISED = "[⁰¹²³⁴-⁹]"
-_LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}ʼ]]"
 _UNSEEN = rf"[\p{{Cf}}--[{JOINT}]]"
+_LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}ʼ]]"
+# Arabic sets "and" right against a Latin name, and a PDF may move the space beside one.
+_LETTERS = "|".join(
+    rf"{letter}(?:{_UNSEEN}*{letter})*"
+    for letter in (f"[{_LETTER}--[{RIGHT_TO_LEFT}]]", f"[{_LETTER}&&[{RIGHT_TO_LEFT}]]")
+)
 _DIGITS = rf"\d(?:{JOINT}*\d)*"
 _NUMBER_AHEAD = rf"{JOINT}*(?:\p{{Lu}}{{0,3}}\p{{Sc}} ?)?\.?\d"
 _TOKEN = regex.compile(
-    rf"(?P<WORD>{_LETTER}(?:{_UNSEEN}*{_LETTER})*(?:{_APOSTROPHE}[tT]\b)?|[{UNSPACED}&&\p{{L}}]\p{{M}}*)"
+    rf"(?P<WORD>(?:{_LETTERS})(?:{_APOSTROPHE}[tT]\b)?|[{UNSPACED}&&\p{{L}}]\p{{M}}*)"
     rf"|(?P<NUMBER>(?:(?<![\w.)\]%”’\"])\.)?{_DIGITS}(?:{JOINT}*[.,:/'’٫٬．，]{JOINT}*{_DIGITS})*)"
     rf"|(?P<FOOTNOTE>{_RAISED}+(?:,{_RAISED}+)*|[⁽⁾])"
     rf"|(?P<SIGN>(?<![\w%)]{JOINT}*|{_DASH}){_DASH}(?={_NUMBER_AHEAD}))"

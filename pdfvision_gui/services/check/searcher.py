@@ -97,9 +97,10 @@ class Searcher:
         for number in cited:
             known = self._hits.get((query, number))
             yield self._on(query, self.page(number)) if known is None else known
-        turns = {turn for number in cited for turn in (number - 1, number)}
         if not any(map(is_anchored, hits)):
-            yield self._across(query, turns)
+            beside = self.existing({number + step for number in cited for step in (-1, 0, 1)})
+            surveys = [page.survey for page in self._pages(sorted(beside), only_for=())]
+            yield self._across(query, self._turns(surveys, query.may_run_on))
         if ocr := self._ocr_of(cited):
             # Alone, since a near miss in the text layer would pass for OCR's duplicate.
             by_ocr = Narrowed(query, is_by_ocr)
@@ -115,7 +116,7 @@ class Searcher:
                 hits += self._on(query, self.page(number))
             if sum(is_match(hit) and not hit.hidden for hit in hits) >= _MOST_MATCHES:
                 return hits
-        return hits + self._across(query, self._turns(query.sieve.may_hold_across))
+        return hits + self._across(query, self._turns(self._surveys, query.sieve.may_hold_across))
 
     def _alike(self, query: QuoteQuery, cited: Sequence[int]) -> list[Hit]:
         sieve = query.sieve
@@ -127,12 +128,15 @@ class Searcher:
         numbers = [number for _, number in sorted(alike, reverse=True)[:_MOST_LIKE_PAGES]]
         hits = [hit for page in self._pages(numbers) for hit in self._on(query, page)]
         if not any(map(is_anchored, hits)):
-            hits += self._across(query, islice(self._turns(sieve.is_like_across), _MOST_LIKE_PAGES))
+            turns = self._turns(self._surveys, sieve.is_like_across)
+            hits += self._across(query, islice(turns, _MOST_LIKE_PAGES))
         return hits
 
-    def _turns(self, may_run_on: Callable[[str, str], bool]) -> Iterator[int]:
+    def _turns(
+        self, surveys: list[PageSurvey], may_run_on: Callable[[str, str], bool]
+    ) -> Iterator[int]:
         """The pages from which a passage may run on to the next."""
-        for here, there in pairwise(self._surveys):
+        for here, there in pairwise(surveys):
             scanned = self._ocr and (here.needs_ocr or there.needs_ocr)
             first, second = here.skeleton, there.skeleton
             if scanned or first is None or second is None or may_run_on(first, second):
