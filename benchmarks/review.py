@@ -24,10 +24,10 @@ _KEY_MILLISECONDS = 100
 def queue(bench: Bench) -> Iterator[Row]:
     claims = _citations(bench.filing, bench.scratch() / "claims.csv")
     seen = json.loads(run([sys.executable, "-m", "benchmarks.review", claims]))
-    gaps, saves = sorted(seen["gaps"]), seen["saves"]
+    saves = seen["saves"]
     work = f"Review of {_CITATIONS:,} citations, empty cache"
-    note = f"99.9% under {gaps[int(len(gaps) * 0.999)] * 1000:.0f} ms"
-    yield Row(f"{work}: longest event-loop gap", gaps[-1] * 1000, "ms", 50, note=note)
+    note = f"the window's own CPU time between two events was at most {seen['busy'] * 1000:.0f} ms"
+    yield Row(f"{work}: longest event-loop gap", seen["gap"] * 1000, "ms", 50, note=note)
     note = f"{len(saves)} verdicts"
     yield Row(f"{work}: key to saved verdict", statistics.median(saves) * 1000, "ms", note=note)
     yield bench.against_baseline(f"{work}: first claim ready", seen["first"])
@@ -70,6 +70,7 @@ def _review(claims: Path) -> dict[str, object]:
     panel = window.workbench
     QTest.qWait(500)
     ticks, saves, firsts = [time.perf_counter()], [], []
+    cpu = [time.thread_time()]
     pressed: dict[str, float] = {}
 
     def judge() -> None:
@@ -87,6 +88,7 @@ def _review(claims: Path) -> dict[str, object]:
 
     pulse, keys = QTimer(interval=1), QTimer(interval=_KEY_MILLISECONDS)
     pulse.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    pulse.timeout.connect(lambda: cpu.append(time.thread_time()))
     keys.timeout.connect(judge)
     panel.ledger.changed.connect(note_saved)
     pulse.start()
@@ -98,11 +100,16 @@ def _review(claims: Path) -> dict[str, object]:
     if checked < _WATCHED or not saves:
         raise RuntimeError(f"{checked} citations were checked, and {len(saves)} judged")
     return {
-        "gaps": [later - earlier for earlier, later in itertools.pairwise(ticks)],
+        "gap": _longest_step(ticks),
+        "busy": _longest_step(cpu),
         "saves": saves,
         "first": firsts[0] - ticks[0],
         "checked": ticks[-1] - ticks[0],
     }
+
+
+def _longest_step(times: list[float]) -> float:
+    return max(later - earlier for earlier, later in itertools.pairwise(times))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import html
 import re
-from difflib import SequenceMatcher
+
+from rapidfuzz.distance import Indel
 
 from pdfvision_gui.core.evidence import Evidence
 from pdfvision_gui.ui.review.standing import detail_keys
@@ -44,10 +45,9 @@ def _changes(match: Evidence | None, side: str) -> set[str]:
 def _marked(text: str, other: str, changes: set[str], colour: str, fill: str) -> str:
     """The check says which words differ; aligning the two texts says where those stand."""
     parts, others = (_PART.findall(" ".join(each[:_LONGEST].split())) for each in (text, other))
-    blocks = SequenceMatcher(None, parts, others, autojunk=False).get_matching_blocks()
-    shared = {at for start, _, size in blocks for at in range(start, start + size)}
+    own = {edit.src_pos for edit in Indel.editops(parts, others) if edit.tag == "delete"}
     mark = f'<b style="color:{colour};background-color:{fill}">{{}}</b>'
     return "".join(
-        mark.format(plain(part)) if at not in shared and part in changes else plain(part)
+        mark.format(plain(part)) if at in own and part in changes else plain(part)
         for at, part in enumerate(parts)
     )

@@ -139,11 +139,12 @@ class Queue(LongList):
         self.counted.emit()
 
     def _passing(self, pinned: str | None) -> list[str]:
-        def passes(row: Row) -> bool:
-            words = words_of(row.entry) if self._words else ""
-            return self._filter(*row) and all(word in words for word in self._words)
-
-        keys = [key for key, row in self.rows.items() if key == pinned or passes(row)]
+        rows = self.rows
+        keys = [key for key, row in rows.items() if self._filter(*row)]
+        for word in self._words:
+            keys = [key for key in keys if word in words_of(rows[key].entry)]
+        if pinned and pinned not in keys:
+            keys.append(pinned)
         return sorted(keys, key=self._order.__getitem__)
 
     def _arrange(self) -> None:

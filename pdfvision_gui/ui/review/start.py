@@ -24,7 +24,7 @@ class Start(QWidget):
         title = label("No claims to review", "strong")
         text = label(
             with_native_keys(
-                "Open an agent’s citations, a spreadsheet of claims, a casebook or an evidence pack. "
+                "Open an agent’s citations, a spreadsheet of claims, a casebook or a pack. "
                 "Or type a claim, and attach hits and regions to it with Ctrl+D."
             ),
             "muted",

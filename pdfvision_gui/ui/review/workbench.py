@@ -99,8 +99,8 @@ class Workbench(QWidget):
 
     def _wire(self) -> None:
         queue, editing = self.queue, self._editing
-        for signal in (queue.counted, queue.chosen, self.inspector.progressed):
-            signal.connect(self._refresh)
+        queue.counted.connect(self._refresh)
+        queue.chosen.connect(self._show_state)
         self.ledger.state_changed.connect(self._show_state)
         self.filing.opened.connect(self._opened)
         self._sorting.timeout.connect(self._refresh)
