@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from queue import Empty, PriorityQueue
 from typing import Any, TypeVar
 
-from pdfvision_gui.core.errors import PageFailed, PdfVisionError
+from pdfvision_gui.core.errors import OcrFailed, PageFailed, PdfVisionError
 from pdfvision_gui.core.limits import PAGE_SECONDS, WORKER_BYTES
 from pdfvision_gui.workers.forked import prepare_to_fork
 from pdfvision_gui.workers.process import WorkerDied, WorkerProcess
@@ -181,10 +181,15 @@ class WorkerPool:
 
     def _run(self, job: _Job, worker: WorkerProcess) -> Any:
         assert job.task is not None
-        for _ in range(_ATTEMPTS):
+        for attempt in range(1, _ATTEMPTS + 1):
             self._start_for(job, worker)
-            with suppress(WorkerDied):
+            try:
                 return worker.call(job.task, job.seconds)
+            except WorkerDied:
+                continue
+            except OcrFailed:  # Tesseract can be killed just as a worker can.
+                if attempt == _ATTEMPTS:
+                    raise
         if job.aborted or self.closed:
             raise CancelledError
         raise PageFailed("The PDF engine crashed on this page each time it was tried.")

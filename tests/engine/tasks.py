@@ -8,6 +8,7 @@ import time
 
 import psutil
 
+from pdfvision_gui.core.errors import OcrFailed
 from pdfvision_gui.workers import text_tasks
 from pdfvision_gui.workers.lifeline import children_end_too
 
@@ -18,6 +19,14 @@ def crash_on_page_two(file, number, only_for):
     if number == 2:
         os._exit(1)
     return text_tasks.read_page(file, number, only_for)
+
+
+def fail_in_ocr(record, times):
+    with record.open("a") as tries:
+        tries.write("x")
+    if record.stat().st_size <= times:
+        raise OcrFailed("Tesseract was killed.")
+    return "read"
 
 
 def run_a_program(seconds):

@@ -9,14 +9,20 @@ from functools import partial
 import psutil
 import pytest
 
-from pdfvision_gui.core.errors import FileChanged, PageFailed, PageTimedOut, PdfVisionError
+from pdfvision_gui.core.errors import (
+    FileChanged,
+    OcrFailed,
+    PageFailed,
+    PageTimedOut,
+    PdfVisionError,
+)
 from pdfvision_gui.core.query import Coverage
 from pdfvision_gui.services.engine import Engine
 from pdfvision_gui.services.queries import build_queries
 from pdfvision_gui.services.search import search
 from pdfvision_gui.workers import process, text_tasks
 from pdfvision_gui.workers.process import WorkerProcess
-from tests.engine.tasks import crash_on_page_two, eventually
+from tests.engine.tasks import crash_on_page_two, eventually, fail_in_ocr
 from tests.pdfs import text_pdf
 
 
@@ -25,6 +31,12 @@ def test_a_task_that_keeps_crashing_fails_alone(pool):
         pool.submit(partial(os._exit, 1)).result()
 
     assert pool.submit(partial(abs, -2)).result() == 2
+
+
+def test_ocr_is_tried_again_unless_it_keeps_failing(pool, tmp_path):
+    assert pool.submit(partial(fail_in_ocr, tmp_path / "twice", 2)).result() == "read"
+    with pytest.raises(OcrFailed):
+        pool.submit(partial(fail_in_ocr, tmp_path / "always", 99)).result()
 
 
 def test_a_task_that_hangs_fails_alone(pool):
