@@ -10,7 +10,7 @@ from pathlib import Path
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_submodules
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
@@ -23,7 +23,11 @@ sys.path.append(str(HERE))
 
 from notices import notices  # noqa: E402
 
-UNUSED_DATA = re.compile(r"PySide6.*translations|mupdf-devel")
+UNUSED_DATA = re.compile(r"PySide6.*translations|mupdf-devel|\.onnx$")
+# The three that PyMuPDF loads, out of the sixteen that it ships.
+LAYOUT_MODELS = ("layout_rf2.4.1+imf1.onnx", "feature_imf1.onnx", "table_grid_model_v4.onnx")
+# A newer system's graphics drivers would not load against our older copies.
+LEFT_TO_THE_SYSTEM = re.compile(r"lib(stdc\+\+|gcc_s)\.so")
 
 
 def tesseract():
@@ -53,24 +57,16 @@ tesseract_binaries, tesseract_data = tesseract()
 found = Analysis(
     [str(HERE / "launcher.py")],
     binaries=tesseract_binaries,
-    datas=[
-        *tesseract_data,
-        (resource_path(), "pdfvision_gui/resources"),
-        # The MCP SDK's tracing library finds its own parts through entry points.
-        *copy_metadata("opentelemetry-api"),
-    ],
+    datas=[*tesseract_data, (resource_path(), "pdfvision_gui/resources")],
     # Workers load their tasks by name, and PyMuPDF its layout model.
-    hiddenimports=[
-        *collect_submodules("pdfvision_gui"),
-        *collect_submodules("opentelemetry"),
-        "pymupdf.layout",
-    ],
+    hiddenimports=[*collect_submodules("pdfvision_gui"), "pymupdf.layout"],
     excludes=["IPython", "PySide6.QtNetwork", "pymupdf4llm", "readline", "setuptools", "tkinter"],
     hookspath=[str(HERE / "hooks")],
 )
-(WORK / "THIRD-PARTY-NOTICES.txt").write_text(
-    notices([Path(source) for _, source, _ in (*found.pure, *found.binaries)]), "utf-8"
-)
+binaries = [entry for entry in found.binaries if not LEFT_TO_THE_SYSTEM.match(entry[0])]
+models = [entry for entry in found.datas if entry[0].endswith(".traineddata")]
+carried = [Path(source) for _, source, _ in (*found.pure, *binaries, *models)]
+(WORK / "THIRD-PARTY-NOTICES.txt").write_text(notices(carried), "utf-8")
 
 modules = PYZ(found.pure)
 picture = None if sys.platform == "linux" else icon()
@@ -79,8 +75,12 @@ programs = [
     # The first is the one that Finder starts.
     for name, console in [("pdfvision-gui", False), ("pdfvision", True)]
 ]
-data = [entry for entry in found.datas if not UNUSED_DATA.search(entry[0])]
-folder = COLLECT(*programs, found.binaries, data, name="pdfvision")
+data = [
+    entry
+    for entry in found.datas
+    if entry[0].endswith(LAYOUT_MODELS) or not UNUSED_DATA.search(entry[0])
+]
+folder = COLLECT(*programs, binaries, data, name="pdfvision")
 
 if sys.platform == "darwin":
     BUNDLE(

@@ -1,6 +1,6 @@
 """Build the standalone app for this system into dist/, try it, and pack it for download.
 
-Run it where the package, its extra `mcp` and PyInstaller are installed, with Tesseract at hand.
+Run it where the package is installed with its extra `app`, and Tesseract is at hand.
 """
 
 import importlib.metadata

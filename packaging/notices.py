@@ -10,7 +10,9 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice|thirdparty|gnu_)(?!.*\.pyc?$)", re.I)
+import pdfvision_gui
+
+LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|thirdparty|gnu_", re.I)
 INTRODUCTION = """\
 pdfvision-gui is free software under the GNU Affero General Public License, version 3 (see LICENSE).
 This app also carries the works below, each unchanged and under its own terms.
@@ -20,13 +22,17 @@ may replace with your own builds. Their source is at https://download.qt.io/offi
 MuPDF and PyMuPDF are used under the GNU AGPL, version 3. Their source is at https://mupdf.com/ and
 https://github.com/pymupdf/. Tesseract and its language data are under the Apache License 2.0. Their
 source is at https://github.com/tesseract-ocr/. The programs start through PyInstaller's bootloader,
-which is under the GNU GPL with an exception for the programs that it starts.
+which is under the GNU GPL with an exception for the programs that it starts. The works inside Qt
+are listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html. The source of a system package is in
+the archive of the system that built this app, under the name and version given below.
 """
 
 
 def notices(carried: list[Path]) -> str:
-    """`carried` holds the original of every module and library in the app."""
-    unclaimed = {file.resolve() for file in carried if file.is_file()}
+    """`carried` holds the original of every module, library and model in the app."""
+    ours = Path(pdfvision_gui.__file__).resolve().parent
+    files = (file.resolve() for file in carried if file.is_file())
+    unclaimed = {file for file in files if not file.is_relative_to(ours)}
     sections = [*_python_packages(unclaimed), _python(unclaimed), *_system_packages(unclaimed)]
     if unclaimed:
         names = "\n".join(sorted({file.name for file in unclaimed}))
@@ -44,11 +50,15 @@ def _python_packages(unclaimed: set[Path]) -> Iterator[tuple[str, str]]:
         if unclaimed.isdisjoint(files):
             continue
         unclaimed.difference_update(files)
-        if package.name != "pdfvision-gui":
-            facts = package.metadata
-            terms = facts.get_all("License-Expression") or facts.get_all("License") or []
-            texts = (f for f in files if LICENCE_FILE.match(f.name) or "licenses" in f.parts[-2:])
-            yield f"{package.name} {package.version}", "\n\n".join([*terms, _read(texts)])
+        facts = package.metadata
+        terms = facts.get_all("License-Expression") or facts.get_all("License") or []
+        texts = filter(_is_licence, files)
+        yield f"{package.name} {package.version}", "\n\n".join([*terms, _read(texts)])
+
+
+def _is_licence(file: Path) -> bool:
+    named = LICENCE_FILE.match(file.name) or file.parent.name == "licenses"
+    return bool(named) and file.suffix not in (".py", ".pyc")
 
 
 def _python(unclaimed: set[Path]) -> tuple[str, str]:
