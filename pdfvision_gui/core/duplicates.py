@@ -15,8 +15,13 @@ _ADDRESS_PREFIX = re.compile(r"^(?:[a-z]+:(?://)?)?(?:www\.)?", re.IGNORECASE)
 
 def without_duplicates(hits: list[Hit], page: Page) -> list[Hit]:
     """`hits` are one query's on `page`."""
-    if len({hit.source for hit in hits}) < 2:
+    if len({hit.layer_index for hit in hits}) < 2:
         return hits
+    hits = [
+        hit
+        for hit in hits
+        if hit.source in (Source.NATIVE, Source.OCR) or not any(_repeats(hit, h) for h in hits)
+    ]
     printed = [hit for hit in hits if hit.source not in (Source.LINK, Source.OCR)]
     links = [
         hit
@@ -28,6 +33,17 @@ def without_duplicates(hits: list[Hit], page: Page) -> list[Hit]:
     seen += (hit for hit in links if _restates_target(hit, page))
     scanned = [hit for hit in hits if hit.source is Source.OCR and not _on_any(hit, seen)]
     return [*printed, *links, *scanned]
+
+
+def _repeats(hit: Hit, earlier: Hit) -> bool:
+    """A field may lie on a printed copy of its value, or store one spelling and draw another."""
+    if earlier.hidden or earlier.layer_index >= hit.layer_index:
+        return False
+    box, other = hit.bbox, earlier.bbox
+    if earlier.source is Source.NATIVE and hit.source is not Source.LINK:
+        return box.shared_area(other) > 0.7 * max(box.area, other.area)
+    same_holder = earlier.source is hit.source and earlier.layer_index == hit.layer_index - 1
+    return same_holder and box.shared_area(other) > 0.8 * other.area
 
 
 def _on_any(hit: Hit, others: list[Hit]) -> bool:

@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from array import array
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import pymupdf
 from pymupdf import mupdf
 
 from pdfvision_gui.core.compose import compose
+from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.skeleton import needle
-from pdfvision_gui.core.text import HIDDEN_MARKS, Cell, Hidden, Row, Source, TextLayer
+from pdfvision_gui.core.text import HIDDEN_MARKS, JOINT, Cell, Hidden, Row, Source, Span, TextLayer
 from pdfvision_gui.pdf.glyphs import read_fragments
+from pdfvision_gui.pdf.pictures import is_plain
 from pdfvision_gui.pdf.sources import Field, has_markup, read_annotations, read_fields, read_links
 from pdfvision_gui.pdf.view import PageView, text_page_of
+
+_SMALLEST_TYPE = 1.5
+_NUMBER = re.compile(r"-?\d*\.?\d+")
+_PARTS = re.compile(r"\d+|\w")
 
 
 class Markup(NamedTuple):
@@ -46,7 +55,8 @@ def read_markup(view: PageView) -> Iterator[Markup]:
             yield Markup(Source.ANNOTATION, note.box, stored, _drawn_text(view, note.handle))
     for link in read_links(view, resolve=False):
         if link.type != "destination" and link.box.shared_area(view.geometry.bounds):
-            yield Markup(Source.LINK, link.box, (link.target,))
+            spellings = dict.fromkeys((link.target, unquote(link.target)))
+            yield Markup(Source.LINK, link.box, tuple(spellings))
 
 
 def _field_markup(view: PageView, field: Field) -> Iterator[Markup]:
@@ -81,29 +91,62 @@ def _drawn_text(view: PageView, annotation: mupdf.PdfAnnot) -> pymupdf.TextPage:
 def markup_layers(view: PageView, markup: Markup, native: TextLayer) -> Iterator[TextLayer]:
     """Drawn text has boxes on its glyphs. Text that is only stored gets the box of its holder."""
     layer = compose(read_fragments(view, markup.drawn) if markup.drawn else [], markup.source)
-    seen = needle(layer.text)
-    for text in markup.stored:
-        wanted = needle(text)
-        if not text.strip() or (layer.text and wanted in seen):
+    layer = _judged(view, _uncombed(layer))
+    shown = _squeezed(layer.text)
+    others = []
+    for text in filter(str.strip, markup.stored):
+        wanted, stored = _squeezed(text), _boxed(view, markup, text)
+        if wanted in shown:
             continue
-        stored = _boxed(view, markup, text)
-        if (seen and seen in wanted) or "\ufffd" in layer.text:
-            layer = stored  # The drawing is cut short or unreadable.
-        elif seen and not _is_formatted(seen, wanted):
-            marks = bytes([HIDDEN_MARKS[Hidden.MISMATCH]]) * len(stored.text)
-            yield dataclasses.replace(stored, marks=marks)
-        elif markup.source is Source.LINK:
+        if markup.source is Source.LINK:
             anchor = " ".join(map(native.shown, native.spans_in(markup.box)))
-            yield dataclasses.replace(stored, anchor=anchor)
-        elif not seen:
-            layer = stored
-    if layer.text:
-        yield layer
+            others.append(dataclasses.replace(stored, anchor=anchor))
+        elif not shown or (shown in wanted and not _NUMBER.fullmatch(text)) or "\ufffd" in shown:
+            # The drawing is missing, cut short or unreadable.
+            layer = _marked(stored, layer.hidden(Span(0, len(layer.text))))
+        else:
+            honest = _is_formatted(layer.text, text)
+            others.append(_marked(stored, None if honest else Hidden.MISMATCH))
+    yield from (each for each in (layer, *others) if each.text)
 
 
-def _is_formatted(seen: str, wanted: str) -> bool:
-    """The same characters in another order, as when a date is shown day first."""
-    return sorted(seen) == sorted(wanted)
+def _squeezed(text: str) -> str:
+    return "".join(fold(text).text.split())
+
+
+def _uncombed(layer: TextLayer) -> TextLayer:
+    """A field with a box for each character holds one word or number."""
+    if len(layer.rows) != 1 or not re.fullmatch(r"\S(?:[\s\u200b]\S){2,}", layer.text):
+        return layer
+    row = layer.rows[0]._replace(cells=(Cell(0, len(layer.text), layer.rows[0].frame),))
+    return dataclasses.replace(layer, text=JOINT.join(layer.text[::2]), rows=(row,), detours=())
+
+
+def _judged(view: PageView, layer: TextLayer) -> TextLayer:
+    """Marked as hidden if the page has one colour wherever the text stands."""
+    boxes = (row.box.clamped(view.geometry.bounds) for row in layer.rows)
+    if not any(map(str.isalnum, layer.text)):
+        return layer
+    if max(row.size for row in layer.rows) * view.geometry.user_unit < _SMALLEST_TYPE:
+        return _marked(layer, Hidden.TINY)
+    return _marked(layer, Hidden.INVISIBLE) if all(is_plain(view, box) for box in boxes) else layer
+
+
+def _marked(layer: TextLayer, reason: Hidden | None) -> TextLayer:
+    if reason is None:
+        return layer
+    return dataclasses.replace(layer, marks=bytes([HIDDEN_MARKS[reason]]) * len(layer.text))
+
+
+def _is_formatted(shown: str, stored: str) -> bool:
+    """A number with its separators or as a percentage, or a date with its day first."""
+    if not _NUMBER.fullmatch(stored):
+        return sorted(_PARTS.findall(fold(shown).text)) == sorted(_PARTS.findall(fold(stored).text))
+    if stored.startswith("-") != bool(re.search("[-−(]", shown)):
+        return False
+    amount = abs(Decimal(stored)) * (100 if "%" in shown else 1)
+    readings = (re.sub(rf"[^\d{point}]", "", shown).replace(",", ".") for point in ".,")
+    return any(_NUMBER.fullmatch(text) and Decimal(text) == amount for text in readings)
 
 
 def _boxed(view: PageView, markup: Markup, text: str) -> TextLayer:

@@ -82,7 +82,20 @@ class Pictures(Listener):
 
 def is_blank(view: PageView) -> bool:
     """The whole page has one colour."""
-    samples = _thumbnail(view, _DETAIL_PIXELS // 2).samples
+    return _has_one_colour(_thumbnail(view, _DETAIL_PIXELS // 2))
+
+
+def is_plain(view: PageView, line: Box) -> bool:
+    """The middle of a line of text, away from a field's borders, has one colour."""
+    middle = line.padded(-0.25 * min(line.width, line.height))
+    if middle.width <= 0 or middle.height <= 0:
+        return True
+    scale = min(2, _DETAIL_PIXELS / max(middle.width, middle.height) / view.geometry.user_unit)
+    return _has_one_colour(draw_region(view, middle, scale))
+
+
+def _has_one_colour(pixmap: pymupdf.Pixmap) -> bool:
+    samples = pixmap.samples
     return bool(samples == samples[:3] * (len(samples) // 3))
 
 

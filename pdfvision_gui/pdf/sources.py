@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -91,6 +92,7 @@ def read_links(view: PageView, *, resolve: bool = True) -> Iterator[Link]:
     """Finding the page that a destination leads to is slow, and left out without `resolve`."""
     for link in mupdf.fz_load_links(view.page.this):
         target, box = link.m_internal.uri or "", view.box(mupdf.FzRect(link.m_internal.rect))
+        target = re.sub(r"^file://(?=www\.)", "", target)  # MuPDF's guess at a missing scheme.
         if target.startswith("#"):
             place = view.page.parent.resolve_link(target)[0] if resolve else -1
             yield Link("destination", target.removeprefix("#nameddest="), box, place + 1 or None)

@@ -197,3 +197,26 @@ def test_a_capped_list_of_matches_is_not_called_complete(engine, pdf, monkeypatc
     [page] = search(engine.open(pdf(column(72, 100, LEFT))), build_queries(["e"]))
 
     assert (len(page.hits), page.searched) == (3, False)
+
+
+@pytest.mark.parametrize(
+    ("before", "mark", "typed", "count"),
+    [
+        ("sales", "12", "sales rose", 1),
+        ("sales,", "[3]", "sales, rose", 1),
+        ("sales", "12", "sales12 rose", 1),
+        ("by 10", "3", "by 10 rose", 0),
+        ("10 km", "2", "km rose", 0),
+    ],
+)
+def test_a_phrase_passes_a_footnote_mark_but_not_a_power(find, drawn, before, mark, typed, count):
+    raised = f"/helv 7 Tf 4 Ts ({mark}) Tj /helv 10 Tf 0 Ts"
+
+    assert len(find(drawn(f"72 700 Td ({before}) Tj {raised} ( rose) Tj"), typed)) == count
+
+
+@pytest.mark.parametrize("margin", [["1", "2", "3"], ["Keys", "Copies", ""]])
+def test_a_phrase_passes_line_numbers_and_notes_in_the_margin(find, pdf, margin):
+    path = pdf([*column(33, 100, margin), *column(72, 100, LEFT)])
+
+    assert len(find(path, "good order and return every key")) == 1

@@ -101,3 +101,41 @@ def test_a_link_counts_unless_it_is_printed_as_itself(find, marked, anchor, sour
     path = marked(link(anchor, "https://www.example.org/tariffs"))
 
     assert [hit.source for hit in find(path, "tariffs")] == sources
+
+
+@pytest.mark.parametrize(
+    ("shown", "stored", "query", "hidden"),
+    [
+        ("12.5%", "0.125", "12.5%", [None]),
+        ("$1,234.50", "1234.5", "1234.5", [None]),
+        ("$1,234.50", "1234.5", "234", [None]),
+        ("1.234,50", "1234.5", "1234.5", [None]),
+        ("04/03/2019", "2019-03-04", "2019-03-04", [None]),
+        ("100", "1000", "1000", [Hidden.MISMATCH]),
+        ("1.5", "15", "15", [Hidden.MISMATCH]),
+        ("12", "21", "21", [Hidden.MISMATCH]),
+    ],
+)
+def test_a_value_is_found_as_shown_and_as_stored(find, marked, shown, stored, query, hidden):
+    path = marked(field(pymupdf.PDF_WIDGET_TYPE_TEXT, shown, V=f"({stored})"))
+
+    assert [hit.hidden for hit in find(path, query)] == hidden
+
+
+def test_a_field_with_a_box_for_each_digit_holds_one_number(find, marked):
+    comb = {"Ff": str(pymupdf.PDF_TX_FIELD_IS_COMB), "MaxLen": "9", "AP": "null"}
+
+    [hit] = find(marked(field(pymupdf.PDF_WIDGET_TYPE_TEXT, "123456789", **comb)), "3456")
+
+    assert hit.context == "123456789"
+
+
+def test_a_value_in_white_is_hidden(find, marked):
+    path = marked(field(pymupdf.PDF_WIDGET_TYPE_TEXT, "waived", DA="(/Helv 10 Tf 1 g)", AP="null"))
+
+    assert [hit.hidden for hit in find(path, "waived")] == [Hidden.INVISIBLE]
+
+
+@pytest.mark.parametrize("query", ["café", "caf%C3%A9", "menu"])
+def test_a_link_is_found_once_with_or_without_its_escapes(find, marked, query):
+    assert len(find(marked(link("here", "https://example.org/menu/caf%C3%A9")), query)) == 1

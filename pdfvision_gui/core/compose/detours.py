@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from pdfvision_gui.core.flow import blocks_of, resumptions
@@ -13,31 +14,48 @@ from pdfvision_gui.core.text import HIDDEN_MARKS, Cell, Hidden, Row, Span
 
 _LETTER = re.compile(r"[^\W\d_]")
 _UNSEEN = re.compile(b"[%c%c]+" % (HIDDEN_MARKS[Hidden.INVISIBLE], HIDDEN_MARKS[Hidden.TINY]))
+_MARK = re.compile(
+    r"[\d\[(*†‡](?:(?<=[^\W\d]{3}.)|(?<=[^\W\d][.,;:)”’].))[\d\[\]()*†‡,–]*(?<!,)(?=[.,;:]?\s)"
+)
 _WIDEST_LEADING = 1.3
 
 
-def find_detours(text: str, rows: Sequence[Row], marks: bytes) -> Iterator[tuple[Span, ...]]:
+def find_detours(
+    text: str, rows: Sequence[Row], edges: Sequence[float], marks: bytes
+) -> Iterator[tuple[Span, ...]]:
     for _, same_way in groupby(rows, key=lambda row: row.angle):
         yield from _down_cells(text, list(same_way))
     yield from resumptions(blocks_of(text, rows))
-    yield from _past_hidden(text, marks)
+    # Not past covered text: a reader takes a black bar for words that were left out.
+    yield from _past(text, (match.span() for match in _UNSEEN.finditer(marks)))
+    yield from _past(text, _footnote_marks(text, edges))
 
 
-def _past_hidden(text: str, marks: bytes) -> Iterator[tuple[Span, ...]]:
-    """Not past covered text: a reader takes a black bar for words that were left out."""
-    edges = [0, *(edge for match in _UNSEEN.finditer(marks) for edge in match.span()), len(text)]
-    visible = [Span(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)]
-    visible = [span for span in visible if text[span.start : span.end].strip()]
-    if len(visible) > 1:
-        yield tuple(visible)
+def _past(text: str, skipped: Iterable[tuple[int, int]]) -> Iterator[tuple[Span, ...]]:
+    ends = [0, *(end for span in skipped for end in span), len(text)]
+    kept = [Span(*pair) for pair in zip(ends[::2], ends[1::2], strict=True)]
+    kept = [span for span in kept if text[span.start : span.end].strip()]
+    if len(kept) > 1:
+        yield tuple(kept)
 
 
-def _phrases(text: str, row: Row) -> list[Cell]:
+def _footnote_marks(text: str, edges: Sequence[float]) -> Iterator[tuple[int, int]]:
+    """Small raised numbers and signs after a word. After a figure or a unit they are powers."""
+    for match in _MARK.finditer(text):
+        at = 4 * match.start()
+        _, top, _, bottom, _, mark_top, _, mark_bottom = edges[at - 4 : at + 4]
+        height = bottom - top
+        if mark_bottom < bottom - 0.2 * height and mark_bottom - mark_top < 0.9 * height:
+            yield match.span()
+
+
+def _phrases(text: str, row: Row, starts: Counter[int]) -> list[Cell]:
     """A row's cells, with those together that only a stretched space holds apart."""
     phrases = list(row.cells[:1])
     for cell in row.cells[1:]:
         last = phrases[-1]
-        close = -cell.frame.x_overlap(last.frame) < 1.3 * row.size
+        in_column = starts[round(4 * cell.frame.left)] > 2
+        close = not in_column and -cell.frame.x_overlap(last.frame) < 1.3 * row.size
         if close and text[cell.start].islower() and _LETTER.search(text, last.start, last.end):
             phrases[-1] = Cell(last.start, cell.end, Box.around([last.frame, cell.frame]))
         else:
@@ -47,7 +65,10 @@ def _phrases(text: str, row: Row) -> list[Cell]:
 
 def _down_cells(text: str, rows: list[Row]) -> Iterator[tuple[Span, ...]]:
     """Words that wrap inside a table cell, a stacked header, or a label beside other text."""
-    beside = {cell: cells for row in rows for cells in [_phrases(text, row)] for cell in cells}
+    starts = Counter(round(4 * cell.frame.left) for row in rows for cell in row.cells)
+    beside = {
+        cell: cells for row in rows for cells in [_phrases(text, row, starts)] for cell in cells
+    }
     cells = sorted(
         (
             cell

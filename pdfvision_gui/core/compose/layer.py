@@ -62,7 +62,7 @@ def compose(fragments: Iterable[Fragment], source: Source) -> TextLayer:
         edges[index::4] = array("f", side)
     text, packed = "".join(characters), bytes(marks)
     return TextLayer(
-        source, text, tuple(rows), edges, packed, tuple(find_detours(text, rows, packed))
+        source, text, tuple(rows), edges, packed, tuple(find_detours(text, rows, edges, packed))
     )
 
 
