@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import os
+import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,15 +16,32 @@ from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.core.version import __version__
 from pdfvision_gui.ui.library import Library, absolute, is_pdf
 
+_SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     flags = parse_flags(arguments)
-    library = Library()
-    if flags.paths and is_pdf(flags.paths[0]):
-        threading.Thread(target=_open_early, args=(library, flags.paths[0]), daemon=True).start()
-    from pdfvision_gui.ui.application import run_viewer
-
+    if sys.platform == "linux" and not any(map(os.environ.get, _SCREEN_VARIABLES)):
+        raise SystemExit(
+            "There is no screen to open the window on. Start it on a desktop or under xvfb-run,"
+            " or use the pdfvision command, which needs none."
+        )
+    library = start_opening(flags.paths)
+    try:
+        from pdfvision_gui.ui.application import run_viewer
+    except ImportError as error:
+        library.close()
+        raise SystemExit(
+            f"Qt cannot be loaded: {error}. Install the system libraries in docs/install.md."
+        ) from None
     return run_viewer(library, flags)
+
+
+def start_opening(paths: Sequence[Path]) -> Library:
+    library = Library()
+    if paths and is_pdf(paths[0]):
+        threading.Thread(target=_open_early, args=(library, paths[0]), daemon=True).start()
+    return library
 
 
 def parse_flags(arguments: Sequence[str] | None) -> argparse.Namespace:

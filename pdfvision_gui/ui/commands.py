@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -17,6 +18,17 @@ from pdfvision_gui.ui.icons import icon
 from pdfvision_gui.ui.widgets import Dialog, button, label, named, row, stack
 
 _MENUS = ("&File", "&Edit", "&View", "&Go", "&Search", "&Review", "&Help")
+# Qt's Ctrl is the Command key there, and its Meta is Control. Option with a letter types a sign.
+_ON_A_MAC = {
+    "Ctrl+Tab": ("Meta+Tab",),
+    "Ctrl+Shift+Tab": ("Meta+Shift+Tab",),
+    "F3": ("Ctrl+G", "F3"),
+    "Shift+F3": ("Ctrl+Shift+G", "Shift+F3"),
+    "Ctrl+G": ("Ctrl+Alt+G",),
+    "Alt+Left": ("Ctrl+[",),
+    "Alt+Right": ("Ctrl+]",),
+    **{f"Alt+{letter}": (f"Ctrl+Alt+{letter}",) for letter in "ACLW"},
+}
 
 
 class Commands:
@@ -44,6 +56,8 @@ class Commands:
         return self.adopt(menu, action, keys)
 
     def adopt(self, menu: str, action: QAction, keys: Sequence[str] = ()) -> QAction:
+        if sys.platform == "darwin":
+            keys = [each for key in keys for each in _ON_A_MAC.get(key, (key,))]
         action.setShortcuts([QKeySequence(key) for key in keys])
         if keys:
             action.setToolTip(f"{action.text().rstrip('…')} ({_spelled(action)})")

@@ -166,6 +166,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(sides)
         self.addToolBar(self.toolbar)
         self.statusBar().addWidget(self.search.coverage.status)
+        self.search.coverage.status.hide()
+        self.statusBar().setMinimumHeight(self.search.coverage.status.sizeHint().height() + 6)
         self.statusBar().addPermanentWidget(self.messages.status)
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(_ROOMY))
@@ -183,6 +185,8 @@ class MainWindow(QMainWindow):
         welcome.file_wanted.connect(self.opener.ask_for_files)
         welcome.folder_wanted.connect(self.opener.ask_for_folder)
         welcome.chosen.connect(self.open)
+        session = self.search.session
+        session.progressed.connect(lambda: self.evidence.offer_all(session.hit_count > 0))
         self.toolbar.refused.connect(messages.tell)
         self.evidence.attach_wanted.connect(lambda: self.workbench.attach(self.selection.picks))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)

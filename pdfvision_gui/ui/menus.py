@@ -85,7 +85,7 @@ class Menus:
         on_tab = partial(self._on_tab, "Edit")
         on_tab("Copy Text or Citation", copier.copy, ["Ctrl+C"])
         on_tab("Copy Crop as Image", lambda _: copier.copy_image(), ["Ctrl+Shift+C"])
-        on_tab("Copy Crop as Command", lambda _: copier.copy_command(), ["Ctrl+Alt+C"])
+        on_tab("Copy Crop as Command", lambda _: copier.copy_command(), ["Ctrl+K"])
         on_tab("Select Page Text", lambda tab: tab.select.select_page(tab.canvas.page), ["Ctrl+A"])
         self._commands.add("Edit", "Back to the Page", places.escape, ["Esc"])
         self._commands.separate("Edit")

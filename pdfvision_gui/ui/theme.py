@@ -65,7 +65,7 @@ def apply_theme(name: str) -> None:
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if name == "dark" or (name != "light" and system_is_dark) else LIGHT
     template = Template(resource_path("theme.qss").read_text("utf-8"))
-    sheet = template.substitute(theme._asdict(), arrow=resource_path("arrow.svg").as_posix())
+    sheet = template.substitute(theme._asdict(), folder=resource_path().as_posix())
     if app.styleSheet() == sheet:
         return
     role = QPalette.ColorRole

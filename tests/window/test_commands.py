@@ -1,3 +1,4 @@
+import sys
 from collections import Counter
 
 import pytest
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.ui.app import parse_flags
+from pdfvision_gui.ui.app import main, parse_flags
 
 
 @pytest.fixture
@@ -86,3 +87,12 @@ def test_a_bad_region_is_refused_with_an_example(capsys):
         parse_flags(["--sample", "--region", "1,2,3"])
 
     assert "x,y,width,height" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_without_a_screen_the_viewer_says_what_to_do(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+
+    with pytest.raises(SystemExit, match="no screen"):
+        main(["--sample"])

@@ -142,7 +142,7 @@ def test_a_hit_is_copied_as_citation_picture_and_command(viewer, sample, tmp_pat
     v.press("Esc")
 
     citation = v.copied("Ctrl+C")
-    command = v.copied("Ctrl+Alt+C")
+    command = v.copied("Ctrl+K")
     v.press("Ctrl+Shift+C")
     picture = v.wait(lambda: not (image := QApplication.clipboard().image()).isNull() and image)
 

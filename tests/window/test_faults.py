@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import weakref
+from collections import Counter
 
 import psutil
 import pytest
@@ -105,13 +106,13 @@ def test_closed_documents_leave_nothing_behind(viewer, tmp_path):
         return not closed
 
     def held():
-        return len(v.window.findChildren(QObject))
+        return Counter(type(each).__name__ for each in v.window.findChildren(QObject))
 
-    open_and_close(range(2))
+    open_and_close(range(6))  # Enough to fill the list of recent files.
     objects, threads, handles = held(), threading.active_count(), psutil.Process().num_fds()
-    open_and_close(range(2, 12))
+    open_and_close(range(6, 14))
 
-    assert held() <= objects
+    assert held() - objects == {}
     workers = len(v.window.library.engine.pool.pids() + v.window.library.drawing.pids())
     assert threading.active_count() <= threads + workers
     assert psutil.Process().num_fds() <= handles + 2 * workers

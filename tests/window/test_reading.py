@@ -169,7 +169,7 @@ def test_a_dropped_file_opens_in_a_tab_of_its_own(viewer, sample, ledger):
         Qt.KeyboardModifier.NoModifier,
     )
 
-    QApplication.sendEvent(v.window, QDragEnterEvent(QPoint(500, 300), *how))
+    QApplication.sendEvent(v.window, QDragEnterEvent(QPointF(500, 300), *how))
     QApplication.sendEvent(v.window, QDropEvent(QPointF(500, 300), *how))
 
     v.wait(lambda: v.tab.path == ledger)

@@ -1,8 +1,9 @@
+import pymupdf
 from PySide6.QtWidgets import QLabel, QListWidget
 
 from pdfvision_gui.core.text import Source
 from pdfvision_gui.ui.canvas.marks import Style
-from tests.pdfs import text_pdf
+from tests.pdfs import column, text_pdf
 
 
 def said(widget):
@@ -29,6 +30,24 @@ def test_a_miss_is_not_passed_off_as_absence_and_ocr_mends_it(viewer, sample):
     assert v.coverage.startswith("4 of 4 pages searched")
     assert not v.window.search.coverage.isVisible()
     assert [hit.page for hit in v.search("warranty")] == [3]
+
+
+def test_after_a_miss_the_pictures_on_a_text_page_are_offered_to_ocr(viewer, tmp_path):
+    with pymupdf.open(text_pdf(tmp_path / "sign.pdf", [(20, 50, "Gearbox failure")])) as sign:
+        picture = sign[0].get_pixmap(dpi=300, clip=(0, 0, 160, 90))
+    prose = column(
+        72, 100, ["The site was inspected in spring, and a sign stood at its gate."] * 12
+    )
+    with pymupdf.open(text_pdf(tmp_path / "prose.pdf", prose)) as document:
+        document[0].insert_image((72, 300, 392, 480), pixmap=picture)
+        document.save(tmp_path / "illustrated.pdf")
+    v = viewer(tmp_path / "illustrated.pdf")
+
+    assert v.search("gearbox") == []
+    assert "picture" in v.window.search.list.placeholder
+    v.click("Read with OCR")
+
+    assert [hit.source for hit in v.wait(v.results)] == [Source.OCR]
 
 
 def test_a_missing_ocr_language_is_explained_and_search_goes_on(viewer, sample):
@@ -114,7 +133,7 @@ def test_a_source_can_be_left_out(viewer, sample):
     for action in v.window.search.sources.actions():
         action.setChecked(action.text() == "Form")
 
-    assert [hit.context for hit in v.results()] == ["Supplier: Example Cable Works"]
+    assert [hit.context for hit in v.results()] == ["Example Cable Works"]
     assert "filtered" in said(v.window.search)
 
 

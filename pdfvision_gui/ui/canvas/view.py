@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QHideEvent,
     QKeyEvent,
     QMouseEvent,
+    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -30,6 +31,7 @@ from pdfvision_gui.ui.theme import colours
 
 _LEAST_ZOOM, _MOST_ZOOM = 0.02 * ACTUAL_SIZE, 32 * ACTUAL_SIZE
 _MOST_REGION_ZOOM = 5 * ACTUAL_SIZE
+_PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _MOUSE_EVENTS = (
     QEvent.Type.MouseButtonPress,
     QEvent.Type.MouseButtonDblClick,
@@ -209,6 +211,9 @@ class Canvas(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() in _MOUSE_EVENTS and isinstance(event, QMouseEvent):
             return any(tool.mouse(event) for tool in self.tools)
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == _PINCH:
+            self.set_zoom(self.pages.zoom * (1 + event.value()), event.position())
+            return True
         return super().viewportEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -54,7 +54,10 @@ class EvidencePanel(QWidget):
         self._empty = label(_EMPTY, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._details = QWidget()
-        self._lay_out(copier, exporter)
+        self._export_selection = button("Export Selection", exporter.export_selection, "primary")
+        self._export_all = button("Export Every Hit", exporter.export_all)
+        self._export_all.setEnabled(False)
+        self._lay_out(copier)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._read_words)
         self.proofs.toggled.connect(self._options_changed)
@@ -62,6 +65,9 @@ class EvidencePanel(QWidget):
         subjects.selection.changed.connect(self._refresh)
         self.setFocusProxy(self.scale)
         self._refresh()
+
+    def offer_all(self, any_hits: bool) -> None:
+        self._export_all.setEnabled(any_hits)
 
     def focus_numbers(self) -> None:
         self.numbers[0].setFocus()
@@ -76,7 +82,7 @@ class EvidencePanel(QWidget):
         box.valueChanged.connect(self._reshape)
         return box
 
-    def _lay_out(self, copier: Copier, exporter: Exporter) -> None:
+    def _lay_out(self, copier: Copier) -> None:
         numbers = QGridLayout()
         numbers.setVerticalSpacing(2)
         for column, box in enumerate(self.numbers):
@@ -98,10 +104,7 @@ class EvidencePanel(QWidget):
         details.setStretch(3, 2)
         self._details.setLayout(details)
         proofs = action_check_box(self.proofs, "Proof crops, with headers and caption")
-        exporting = row(
-            button("Export Selection", exporter.export_selection, "primary"),
-            button("Export Every Hit", exporter.export_all),
-        )
+        exporting = row(self._export_selection, self._export_all)
         scale = row(label("Scale", "muted"), self.scale, None, self._pixels)
         whole = stack(self._empty, self._details, proofs, scale, exporting, margin=10, spacing=8)
         whole.setStretch(0, 1)
@@ -115,6 +118,7 @@ class EvidencePanel(QWidget):
 
     def _refresh(self) -> None:
         subject, self._scope = self._subjects.current, self._scope.renewed()
+        self._export_selection.setEnabled(bool(subject))
         self._empty.setVisible(not subject)
         self._details.setVisible(bool(subject))
         self.preview.show_subject(subject)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from pdfvision_gui.core.errors import PdfVisionError
@@ -31,14 +31,14 @@ class CoverageBanner(Banner):
         self._session, self._settings, self._scope = session, settings, scope
         self._ocr_error: PdfVisionError | None = None
         self.status = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.status.setIcon(icon("search"))
         self.status.setToolTip("Show what was searched, and each page's warnings")
         self.status.clicked.connect(self.show_details)
         session.progressed.connect(self._refresh)
-        self._refresh()
 
     def read_unread_pages(self) -> None:
-        findings = self._session.findings
-        self.read_pages({path: each.needing_ocr for path, each in findings.items()})
+        findings, pictured = self._session.findings.items(), self._session.pictures_to_try()
+        self.read_pages({p: each.needing_ocr | pictured.get(p, set()) for p, each in findings})
 
     def read_pages(self, pages: Mapping[Path, Iterable[int]]) -> None:
         from pdfvision_gui.services.ocr import require_ocr
@@ -76,7 +76,10 @@ class CoverageBanner(Banner):
         session, everything = self._session, self._session.findings.values()
         gaps, (read, asked) = wording.gaps(everything), session.ocr_progress
         choices: list[Choice] = [("Details", self.show_details)]
-        if any(each.needing_ocr for each in everything):
+        if pictured := sum(map(len, session.pictures_to_try().values())):
+            pages = counted(pictured, "searched page")
+            gaps = f"{gaps} Words in the pictures of {pages} may need OCR.".strip()
+        if pictured or any(each.needing_ocr for each in everything):
             choices.insert(0, ("Read with OCR", self.read_unread_pages))
         if session.state is State.RUNNING and read < asked:
             progress = f"Reading with OCR: {read:,} of {counted(asked, 'page')} done."
@@ -99,8 +102,8 @@ class CoverageBanner(Banner):
         whole = all(not each.error and each.searched == each.page_count for each in everything)
         running = session.state is State.RUNNING
         self.status.setIcon(icon("search" if running else "check" if whole else "warning"))
-        self.status.setText(as_caption(" · ".join(parts)) if everything else "No document")
-        self.status.setEnabled(bool(everything))
+        self.status.setText(as_caption(" · ".join(parts)))
+        self.status.setVisible(bool(everything))
 
 
 class _Details(Dialog):
@@ -111,11 +114,13 @@ class _Details(Dialog):
         self.resize(620, 400)
         self._entries = QListWidget()
         self._entries.setWordWrap(True)
+        self._entries.setIconSize(QSize(16, 16))
+        self._entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._entries.setAccessibleName("Documents and warnings")
         self._places: list[tuple[Path, int]] = []
         # Documents with something to say come first.
         for each in sorted(everything, key=lambda each: not (each.error or each.unsearched)):
-            summary = each.error or wording.coverage([each])
+            summary = wording.failure(each) or wording.coverage([each])
             self._add(f"{each.path.name}: {summary}", each.path, 1, heading=True)
             for message, pages in wording.warnings(each, each.warned).items():
                 self._add(f"{wording.pages_named(pages)}: {message}", each.path, pages[0])

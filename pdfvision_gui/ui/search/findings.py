@@ -9,6 +9,13 @@ from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.query import Hit, PageResult
 from pdfvision_gui.services.document import Document
 
+_OCR_HELPS = {
+    "raster_image_no_native_text",
+    "vector_graphics_no_native_text",
+    "glyph_garbage_text",
+    "raster_backed_text_layer",
+}
+
 
 @dataclass(eq=False)
 class Findings:
@@ -34,6 +41,15 @@ class Findings:
     @property
     def needing_ocr(self) -> set[int]:
         return {number for number in self.unsearched if self.pages[number].needs_ocr}
+
+    @property
+    def pictured(self) -> set[int]:
+        """Searched pages on which OCR might find more."""
+        return {
+            number
+            for number in self.warned - self.unsearched
+            if any(notice.code in _OCR_HELPS for notice in self.pages[number].notices)
+        }
 
     def hits_on(self, number: int) -> tuple[Hit, ...]:
         result = self.pages.get(number)

@@ -108,6 +108,7 @@ class QueryForm(QWidget):
         box.textChanged.connect(self._edited)
         box.installEventFilter(self)
         self._lines.addWidget(box)
+        box.show()
         if self.boxes:
             QWidget.setTabOrder(self.boxes[-1], box)
         self.boxes.append(box)

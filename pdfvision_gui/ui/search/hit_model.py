@@ -13,7 +13,7 @@ from pdfvision_gui.core.text import Source
 from pdfvision_gui.ui.desk import Pick
 from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.session import Session
-from pdfvision_gui.ui.search.wording import alarm, coverage, source_name
+from pdfvision_gui.ui.search.wording import alarm, coverage, failure, source_name
 from pdfvision_gui.ui.widgets import as_tooltip, counted
 
 Index = QModelIndex | QPersistentModelIndex
@@ -47,7 +47,7 @@ class HitModel(QAbstractListModel):
         findings, hit = self.at(row)
         if hit is None:
             found = f"{counted(findings.hit_count, 'hit')} · {coverage([findings])}"
-            return [findings.path.name, str(findings.error or found)]
+            return [findings.path.name, failure(findings) or found]
         lines = [f"Page {hit.page}, {source_name(hit)}", hit.context[:500]]
         lines += [hit.detail.describe()] if hit.detail else []
         return lines + list(alarm(hit) or ())[1:]

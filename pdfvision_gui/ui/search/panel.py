@@ -181,6 +181,8 @@ class SearchPanel(QWidget):
             return "The source filter leaves out every hit."
         if session.state is State.STOPPED or wording.gaps(everything):
             return "Nothing was found so far. It may stand on a page that was not searched."
+        if session.pictures_to_try():
+            return "Nothing was found in the text. It may stand in a picture."
         return "Nothing was found, and every page was searched."
 
     def _show_offer(self, offer: Offer | None) -> None:

@@ -67,6 +67,21 @@ class Session(QObject):
         paths = self._wanted.keys() & self.findings.keys()
         return sum(len(self._read[p]) for p in paths), sum(len(self._wanted[p]) for p in paths)
 
+    @property
+    def pages_extracted(self) -> int:
+        documents = (each.document for each in self.findings.values() if each.document)
+        return sum(self._extracted.get(document.file.sha256, 0) for document in documents)
+
+    def pictures_to_try(self) -> dict[Path, set[int]]:
+        """After a miss: the pages with pictures that OCR has not read."""
+        if self.state is not State.DONE or self.hit_count or not self.request.texts:
+            return {}
+        return {
+            path: pages
+            for path, each in self.findings.items()
+            if (pages := each.pictured - self._read.get(path, set()))
+        }
+
     def ocr_of(self, path: Path) -> Ocr | None:
         """The OCR that has been done, so that asking for it costs nothing."""
         pages = frozenset(self._read.get(path, ()))

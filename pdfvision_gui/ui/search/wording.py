@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from pdfvision_gui.core.errors import PasswordRequired
 from pdfvision_gui.core.page_ranges import format_ranges
 from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.text import Hidden, Source
@@ -45,7 +46,7 @@ def alarm(hit: Hit) -> tuple[str, str] | None:
     if keys.get("material"):
         return "differs", "A number, a negation or a modal differs from what you quoted."
     if getattr(hit.detail, "contradicts", False):
-        return "differs", "The digits are there, but with another sign or scale."
+        return "differs", "The digits are there, but not surely with the claim's sign or scale."
     return None
 
 
@@ -63,6 +64,13 @@ def coverage(everything: Collection[Findings], verb: str = "searched") -> str:
     if failed:
         parts.append(f"{counted(failed, 'document')} could not be read")
     return " · ".join(parts)
+
+
+def failure(findings: Findings) -> str:
+    """Why the document could not be read, to stand beside its name."""
+    if isinstance(findings.error, PasswordRequired):
+        return "Locked. Open it to give its password."
+    return str(findings.error or "")
 
 
 def hit_summary(everything: Collection[Findings]) -> str:

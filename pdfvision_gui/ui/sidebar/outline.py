@@ -76,6 +76,7 @@ class Outline(QTreeWidget):
             above.append(index)
         self.clear()
         self._fill(self.invisibleRootItem(), _TOP)
+        self.setCurrentIndex(self.model().index(0, 0))
         if self.topLevelItemCount() <= _FEW:
             for row in range(self.topLevelItemCount()):
                 self.expand(self.model().index(row, 0))
