@@ -10,6 +10,7 @@ import numpy as np
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.ocr.direction import text_direction
 from pdfvision_gui.ocr.ink import Boxes, Ink, Mask, in_words, transposed
+from pdfvision_gui.ocr.points import with_lost_point
 from pdfvision_gui.ocr.sheet import Sheet
 from pdfvision_gui.ocr.tesseract import Layout, recognize
 from pdfvision_gui.ocr.words import Line, strength
@@ -39,6 +40,7 @@ def read_page(sheet: Sheet, language: str, known: Sequence[Box] = ()) -> PageRea
         flipped.read_all()
         reader = max(reader, flipped, key=lambda one: strength(one.lines))
     reader.read_the_rest()
+    reader.restore_points()
     return reader.result()
 
 
@@ -68,6 +70,14 @@ class _Reader:
             upside_down = self._read(across, 180)
             if strength(upside_down) > 0.5 * len(across):
                 self._add(upside_down)
+
+    def restore_points(self) -> None:
+        for line in self.lines:
+            if line.angle == self.sheet.angle:
+                line.words[:] = (
+                    with_lost_point(word, self._pixels(word.frame, line.angle), self._ink.marks)
+                    for word in line.words
+                )
 
     def result(self) -> PageReading:
         letters = max(len(in_words(self._letters)), len(in_words(transposed(self._letters))))

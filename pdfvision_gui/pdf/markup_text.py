@@ -145,7 +145,8 @@ def _is_formatted(shown: str, stored: str) -> bool:
     if stored.startswith("-") != bool(re.search("[-−(]", shown)):
         return False
     amount = abs(Decimal(stored)) * (100 if "%" in shown else 1)
-    readings = (re.sub(rf"[^\d{point}]", "", shown).replace(",", ".") for point in ".,")
+    digits = re.sub(r"[^\d.,]", "", shown)
+    readings = (re.sub(rf"[{mark}](?=\d{{3}})", "", digits).replace(",", ".") for mark in ".,")
     return any(_NUMBER.fullmatch(text) and Decimal(text) == amount for text in readings)
 
 
