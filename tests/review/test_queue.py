@@ -3,12 +3,14 @@
 import json
 import re
 import shutil
+import threading
 
 import pymupdf
 import pytest
 
 from pdfvision_gui.core.review import Verdict
 from pdfvision_gui.services.ocr import ocr_languages
+from pdfvision_gui.services.review import checking
 from pdfvision_gui.ui.review.picture import Picture
 from tests.pdfs import text_pdf
 from tests.review.filings import BREACH, CLAIMS, DEBT, SALES, claims_file
@@ -155,6 +157,36 @@ def test_an_analyst_types_a_claim_and_attaches_evidence_from_two_pdfs(review, fo
         (str(other), "We confirm the sales figure."),
     ]
     assert viewer.tab.path == other
+
+
+def test_attached_text_that_no_reader_sees_is_called_out(review, folder):
+    panel = review(folder / "filing.pdf")
+    panel.viewer.search("auditors approved")
+    panel.press("Return")
+    panel.wait(lambda: panel.viewer.pick)
+
+    panel.press("Ctrl+D")
+
+    assert panel.settle().listed == [("claim-1", "Hidden text")]
+
+
+def test_a_verdict_that_ran_ahead_of_its_check_is_questioned(review, folder, monkeypatch):
+    may_check, check = threading.Event(), checking.check_entries
+
+    def held_back(*arguments, **options):
+        may_check.wait(60)
+        return check(*arguments, **options)
+
+    monkeypatch.setattr(checking, "check_entries", held_back)
+    panel = review(claims_file(folder, CLAIMS[1:3]))
+    panel.wait(panel.bench.queue.hasFocus)
+    panel.press("J", "S")
+    panel.wait(lambda: panel.progress == "1 of 2 reviewed")
+    may_check.set()
+
+    assert panel.wait(lambda: panel.viewer.message).endswith("checked: Meaning differs.")
+    panel.viewer.click("Show It")
+    assert panel.selected == "debt"
 
 
 def test_a_typed_quote_is_checked_and_editing_it_withdraws_the_verdict(review, folder):

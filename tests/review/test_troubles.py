@@ -37,6 +37,17 @@ def test_a_missing_pdf_is_asked_for_and_its_neighbours_are_then_found(review, fo
     assert not panel.concern
 
 
+def test_citations_that_name_no_pdf_can_use_the_one_in_view(review, folder, tmp_path):
+    cited = {"type": "page_location", "cited_text": SALES, "start_page_number": 1}
+    (tmp_path / "answer.json").write_text(json.dumps([{**cited, "end_page_number": 2}]))
+    panel = review(tmp_path / "answer.json").settle()
+
+    panel.viewer.window.open(folder / "filing.pdf")
+    panel.viewer.click("Use the One in View")
+
+    assert panel.settle().listed[0][1] == "Confirmed"
+
+
 def test_a_pdf_with_another_hash_than_the_cited_one_is_called_out(review, folder):
     box = {"x": 70, "y": 118, "width": 300, "height": 16}
     match = {"page": 1, "text": SALES, "bbox": box, "region": box}
@@ -90,6 +101,25 @@ def test_a_casebook_opens_where_it_was_moved_with_its_pdfs(review, folder, tmp_p
     panel = review(moved / "q4.casebook").settle()
 
     assert panel.viewer.tab.path == moved / "filing.pdf"
+    assert (panel.progress, panel.listed) == ("1 of 1 reviewed", [("debt", "Meaning differs")])
+
+
+def test_a_pack_opens_without_its_pdf_and_keeps_its_verdicts_once_that_is_chosen(
+    review, folder, tmp_path
+):
+    first = review(claims_file(folder, CLAIMS[1:2]), export_dir=tmp_path / "a/b/out").settle()
+    first.press("N", "Ctrl+Shift+P")
+    first.wait(lambda: first.viewer.message.startswith("The pack of 1 claim is in"))
+    first.viewer.window.shut_down()
+    pdf = shutil.move(folder, tmp_path / "archive") / "filing.pdf"
+
+    panel = review(tmp_path / "a/b/out/claims-pack").settle()
+    assert panel.wait(lambda: panel.concern) == "filing.pdf was not found, for 1 claim."
+    assert "within 30 days" in panel.card
+    panel.viewer.click("Choose the PDF…")
+    panel.choose_file(pdf)
+
+    assert panel.viewer.tab.path == pdf
     assert (panel.progress, panel.listed) == ("1 of 1 reviewed", [("debt", "Meaning differs")])
 
 

@@ -23,6 +23,8 @@ class Unnamed(NamedTuple):
     claims: int
     reviewed: int
     changed: datetime
+    subject: str
+    """The file that its first claim came from, or else a PDF that it cites."""
 
 
 class Keeper:
@@ -94,7 +96,9 @@ class Keeper:
                 if entries := [entry for entry in book.news().entries.values() if entry]:
                     changed = datetime.fromtimestamp(book.path.stat().st_mtime)
                     reviewed = sum(entry.verdict is not None for entry in entries)
-                    found.append(Unnamed(book.path, len(entries), reviewed, changed))
+                    first = entries[0]
+                    subject = first.source or next((piece.file for piece in first.evidence), "")
+                    found.append(Unnamed(book.path, len(entries), reviewed, changed, subject))
         return found
 
     def unnamed_with(self, digest: str) -> Path | None:

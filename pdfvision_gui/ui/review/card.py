@@ -27,6 +27,7 @@ from pdfvision_gui.ui.widgets import (
     icon_button,
     label,
     row,
+    set_tone,
     stack,
 )
 
@@ -104,6 +105,8 @@ class Card(QScrollArea):
         name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         reason = finding.reason if finding else ""
+        if any(map(standing.is_hidden, entry.attached)):
+            reason = f"No reader can see some of the attached text. {reason}"
         reason = with_native_keys(_REASONS[status]) if status in _REASONS else reason
         top = row(heading, name, *(_choice(*choice) for choice in choices))
         top.setStretch(1, 1)
@@ -132,7 +135,9 @@ class Card(QScrollArea):
         link.setToolTip(as_tooltip(f"Show it in {place.path}. Enter shows the next place."))
         link.clicked.connect(lambda: self.visit_wanted.emit(index))
         self._links.append(link)
-        heading = row(heading_label(place.caption), None, link, spacing=2)
+        caption = heading_label(place.caption)
+        set_tone(caption, "danger" if piece and standing.is_hidden(piece) else "muted")
+        heading = row(caption, None, link, spacing=2)
         if piece and place.is_attached:
             remove = icon_button("close", "Remove it", partial(self.detach_wanted.emit, piece))
             remove.setIconSize(remove.iconSize() * 0.75)
@@ -141,7 +146,7 @@ class Card(QScrollArea):
         if not piece:
             return
         if piece.text.strip():
-            yield rich_label(markup.found_words(piece, entry.claim.quote))
+            yield rich_label(markup.found_words(piece))
         elif entry.claim.quote:
             yield small_label("No text.")
         if place.is_attached and piece.hit and piece.hit.detail:

@@ -98,9 +98,9 @@ class Concerns(Banner):
         self.refresh()
 
     def _choose(self, file: str, entries: list[Entry], standing: Standing) -> None:
-        title, kinds = f"Where is {file_name(file) or 'the PDF'}?", "PDF (*.pdf);;All files (*)"
+        title, kinds = f"Where is {file_name(file) or 'the PDF'}?", "PDF (*.pdf)"
         use = partial(self._use, file if standing is MISSING else None, entries)
-        choose_file(self._desk.widget, title, self._filing.folder, kinds, use).open()
+        choose_file(self._desk.widget, title, self._filing.folder, kinds, use)
 
     def _use(self, lost: str | None, entries: list[Entry], pdf: Path) -> None:
         """Evidence from a `lost` file is kept; all else is checked against `pdf`."""

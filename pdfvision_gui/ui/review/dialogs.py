@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -21,7 +22,7 @@ from PySide6.QtWidgets import (
 from pdfvision_gui.core.claims import Claim
 from pdfvision_gui.core.review import Entry
 from pdfvision_gui.ui.review.standing import file_name
-from pdfvision_gui.ui.widgets import Dialog, button, label, row, stack
+from pdfvision_gui.ui.widgets import Dialog, ask_for_paths, button, label, row, stack
 
 _Standard = QDialogButtonBox.StandardButton
 _MOST_PAGES = 999_999
@@ -30,24 +31,22 @@ _LONGEST_TEXT = 10**7
 
 
 def choose_file(
-    parent: QWidget, title: str, start: Path | None, kinds: str, then: Callable[[Path], object]
-) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(start or ""), kinds)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    return dialog
+    parent: QWidget, title: str, start: Path, kinds: str, then: Callable[[Path], object]
+) -> None:
+    mode, filters = QFileDialog.FileMode.ExistingFile, [kinds, "All files (*)"]
+    ask_for_paths(parent, title, mode, start, lambda paths: then(paths[0]), filters)
 
 
 def choose_new_name(
     parent: QWidget, title: str, start: Path, kinds: str, then: Callable[[Path], object]
-) -> QFileDialog:
+) -> None:
     """It does not offer to overwrite, because nothing ever is."""
-    dialog = choose_file(parent, title, start, kinds, then)
-    dialog.setFileMode(QFileDialog.FileMode.AnyFile)
+    dialog = QFileDialog(parent, title, str(start), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-    return dialog
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
 
 
 class Question(Dialog):
@@ -57,6 +56,8 @@ class Question(Dialog):
         self.form = QFormLayout()
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._buttons = buttons = QDialogButtonBox(_Standard.Ok | _Standard.Cancel)
+        for each in buttons.buttons():
+            each.setIcon(QIcon())
         self.yes = buttons.button(_Standard.Ok)
         self.yes.setText(verb)
         self.yes.setProperty("tone", "primary")
@@ -100,8 +101,10 @@ class ClaimDialog(Question):
         )
         if cited := entry.pdf or claim.file:
             self.pdf.addItem(file_name(cited), entry.pdf)
+        checked = entry.finding.file if entry.finding else None
         for path in pdfs:
-            self.pdf.addItem(path.name, str(path))
+            if not cited or str(path) not in (cited, checked):
+                self.pdf.addItem(path.name, str(path))
         self.page = QSpinBox(maximum=_MOST_PAGES)
         self.page.setSpecialValueText("Any")
         self.page.setValue(min(claim.page or 0, _MOST_PAGES))
@@ -156,4 +159,4 @@ class PackDialog(Question):
 
     def _browse(self) -> None:
         start, box = Path(self.folder.text()), self.folder
-        choose_new_name(self, "Name the pack", start, "", lambda p: box.setText(str(p))).open()
+        choose_new_name(self, "Name the pack", start, "", lambda p: box.setText(str(p)))

@@ -17,11 +17,12 @@ from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.standing import file_name
 from pdfvision_gui.ui.widgets import counted
 
-_OPENABLE = f"Claims, citations and casebooks (*.csv *.xlsx *.json *.toon *{SUFFIX});;All files (*)"
+_OPENABLE = f"Claims, citations and casebooks (*.csv *.tsv *.xlsx *.json *.jsonl *.toon *{SUFFIX})"
 
 
 def described(work: Unnamed) -> str:
-    return f"{work.reviewed:,} of {work.claims:,} reviewed, {work.changed:%Y-%m-%d %H:%M}"
+    progress = f"{work.reviewed:,} of {work.claims:,} reviewed"
+    return f"{file_name(work.subject) or 'typed claims'}, {progress}, {work.changed:%Y-%m-%d %H:%M}"
 
 
 class Filing(QObject):
@@ -63,11 +64,11 @@ class Filing(QObject):
         self._scope.run(read, partial(self._take, path))
 
     def choose(self) -> None:
-        choose_file(self._desk.widget, "Open claims", self.folder, _OPENABLE, self.open).open()
+        choose_file(self._desk.widget, "Open claims", self.folder, _OPENABLE, self.open)
 
     def name(self) -> None:
         start, kinds = self.folder / f"{self.title}{SUFFIX}", f"Casebooks (*{SUFFIX})"
-        choose_new_name(self._desk.widget, "Save casebook as", start, kinds, self.save_as).open()
+        choose_new_name(self._desk.widget, "Save casebook as", start, kinds, self.save_as)
 
     def save(self) -> None:
         if self._ledger.named and not self._ledger.failure:

@@ -68,8 +68,8 @@ class Header(QWidget):
         self._bar.update()
 
     def show_saving(self, ledger: Ledger) -> None:
-        name = ledger.named.name if ledger.named else "Unnamed casebook"
-        self.saved.setText(f"Not saved · {name}" if ledger.failure else name)
+        name = ledger.named.name if ledger.named else "unnamed"
+        self.saved.setText(f"{'Not saved' if ledger.failure else 'Autosave'} · {name}")
         hint = (
             f"in {ledger.named}."
             if ledger.named

@@ -32,10 +32,13 @@ _WATCH_MILLISECONDS = 1_000
 
 
 class Inspector(QObject):
-    """Signals: `changed(keys)` for entries whose standing may differ; `progressed()`."""
+    """Signals: `changed(keys)` for entries whose standing may differ; `progressed()` when
+    checks start or end; `watched()` every second.
+    """
 
     changed = Signal(object)
     progressed = Signal()
+    watched = Signal()
 
     def __init__(self, desk: Desk, ledger: Ledger) -> None:
         super().__init__(ledger)
@@ -54,6 +57,7 @@ class Inspector(QObject):
         self._saving.timeout.connect(self._save)
         self._watching = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watching.timeout.connect(self._watch)
+        self._watching.timeout.connect(self.watched)
         ledger.changed.connect(self._notice)
 
     def standing(self, entry: Entry) -> Standing:

@@ -27,10 +27,10 @@ def cited_words(quote: str, match: Evidence | None) -> str:
     return _marked(quote, match.text, changes, colours().danger, colours().danger_fill)
 
 
-def found_words(piece: Evidence, quote: str | None) -> str:
+def found_words(piece: Evidence) -> str:
     """A short match is shown in its line."""
-    if quote and (changes := _changes(piece, "found")):
-        return _marked(piece.text, quote, changes, colours().warning, colours().warning_fill)
+    if piece.query and (changes := _changes(piece, "found")):
+        return _marked(piece.text, piece.query, changes, colours().warning, colours().warning_fill)
     if not piece.hit or len(piece.text) > len(piece.hit.context) / 2:
         return plain(" ".join(piece.text.split()) if piece.hit else piece.text)
     line, (start, end) = piece.hit.context, piece.hit.emphasis

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.core.review import Verdict
 from pdfvision_gui.ui.desk import Desk
 from pdfvision_gui.ui.review.dialogs import PackDialog
 from pdfvision_gui.ui.review.filing import Filing
@@ -48,6 +49,9 @@ class Packing(QObject):
         )
         if open_claims := sum(not entry.verdict for entry in entries):
             summary += f" Still without a verdict: {open_claims:,}."
+        standings = (self._inspector.standing(e) for e in entries if e.verdict is Verdict.SUPPORTED)
+        if overruled := sum(standing.is_problem for standing in standings):
+            summary += f" Supported although the check found a problem: {overruled:,}."
         folder = _unused(self._filing.folder / name)
         PackDialog(self._desk.widget, summary, folder, self.export).open()
 

@@ -13,7 +13,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.review import Entry
 from pdfvision_gui.services.review.sources import Version, Whereabouts
 from pdfvision_gui.ui.canvas.marks import Mark, Style
-from pdfvision_gui.ui.review.standing import detail_keys
+from pdfvision_gui.ui.review.standing import detail_keys, is_hidden
 from pdfvision_gui.ui.theme import ALERT_COLOUR, SELECTION_COLOUR, query_colour
 
 
@@ -43,21 +43,25 @@ def places_of(entry: Entry, whereabouts: Mapping[Version, Whereabouts]) -> list[
     if (finding := entry.finding) and finding.file and finding.sha256:
         version, pages = (finding.file, finding.sha256), entry.claim.pages
         for piece in sorted(finding.evidence, key=lambda piece: piece.origin is not Origin.CITED):
-            places.append(place(_caption(piece, finding.status), piece.page, piece, version))
+            places.append(place(_caption(piece, entry), piece.page, piece, version))
         if pages and not any(other.page in pages for other in places):
             places.append(place("Cited page", pages[0], None, version))
     for piece in entry.attached:
-        attached = place("Attached", piece.page, piece, (piece.file, piece.sha256))
+        caption = "Attached, but hidden from readers" if is_hidden(piece) else "Attached"
+        attached = place(caption, piece.page, piece, (piece.file, piece.sha256))
         places.append(attached._replace(is_attached=True))
     return places
 
 
-def _caption(piece: Evidence, status: Status) -> str:
+def _caption(piece: Evidence, entry: Entry) -> str:
     if not piece.hit:
         return "In the cited region"
     if piece.hit.hidden:
         return "Hidden from readers"
-    return "Found elsewhere" if status is Status.ELSEWHERE else "On the page"
+    claim, finding = entry.claim, entry.finding
+    is_away = claim.region or piece.page not in claim.pages
+    is_elsewhere = finding and finding.status is Status.ELSEWHERE and is_away
+    return "Found elsewhere" if is_elsewhere else "On the page"
 
 
 def marks_of(places: Iterable[Place]) -> dict[tuple[Path, int], list[Mark]]:

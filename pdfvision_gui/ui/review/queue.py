@@ -8,11 +8,11 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 
-from pdfvision_gui.core.review import Entry
+from pdfvision_gui.core.review import Entry, Verdict
 from pdfvision_gui.ui.review.inspector import Inspector
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.rows import Row, RowPainter
-from pdfvision_gui.ui.review.standing import FILTERS, UNCHECKED_RANK, words_of
+from pdfvision_gui.ui.review.standing import CHECKING, FILTERS, UNCHECKED_RANK, words_of
 from pdfvision_gui.ui.widgets import LongList
 
 Index = QModelIndex | QPersistentModelIndex
@@ -35,7 +35,8 @@ class _Model(QAbstractListModel):
 
 class Queue(LongList):
     """Signals: `chosen()` when `key` names another entry; `entered()`; `remove_wanted()`;
-    `unjudge_wanted()`; `counted()` after any change to `rows`.
+    `unjudge_wanted()`; `counted()` after any change to `rows`; `doubted(key)` when a check finds
+    a problem with an entry that was judged supported before it ended.
     """
 
     chosen = Signal()
@@ -43,6 +44,7 @@ class Queue(LongList):
     remove_wanted = Signal()
     unjudge_wanted = Signal()
     counted = Signal()
+    doubted = Signal(str)
 
     def __init__(self, ledger: Ledger, inspector: Inspector) -> None:
         super().__init__("Claims")
@@ -120,12 +122,15 @@ class Queue(LongList):
         for key in keys:
             if entry := self._ledger.entries.get(key):
                 standing = self._inspector.standing(entry)
+                was_checking = key in self.rows and self.rows[key].standing is CHECKING
                 self.rows[key] = Row(entry, standing)
                 # While it is checked anew, it keeps its place.
                 kept = self._order[key][0] if key in self._order else UNCHECKED_RANK
                 rank = kept if standing.rank is None else standing.rank
-                if standing.is_problem and kept == UNCHECKED_RANK and self.key not in (None, key):
+                if was_checking and standing.is_problem and self.key not in (None, key):
                     self._late.add(key)
+                    if kept == UNCHECKED_RANK and entry.verdict is Verdict.SUPPORTED:
+                        self.doubted.emit(key)
                 self._order[key] = rank, self._ledger.positions[key]
             elif self.rows.pop(key, None):
                 del self._order[key]

@@ -59,6 +59,8 @@ def standing_of(entry: Entry, *, stale: bool = False, missing: bool = False) -> 
     finding, claim = entry.finding, entry.claim
     if stale or missing:
         return STALE if stale else MISSING
+    if any(map(is_hidden, entry.attached)):
+        return BY_STATUS[Status.HIDDEN]
     if not finding:
         return UNCHECKED if cites_something(entry) else BY_HAND if entry.attached else BARE
     if finding.error in (FileMissing.code, PasswordRequired.code):
@@ -81,6 +83,10 @@ def standing_of(entry: Entry, *, stale: bool = False, missing: bool = False) -> 
 def _is_material(finding: Finding) -> bool:
     details = map(detail_keys, finding.best)
     return any(keys.get("material") or keys.get("signDiffers") for keys in details)
+
+
+def is_hidden(piece: Evidence) -> bool:
+    return bool(piece.hit and piece.hit.hidden)
 
 
 def detail_keys(match: Evidence) -> dict[str, Any]:
@@ -122,7 +128,10 @@ def _judged(verdict: Verdict | None) -> Filter:
 
 
 def _found(status: Status) -> Filter:
-    return lambda entry, _: entry.finding is not None and entry.finding.status is status
+    return lambda entry, standing: (
+        standing is BY_STATUS[status]
+        or (entry.finding is not None and entry.finding.status is status)
+    )
 
 
 FILTERS: dict[str, Filter] = {

@@ -25,6 +25,7 @@ from pdfvision_gui.ui.review.start import Start
 from pdfvision_gui.ui.review.verdict_bar import VERDICT_KEYS, VerdictBar
 from pdfvision_gui.ui.widgets import icon_button, stack
 
+_TALL = 800
 _SORTING_MILLISECONDS = 2_500
 """How long checks get to bring the worst claim to the top before it is selected."""
 
@@ -85,7 +86,9 @@ class Workbench(QWidget):
         lower = QWidget()
         lower.setLayout(stack(self.concerns, self.card, spacing=0))
         split.addWidget(lower)
-        split.setSizes([3_200, 6_800])
+        # The card needs its room first; a tall window has some to spare for the list.
+        share = 3_200 if self._desk.widget.height() < _TALL else 4_000
+        split.setSizes([share, 10_000 - share])
         self._start, self._work = Start(self.filing, self._editing.new_claim), QWidget()
         layout = stack(self.header, split, self.verdicts, spacing=0)
         layout.setStretch(1, 1)
@@ -101,6 +104,8 @@ class Workbench(QWidget):
         queue, editing = self.queue, self._editing
         queue.counted.connect(self._refresh)
         queue.chosen.connect(self._show_state)
+        queue.doubted.connect(self._warn)
+        self.inspector.watched.connect(self.concerns.refresh)
         self.ledger.state_changed.connect(self._show_state)
         self.filing.opened.connect(self._opened)
         self._sorting.timeout.connect(self._refresh)
@@ -171,6 +176,11 @@ class Workbench(QWidget):
         else:
             self._desk.reveal(self)
             self._pick_first()
+
+    def _warn(self, key: str) -> None:
+        found = self.queue.rows[key].standing.caption
+        text = f"A claim that you marked Supported has now been checked: {found}."
+        self._desk.tell(text, "danger", [("Show It", partial(self.queue.select, key))])
 
     def _opened(self) -> None:
         self._desk.reveal(self)
