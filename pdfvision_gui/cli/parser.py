@@ -1,6 +1,7 @@
 """The argument parser that all commands use."""
 
 import argparse
+import sys
 from typing import Any, NoReturn
 
 from pdfvision_gui.core.errors import InvalidArgument
@@ -17,3 +18,23 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InvalidArgument(f"{message[:1].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
+
+
+def add_password_flags(parser: Parser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--password", help="the password of a locked PDF")
+    add("--password-stdin", action="store_true", help="read the password from standard input")
+
+
+def password_of(flags: argparse.Namespace) -> str | None:
+    if not flags.password_stdin:
+        password: str | None = flags.password
+        return password
+    if sys.stdin.isatty():
+        import getpass
+
+        return getpass.getpass("PDF password: ")
+    line = sys.stdin.readline().rstrip("\r\n")
+    if not line:
+        raise InvalidArgument("Standard input held no password.", "Send it as the first line.")
+    return line

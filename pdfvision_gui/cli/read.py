@@ -10,7 +10,7 @@ from pathlib import Path
 from pdfvision_gui.cli.flags import build_parser, parse_flags
 from pdfvision_gui.cli.job import Job
 from pdfvision_gui.cli.output import print_report, print_reports
-from pdfvision_gui.cli.parser import NO_INPUT
+from pdfvision_gui.cli.parser import NO_INPUT, password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import (
     FileMissing,
@@ -27,7 +27,7 @@ def run(argv: list[str]) -> int:
     if not flags.paths:
         print(f"pdfvision: No PDF was given.\n\n{parser.format_help()}", end="", file=sys.stderr)
         return NO_INPUT
-    paths, password = _pdfs(flags.paths), _password(flags)
+    paths, password = _pdfs(flags.paths), password_of(flags)
     progress = ProgressLine()
     job = Job(flags, progress)
     with (
@@ -61,20 +61,6 @@ def _pdfs(given: list[str]) -> list[Path]:
     if not paths:
         raise FileMissing(f"There is no PDF in {' or '.join(given)}.")
     return paths
-
-
-def _password(flags: argparse.Namespace) -> str | None:
-    if not flags.password_stdin:
-        password: str | None = flags.password
-        return password
-    if sys.stdin.isatty():
-        import getpass
-
-        return getpass.getpass("PDF password: ")
-    line = sys.stdin.readline().rstrip("\r\n")
-    if not line:
-        raise InvalidArgument("Standard input held no password.", "Send it as the first line.")
-    return line
 
 
 @contextmanager

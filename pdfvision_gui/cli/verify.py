@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from pdfvision_gui.cli.output import print_report
-from pdfvision_gui.cli.parser import NO_INPUT, Parser
+from pdfvision_gui.cli.parser import NO_INPUT, Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.formats.plain import one_line
 from pdfvision_gui.services.engine import Engine
@@ -19,12 +19,11 @@ def run(argv: list[str]) -> int:
     if flags.pack is None:
         print(f"pdfvision: No pack was given.\n\n{parser.format_help()}", end="", file=sys.stderr)
         return NO_INPUT
+    password = password_of(flags)
     with Engine(use_cache=False, fork=True) as engine, ProgressLine() as progress:
         progress.subject = flags.pack.name
         tell = progress.counter("pictures")
-        result = verify_pack(
-            flags.pack, engine, flags.sources, password=flags.password, progress=tell
-        )
+        result = verify_pack(flags.pack, engine, flags.sources, password=password, progress=tell)
     if flags.json:
         print_report(result.to_json(), "json")
     else:
@@ -58,5 +57,5 @@ def _parser() -> Parser:
     add("pack", nargs="?", type=Path, metavar="PACK", help="the folder of the pack")
     add("--sources", type=Path, metavar="DIR", help="look for the PDFs here, and nowhere else")
     add("--json", action="store_true", help="print JSON")
-    add("--password", help="for encrypted PDFs")
+    add_password_flags(parser)
     return parser

@@ -200,7 +200,7 @@ def test_no_link_leads_outside_the_pack(problems, pack, name):
     }
 
 
-def test_an_encrypted_source_needs_its_password(engine, run, tmp_path):
+def test_an_encrypted_source_needs_its_password(engine, run, tmp_path, monkeypatch):
     with pymupdf.open(memo_pdf(tmp_path / "open.pdf")) as pdf:
         pdf.save(tmp_path / "memo.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame")
     entries = checked(engine, tmp_path, Claim("1", "memo.pdf", (1,), SALES), password="sesame")
@@ -210,6 +210,8 @@ def test_an_encrypted_source_needs_its_password(engine, run, tmp_path):
 
     assert (problem.code, "locked" in problem.message) == ("source_unreadable", True)
     assert run("verify", pack, "--password", "sesame")[0] == 0
+    monkeypatch.setattr("sys.stdin", io.StringIO("sesame\n"))
+    assert run("verify", pack, "--password-stdin")[0] == 0
     assert not any(b"sesame" in path.read_bytes() for path in pack.rglob("*.*"))
     with pymupdf.open(pack / "documents/1-memo/1-memo-highlighted.pdf") as copy:
         assert copy.needs_pass
