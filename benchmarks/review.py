@@ -1,4 +1,4 @@
-"""The Review panel while it checks 1,000 citations and somebody judges ten a second."""
+"""The Review panel while it checks 1,000 citations and somebody judges four a second."""
 
 import csv
 import itertools
@@ -17,7 +17,7 @@ from benchmarks.harness import Bench, Row, benchmark, run
 _CITATIONS = 1_000
 _WATCHED = 250
 """The run ends once this many are checked: every problem, and some that OCR has confirmed."""
-_KEY_MILLISECONDS = 100
+_KEY_MILLISECONDS = 250
 
 
 @benchmark
