@@ -176,7 +176,7 @@ def test_another_version_of_the_pdf_is_called_out(checked, report):
     assert check.reason.startswith("This PDF is not the one that was cited")
 
 
-@pytest.mark.parametrize("quote", ["…", "word " * 3_000])
+@pytest.mark.parametrize("quote", ["…", "word " * 3_000, "word … " * 21], ids=len)
 def test_a_quote_that_cannot_be_sought_says_why(checked, report, quote):
     check = checked(report, quote, 1)
 
@@ -191,3 +191,26 @@ def test_cancelling_yields_no_further_check(engine, report):
     cancel.set()
 
     assert list(checks) == []
+
+
+@pytest.mark.parametrize(
+    ("quote", "status"),
+    [("Country: Spain", "confirmed"), ("Staff: 14", "differs"), ("Country: 140", "not_found")],
+)
+def test_a_label_and_the_value_filled_in_beside_it(checked, tmp_path, quote, status):
+    document = pymupdf.open()
+    page = document.new_page()
+    for top, label, value in ((100, "Country:", "Spain"), (130, "Staff:", "140")):
+        page.insert_text((72, top + 13), label)
+        field = pymupdf.Widget()
+        field.field_type, field.rect = (
+            pymupdf.PDF_WIDGET_TYPE_TEXT,
+            pymupdf.Rect(150, top, 300, top + 18),
+        )
+        field.field_name, field.field_value, field.text_fontsize = label, value, 11
+        page.add_widget(field)
+    document.save(tmp_path / "form.pdf")
+
+    check = checked(tmp_path / "form.pdf", quote)
+
+    assert check.status == status, check.reason

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from pdfvision_gui.core.figures.numerals import Style
 from pdfvision_gui.core.quotes import vocabulary as words
@@ -20,6 +20,9 @@ from pdfvision_gui.core.text import BARRIER, Span
 _LINKS = frozenset(("be", "have", "been", "also", "then", "still", "thereafter"))
 """These may stand between a modal and its verb."""
 _LONGEST_OMISSION = 2_000
+_MOST_JOINS = 200
+"""On one page. Only a quote made of nothing but common words gets that far."""
+_CLAUSE = 150
 _NEAR = 3
 """The number of words beside an ellipsis that still belong with what it leaves out."""
 
@@ -32,21 +35,28 @@ def parts_of(quote: str, *, boxed: bool) -> list[Part]:
 def passages_of(parts: Sequence[Part], haystack: Haystack) -> Iterator[Passage]:
     """The longest part is the surest guide. The others are sought outward from it, in order."""
     longest = max(range(len(parts)), key=lambda index: len(parts[index].letters))
-    for anchor in parts[longest].passages(haystack):
+    anchors = parts[longest].passages(haystack, parts[longest].places(haystack))
+    for anchor in islice(anchors, _MOST_JOINS // (len(parts) - 1) if parts[1:] else None):
         whole = anchor
         for part in parts[longest + 1 :]:
-            end = whole.span.end
-            near = part.passages(haystack, Span(end, end + _LONGEST_OMISSION + len(part.text)))
-            later = (passage for passage in near if passage.span.start >= end)
-            after = max(later, key=lambda p: (p.exact, p.shared, -p.span.start), default=None)
-            whole = _joined(whole, after or _absent(part, end), haystack)
+            whole = _joined(whole, _nearest(part, haystack, whole.span.end, 1), haystack)
         for part in reversed(parts[:longest]):
-            start = whole.span.start
-            near = part.passages(haystack, Span(start - _LONGEST_OMISSION - len(part.text), start))
-            earlier = (passage for passage in near if passage.span.end <= start)
-            before = max(earlier, key=lambda p: (p.exact, p.shared, p.span.start), default=None)
-            whole = _joined(before or _absent(part, start), whole, haystack)
+            whole = _joined(_nearest(part, haystack, whole.span.start, -1), whole, haystack)
         yield whole
+
+
+def _nearest(part: Part, haystack: Haystack, offset: int, direction: int) -> Passage:
+    """The first exact passage after `offset`, or before it, and failing that the likest."""
+    reach = direction * (_LONGEST_OMISSION + len(part.text))
+    within = Span(*sorted((offset, offset + reach)))
+    best = _absent(part, offset)
+    for places in (haystack.places(part.letters, 1, within), part.places(haystack, within)):
+        for passage in part.passages(haystack, sorted(places, reverse=direction < 0)):
+            if passage.span.start >= offset if direction > 0 else passage.span.end <= offset:
+                if passage.exact:
+                    return passage
+                best = max(best, passage, key=lambda near: near.shared)
+    return best
 
 
 def _absent(part: Part, offset: int) -> Passage:
@@ -58,7 +68,9 @@ def _absent(part: Part, offset: int) -> Passage:
 
 def _joined(first: Passage, second: Passage, haystack: Haystack) -> Passage:
     span = Span(first.span.start, second.span.end)
-    tokens = haystack.tokens(span)
+    tokens = haystack.tokens(
+        Span(max(span.start, first.span.end - _CLAUSE), min(span.end, second.span.start + _CLAUSE))
+    )
     omitted = [t for t in tokens if t.start >= first.span.end and t.end <= second.span.start]
     said = [t for t in tokens if first.span.start <= t.start < first.span.end]
     resumed = [t for t in tokens if second.span.start <= t.start < second.span.end]

@@ -86,6 +86,8 @@ class Haystack:
             return None
         if (found := self._letters.find(letters, start, end)) >= 0:
             return Span(found, found + len(letters))
+        if least == 1:
+            return None
         stretch = self._letters[start:end]
         best = fuzz.partial_ratio_alignment(letters, stretch, score_cutoff=100 * least)
         return Span(start + best.dest_start, start + best.dest_end) if best else None

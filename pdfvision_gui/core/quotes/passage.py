@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -62,8 +62,11 @@ class Part:
         cutoff = 100 * self._least_alike
         return bool(fuzz.partial_ratio(self.letters, letters_of(text), score_cutoff=cutoff))
 
-    def passages(self, haystack: Haystack, within: Span | None = None) -> Iterator[Passage]:
-        for place in haystack.places(self.letters, self._least_alike, within):
+    def places(self, haystack: Haystack, within: Span | None = None) -> Iterator[Span]:
+        return haystack.places(self.letters, self._least_alike, within)
+
+    def passages(self, haystack: Haystack, places: Iterable[Span]) -> Iterator[Passage]:
+        for place in places:
             verbatim = letters_of(haystack.text[slice(*place)]) == self.letters
             page = haystack.tokens(place, _MARGIN + (0 if verbatim else len(self.text) // 2))
             words = {token.key for token in (*self.tokens, *page)}

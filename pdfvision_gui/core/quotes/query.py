@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from rapidfuzz import fuzz
 
 from pdfvision_gui.core.errors import InvalidQuery
+from pdfvision_gui.core.limits import QUOTE_PARTS
 from pdfvision_gui.core.query import Found
 from pdfvision_gui.core.quotes.detail import ELLIPSIS, QuoteDetail
 from pdfvision_gui.core.quotes.ellipses import parts_of, passages_of
@@ -35,6 +36,11 @@ class QuoteQuery:
         self._parts = parts_of(text, boxed=boxed)
         if not self._parts:
             raise InvalidQuery(f"“{text}” holds no words.", "Paste the passage to look for.")
+        if len(self._parts) > QUOTE_PARTS:
+            raise InvalidQuery(
+                f"A quote in {len(self._parts)} parts is over the limit of {QUOTE_PARTS}.",
+                "Use fewer ellipses, or split it into several quotes.",
+            )
         self._letters = "".join(part.letters for part in self._parts)
         self.sieve = Sieve([part.tokens for part in self._parts])
 

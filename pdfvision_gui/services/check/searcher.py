@@ -13,6 +13,7 @@ from pdfvision_gui.core.page import Page, PageSurvey
 from pdfvision_gui.core.query import Hit, PageResult, Query
 from pdfvision_gui.core.quotes.query import QuoteQuery
 from pdfvision_gui.core.text import Source
+from pdfvision_gui.services.check.forms import labelled_values
 from pdfvision_gui.services.check.narrowed import Narrowed, is_by_ocr, turns_the_page
 from pdfvision_gui.services.check.ranking import is_anchored, is_match
 from pdfvision_gui.services.document import Document, Ocr
@@ -143,7 +144,9 @@ class Searcher:
                 yield here.number
 
     def _on(self, query: Query, page: Page, following: Page | None = None) -> list[Hit]:
-        return page_hits(page, [query], following)[0] if page.layers else []
+        if not page.layers:
+            return []
+        return [*page_hits(page, [query], following)[0], *labelled_values(page, query)]
 
     def _across(self, query: QuoteQuery, numbers: Iterable[int]) -> list[Hit]:
         return [

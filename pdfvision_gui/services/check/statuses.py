@@ -24,10 +24,10 @@ WHY_HIDDEN = {
     Hidden.MISMATCH: "the page shows something else there",
 }
 _SOURCES = {
-    Source.OCR: ", as read by OCR",
-    Source.FORM_FIELD: ", in a form field",
-    Source.ANNOTATION: ", in an annotation",
-    Source.LINK: ", in the target of a link",
+    Source.OCR: " (read by OCR)",
+    Source.FORM_FIELD: " (in a form field)",
+    Source.ANNOTATION: " (in an annotation)",
+    Source.LINK: " (in the target of a link)",
 }
 
 
