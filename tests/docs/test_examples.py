@@ -39,7 +39,9 @@ def run(tmp_path):
         shutil.copytree(ROOT / "fixtures/examples", tmp_path, dirs_exist_ok=True)
     shutil.copy(resource_path("sample.pdf"), tmp_path)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    options = {"cwd": tmp_path, "env": {**os.environ, "PATH": path}, "stdin": subprocess.DEVNULL}
+    # Tables wrap to COLUMNS, which parallel test runs set.
+    environment = {**os.environ, "PATH": path, "COLUMNS": "120"}
+    options = {"cwd": tmp_path, "env": environment, "stdin": subprocess.DEVNULL}
     return lambda *words: subprocess.run(
         words, capture_output=True, encoding="utf-8", timeout=120, **options
     )
