@@ -19,6 +19,7 @@ _LOSS = re.compile(
     "|content stream (is not|part)|object is not a stream|read error|incorrect data check"
     "|stack overflow|cannot (load|parse) object"
 )
+_CORRUPT_OBJECT = re.compile("(syntax error|corrupt object stream).*\ncannot load object")
 _CUT_STREAM = "premature end of data in flate filter"
 _OBJECT = re.compile(rb"\d+\s+\d+(\s+o|\s*$)")
 _BACK_LINKS = {"Parent", "P", "Dest", "A", "B", "Metadata", "PieceInfo", "Thumb"}
@@ -62,12 +63,18 @@ def file_ending(path: str) -> Ending:
         return Ending.CUT if end < 0 or first else Ending.CUT_IN_UPDATE
 
 
-def interpret(view: PageView) -> bool:
-    """Build the page's display list, and tell whether that lost any content."""
+def interpret(pdf: pymupdf.Document, number: int) -> tuple[PageView, bool]:
+    """Load a page and build its display list, and tell whether that lost any content."""
     pymupdf.TOOLS.mupdf_warnings()
+    view = PageView(pdf[number - 1])
+    lost_markup = _CORRUPT_OBJECT.search(pymupdf.TOOLS.mupdf_warnings())
     view.contents  # noqa: B018
     warnings = pymupdf.TOOLS.mupdf_warnings()
-    return bool(_LOSS.search(warnings)) or (_CUT_STREAM in warnings and not _only_untidy(view))
+    lost = bool(_LOSS.search(warnings)) or (_CUT_STREAM in warnings and not _only_untidy(view))
+    if lost:
+        # A damaged font is complained of only when it is loaded, and other pages may use it too.
+        pymupdf.TOOLS.store_shrink(100)
+    return view, lost or bool(lost_markup)
 
 
 def damage_notices(view: PageView, ending: Ending, *, lost_content: bool) -> Iterator[Notice]:

@@ -86,8 +86,8 @@ class OpenDocument:
 
     def _load(self, number: int) -> PageView:
         try:
-            view = PageView(self.pdf[number - 1])
-            if interpret(view):
+            view, lost_content = interpret(self.pdf, number)
+            if lost_content:
                 self._damaged.add(number)
         except _ENGINE_ERRORS as error:
             raise PageFailed(

@@ -39,7 +39,10 @@ class _Glyph(NamedTuple):
 
 
 def doubtful_characters(document: OpenDocument, number: int) -> frozenset[str]:
-    xrefs = {font[0] for font in document.pdf.get_page_fonts(number - 1)}
+    try:
+        xrefs = {font[0] for font in document.pdf.get_page_fonts(number - 1)}
+    except (RuntimeError, ValueError, mupdf.FzErrorBase):
+        return _JUDGED
     return frozenset().union(*(_doubtful_in_font(document, xref) for xref in xrefs if xref))
 
 

@@ -132,3 +132,28 @@ def test_a_file_that_changes_while_open_is_refused(engine, report, change):
 
     with pytest.raises(FileChanged):
         document.page(1)
+
+
+def test_a_corrupt_font_is_a_gap_on_every_page_that_uses_it(tmp_path, results):
+    document = pymupdf.open()
+    for _ in range(5):
+        page = document.new_page()
+        page.insert_font("own", fontbuffer=pymupdf.Font("tiro").buffer)
+        page.insert_text((72, 72), "Net sales rose", fontname="own")
+    names = int(document.xref_get_key(page.get_fonts()[0][0], "ToUnicode")[1].split()[0])
+    document.update_stream(names, b"x\x9c" + b"\xff" * 40, compress=False)
+    document.xref_set_key(names, "Filter", "/FlateDecode")
+    document.save(path := tmp_path / "font.pdf")
+
+    notices = [[notice.code for notice in result.notices] for result in results(path)]
+
+    assert all("page_damaged" in codes for codes in notices)
+
+
+def test_a_corrupt_annotation_is_a_gap(tmp_path, results):
+    document = pymupdf.open(text_pdf(tmp_path / "plain.pdf", [(72, 72, "Net sales")]))
+    document[0].add_freetext_annot((72, 100, 300, 130), "restated")
+    path = tmp_path / "note.pdf"
+    path.write_bytes(document.tobytes().replace(b"/Subtype/FreeText", b"]]]]]]]]/FreeText"))
+
+    assert not results(path)[0].searched
