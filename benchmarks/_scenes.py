@@ -74,9 +74,9 @@ def long_document(scene: Scene, path: Path) -> dict[str, Any]:
     family = [psutil.Process(), *psutil.Process().children(recursive=True)]
     seen["megabytes"] = sum(process.memory_info().rss for process in family) / 1e6
     scene.longest_gap()
-    box.setText("th")
+    box.setText("in")
     scene.until(
-        lambda: scene.session.request.texts == ("th",) and scene.session.state is State.DONE
+        lambda: scene.session.request.texts == ("in",) and scene.session.state is State.DONE
     )
     if (count := scene.session.hit_count) < _HITS:
         raise RuntimeError(f"only {count} hits")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import gc
 import os
 import sys
 import threading
@@ -38,6 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def start_opening(paths: Sequence[Path]) -> Library:
+    gc.disable()  # Imports make no garbage, and the window collects on a timer of its own.
     library = Library()
     if paths and is_pdf(paths[0]):
         threading.Thread(target=_open_early, args=(library, paths[0]), daemon=True).start()

@@ -70,7 +70,7 @@ class Commands:
     def separate(self, menu: str) -> None:
         self.menus[menu].addSeparator()
 
-    def keys(self) -> Iterator[tuple[str, QAction]]:
+    def with_keys(self) -> Iterator[tuple[str, QAction]]:
         """The commands that have keys, each with its menu's name."""
         for name, menu in self.menus.items():
             yield from ((name, action) for action in menu.actions() if action.shortcuts())
@@ -84,7 +84,7 @@ class Commands:
         groups: dict[str, QTreeWidgetItem] = {}
         bold = table.font()
         bold.setBold(True)
-        for name, action in self.keys():
+        for name, action in self.with_keys():
             if name not in groups:
                 groups[name] = QTreeWidgetItem(table, [name])
                 groups[name].setFont(0, bold)

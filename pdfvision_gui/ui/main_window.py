@@ -73,6 +73,8 @@ class MainWindow(QMainWindow):
         """Show the window as the command line asks."""
 
         def arrive(tab: DocumentTab) -> None:
+            if not self.search.isVisible():
+                tab.canvas.setFocus()
             if page is not None or region:
                 self.places.go(tab, Destination(1 if page is None else page, region))
             if queries and not region:
@@ -196,7 +198,7 @@ class MainWindow(QMainWindow):
 
     def _review(self, path: Path) -> None:
         if self.width() < _WIDE_ENOUGH_FOR_BOTH and not self.search.form.texts:
-            self.sides.left.hide()  # A cited line needs the room, to be readable.
+            self.sides.make_room()  # A cited line needs the room, to be readable.
         self.workbench.open(path)
 
     def _load_workbench(self) -> None:

@@ -29,6 +29,7 @@ class Places:
         search.list.chosen.connect(self._show_hit)
         search.list.document_chosen.connect(partial(documents.show_document, passing=True))
         search.form.place_given.connect(self._go_here)
+        search.form.paged.connect(self._scroll)
         search.coverage.page_chosen.connect(self.show_place)
 
     def show_place(self, path: Path, page: int, region: Box | None = None) -> None:
@@ -112,6 +113,10 @@ class Places:
         tab.crop.drawn.connect(partial(self._pick, tab))
         tab.crop.reshaped.connect(lambda _, box: self._selection.reshape(box))
         tab.select.clicked.connect(partial(self._search.list.select_at, tab.path))
+
+    def _scroll(self, screens: int) -> None:
+        if tab := self._documents.current:
+            tab.canvas.scroll_screens(screens)
 
     def _drop(self, path: Path) -> None:
         if (pick := self._selection.current) and pick.path == path:

@@ -19,8 +19,15 @@ class Sides(QSplitter):
         for part in (self.left, middle, self.right):
             self.addWidget(part)
         self.setStretchFactor(1, 1)
+        self._made_room = False
+
+    def make_room(self) -> None:
+        """Hide the left panel, for this run only."""
+        self._made_room |= not self.left.isHidden()
+        self.left.hide()
 
     def toggle(self, side: QTabWidget) -> None:
+        self._made_room &= side is not self.left
         side.setVisible(side.isHidden())
 
     def reveal(self, panel: QWidget) -> None:
@@ -38,7 +45,7 @@ class Sides(QSplitter):
         sides = (self.left, self.right)
         return {
             "widths": [side.width() for side in sides],
-            "hidden": [side.isHidden() for side in sides],
+            "hidden": [self.left.isHidden() and not self._made_room, self.right.isHidden()],
             "tabs": [side.currentIndex() for side in sides],
         }
 

@@ -1,7 +1,6 @@
 """Use the real window as a person would: by keys and the mouse."""
 
 import json
-import os
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
@@ -12,7 +11,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.ui.main_window import MainWindow
 from pdfvision_gui.ui.search.session import State
 
-PATIENCE_MILLISECONDS = int(os.environ.get("P", 60_000))
+PATIENCE_MILLISECONDS = 60_000
 
 
 class Viewer:

@@ -1,5 +1,7 @@
+import re
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QAction
@@ -29,6 +31,17 @@ def test_no_key_has_two_meanings(window):
 
     assert [key for key, uses in keys.items() if uses > 1] == []
     assert keys["Ctrl+E"] == 1
+
+
+def test_the_manual_lists_every_key(window):
+    docs = Path(__file__).parents[2] / "docs"
+    manual = (docs / "keys.md").read_text() + (docs / "review.md").read_text()
+    cells = re.findall(r"^\| (.+?) \|", manual, re.M)
+    listed = {"F1", *(key for cell in cells for key in re.split(", | or ", cell))}
+
+    used = {key.toString() for _, each in window.commands.with_keys() for key in each.shortcuts()}
+
+    assert used - listed == set()
 
 
 def test_the_sheet_of_keys_opens_with_f1(viewer):

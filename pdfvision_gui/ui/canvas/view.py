@@ -157,6 +157,9 @@ class Canvas(QAbstractScrollArea):
         self.scroll_bar.setValue(round(max(target.top, self.pages.frame(page).top) - GAP))
         self._arrived(page)
 
+    def scroll_screens(self, count: int) -> None:
+        self.scroll_bar.setValue(self.scroll_bar.value() + count * self.scroll_bar.pageStep())
+
     def reveal(self, page: int, box: Box, *, centre: bool = False) -> None:
         """Scroll only as far as needed, unless `box` is to be centred."""
         target, seen = self.pages.to_sheet(page, box), self.seen
@@ -226,10 +229,7 @@ class Canvas(QAbstractScrollArea):
         if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
             self.go_to(1 if event.key() == Qt.Key.Key_Home else len(self.pages))
         elif event.key() == Qt.Key.Key_Space:
-            up = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self.scroll_bar.setValue(
-                self.scroll_bar.value() + self.scroll_bar.pageStep() * (-1 if up else 1)
-            )
+            self.scroll_screens(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
             super().keyPressEvent(event)
 

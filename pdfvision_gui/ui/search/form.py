@@ -35,12 +35,13 @@ _SWITCHES = (("Aa", "Match Case"), ("W", "Whole Word"), ("L", "Whole Line"))
 
 
 class QueryForm(QWidget):
-    """Signals: `changed()`; `stepped(1 or -1)` for Enter; `left()` for the down arrow;
-    `place_given(Destination)` for a pasted region.
+    """Signals: `changed()`; `stepped(1 or -1)` for Enter; `paged(1 or -1)` for the page keys;
+    `left()` for the down arrow; `place_given(Destination)` for a pasted region.
     """
 
     changed = Signal()
     stepped = Signal(int)
+    paged = Signal(int)
     left = Signal()
     place_given = Signal(object)
 
@@ -133,6 +134,9 @@ class QueryForm(QWidget):
                 back = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
                 if not self._go_to_place(self.boxes[0].text()):
                     self.stepped.emit(-1 if back else 1)
+                return True
+            if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+                self.paged.emit(1 if event.key() == Qt.Key.Key_PageDown else -1)
                 return True
             if event.key() == Qt.Key.Key_Down:
                 self.left.emit()
