@@ -57,6 +57,7 @@ def paint_mark(painter: QPainter, mark: Mark, to_widget: QTransform) -> None:
     pen, brush, margin = QPen(colour.darker(125), 1), QBrush(tint), 0.5
     match mark.style:
         case Style.HIT:
+            margin += 0.5 * bool(mark.variant)
             pen.setStyle(_QUERY_LINES[mark.variant % len(_QUERY_LINES)])
             pen.setWidthF(1.5 if mark.variant else 1)
         case Style.UNSURE:
@@ -72,7 +73,14 @@ def paint_mark(painter: QPainter, mark: Mark, to_widget: QTransform) -> None:
             pen, brush = QPen(colour, 1.5, Qt.PenStyle.DashLine), QBrush()
         case Style.TEXT:
             pen = QPen(Qt.PenStyle.NoPen)
-    painter.setPen(pen)
-    painter.setBrush(brush)
     rects = (to_widget.mapRect(rect_of(box)) for box in mark.boxes)
-    painter.drawRects([rect.adjusted(-margin, -margin, margin, margin) for rect in rects])
+    # As a highlighter does, it leaves black print black. An outline must show on any ground.
+    grown = [rect.adjusted(-margin, -margin, margin, margin) for rect in rects]
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawRects(grown)
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRects(grown)
