@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from pdfvision_gui.cli.output import print_report
-from pdfvision_gui.cli.parser import NO_INPUT, Parser
+from pdfvision_gui.cli.parser import NO_INPUT, Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.claims import Check, Claim, Status
 from pdfvision_gui.core.errors import InvalidArgument
@@ -34,6 +34,7 @@ def run(argv: list[str]) -> int:
     if flags.highlight_pdfs and not flags.pack:
         raise InvalidArgument("--highlight-pdfs does nothing without --pack.", "Add --pack DIR.")
     claims = read_claims(flags.file, flags.format)
+    flags.password = password_of(flags)
     if flags.pack:
         from pdfvision_gui.services.pack import require_free
 
@@ -95,6 +96,6 @@ def _parser() -> Parser:
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--pack", type=Path, metavar="DIR", help="also write an evidence pack to this folder")
     add("--highlight-pdfs", action="store_true", help="put highlighted copies of PDFs in the pack")
-    add("--password", help="for encrypted PDFs")
+    add_password_flags(parser)
     add("--no-cache", action="store_true", help="neither use nor fill the cache")
     return parser

@@ -3,8 +3,11 @@
 from pdfvision_gui.core.page import PdfFile
 
 
-def doubtful_characters(file: PdfFile, number: int) -> frozenset[str]:
+def doubtful_characters(file: PdfFile, first: int, count: int) -> list[frozenset[str]]:
+    """For each of `count` pages from `first` on, as far as there are any."""
     from pdfvision_gui.pdf import font_maps
     from pdfvision_gui.pdf.document import open_document
 
-    return font_maps.doubtful_characters(open_document(file), number)
+    document = open_document(file)
+    numbers = range(1, document.info.page_count + 1)[first - 1 :][:count]
+    return [font_maps.doubtful_characters(document, number) for number in numbers]

@@ -1,9 +1,11 @@
 import threading
+from concurrent.futures import Future
 
 import pymupdf
 import pytest
 
 from pdfvision_gui.core.claims import Claim, Status
+from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text import Hidden
 from pdfvision_gui.services.check import Checker
@@ -214,3 +216,21 @@ def test_a_label_and_the_value_filled_in_beside_it(checked, tmp_path, quote, sta
     check = checked(tmp_path / "form.pdf", quote)
 
     assert check.status == status, check.reason
+
+
+@pytest.mark.parametrize("cited", [{"quote": RISE}, {"figure": "12%"}])
+def test_a_page_that_fails_after_its_survey_is_not_called_searched(
+    engine, tmp_path, monkeypatch, cited
+):
+    document = engine.open(
+        text_pdf(tmp_path / "slow.pdf", [(72, 100, RISE), (72, 200, "".join(cited))])
+    )
+    list(document.surveys())
+    failed = Future()
+    failed.set_exception(PageFailed("Page 1 took too long."))
+    monkeypatch.setattr(document, "submit", lambda *_, **__: failed)
+    claims = [Claim("", quote="Zebras graze here"), Claim("", **cited)]
+
+    *_, check = Checker(lambda _: document).check_all(claims)
+
+    assert check.status is Status.UNREADABLE, check.reason

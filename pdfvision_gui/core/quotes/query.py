@@ -85,11 +85,10 @@ class QuoteQuery:
         found = " ".join(s.found for s in segments if s.cited != ELLIPSIS)
         score = fuzz.ratio(self._letters, letters_of(found)) / 100
         shares_words = passage.shared >= _LEAST_SHARED * len(self._letters)
-        reordered = _sorted_words(self.text) == _sorted_words(found)
         # A number that resembles another is simply another number.
         slipped = score >= _SCORE_OF_A_SLIP and not self._letters.isdigit()
         close = shares_words and (score >= _LEAST_SCORE or passage.anchored)
-        if not (close or slipped or reordered):
+        if not (close or slipped or _sorted_words(self.text) == _sorted_words(found)):
             return None
         return QuoteDetail(segments, min(round(score, 3), _BEST_INEXACT_SCORE), passage.anchored)
 

@@ -49,8 +49,8 @@ class Sieve:
 
     def may_hold_across(self, bones: str, following: str) -> bool:
         """The same for a quote that starts on this page and ends on the following one."""
-        here, there = _letters(bones), _letters(following)
-        missing = (word for word in self._words if word not in here and word not in there)
+        missing = filterfalse(_letters(bones).__contains__, self._words)
+        missing = filterfalse(_letters(following).__contains__, missing)
         # One word may be broken by the page's end.
         if next(missing, None) and next(missing, None):
             return False

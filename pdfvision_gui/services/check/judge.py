@@ -59,7 +59,9 @@ class Judge:
         lead, *rest = result.hits
         if result.status is not Status.DIFFERS or not isinstance(lead.detail, QuoteDetail):
             return result
-        layer = self._searcher.page(lead.page).layers[: lead.layer_index + 1][-1]
+        layer = self._searcher.page(lead.page).layer(Source.NATIVE)
+        if lead.source is not Source.NATIVE or not (layer and any(layer.marks)):
+            return result
         spans = (span for box in lead.boxes for span in layer.spans_in(box))
         under = [layer.shown(s) for s in spans if layer.hidden(s) and s not in lead.spans]
         cited = [letters_of(change.cited) for change in lead.detail.diff]

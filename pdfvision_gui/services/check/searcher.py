@@ -163,6 +163,7 @@ class Searcher:
         hits: list[Hit] = []
         for result in search(self.document, [query], numbers, self._ocr_of(scanned), self._cancel):
             hits += result.hits
+            self._note(Page(result.survey), by_ocr=False)
         self._stop_if_cancelled()
         return hits
 
@@ -196,7 +197,7 @@ class Searcher:
         unread = page.survey.needs_ocr and not page.layer(Source.OCR)
         notices = *page.survey.notices, *page.notices
         searched = PageResult(page.survey, (), notices, unread).searched
-        if page.layers and by_ocr == page.survey.needs_ocr:
+        if by_ocr == page.survey.needs_ocr and (page.layers or not searched):
             self._searched[page.number] = searched
         self._searched.setdefault(page.number, searched)
 

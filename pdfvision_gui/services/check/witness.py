@@ -16,6 +16,8 @@ from pdfvision_gui.workers import check_tasks
 
 _SCANS = ("raster_backed_text_layer", "raster_image_no_native_text")
 _GARBLED = (TextStatus.MIXED_GLYPHS, TextStatus.UNUSABLE_GLYPHS)
+_PAGES_AT_ONCE = 64
+"""Pages share their fonts, so a look at many costs little more than a look at one."""
 _MARGIN = 0.15
 """Around a crop, in ems."""
 
@@ -92,8 +94,13 @@ class Witness:
     def _is_doubtful(self, page: Page, text: str) -> bool:
         if any(notice.code in _SCANS for notice in page.survey.notices):
             return True
-        doubtful = self._document.remember("doubts", page.number, check_tasks.doubtful_characters)
-        return not doubtful.isdisjoint(text)
+        index = (page.number - 1) % _PAGES_AT_ONCE
+        task = check_tasks.doubtful_characters
+        try:
+            doubtful = self._document.remember("doubts", page.number - index, task, _PAGES_AT_ONCE)
+        except PageFailed:
+            return True
+        return not doubtful[index].isdisjoint(text)
 
     def _compared(self, page: Page, layer: TextLayer, spans: list[Span]) -> Iterator[Mismatch]:
         parts = (line for span in spans for line in layer.by_row(span))
