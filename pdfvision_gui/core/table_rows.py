@@ -116,7 +116,16 @@ def _looks_wrapped(layer: TextLayer, index: int) -> bool:
     words = layer.shown(start).split() or [""]
     next_word = (len(words[0]) + 1) * start.frame.width / (start.end - start.start)
     is_full = label.frame.right + next_word > max(e for e in edges if e <= values_start)
-    return gap < usual - 0.1 or (is_full and len(layer.shown(label).split()) > 1)
+    has_heading = _heads_section(layer, index) or _heads_section(layer, index + 1)
+    return gap < usual - 0.1 or (is_full and " " in layer.shown(label) and not has_heading)
+
+
+def _heads_section(layer: TextLayer, index: int) -> bool:
+    """Two rows of values are indented alike under it, where a label would hang by one."""
+    heading, *rows = layer.rows[index : index + 3]
+    return sum(_has_values(layer, row) for row in rows) == 2 and _indent(
+        heading, rows[0]
+    ) > 0.3 > _indent(*rows)
 
 
 def _has_values(layer: TextLayer, row: Row) -> bool:

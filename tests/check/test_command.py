@@ -32,9 +32,10 @@ def test_all_confirmed_is_status_0(check):
 def test_the_table_marks_a_material_difference(check):
     status, out, _ = check(TRUE + FALSE)
 
+    unwrapped = " ".join(out.split())
     assert status == 3
-    assert "b differs MATERIAL loans.pdf 1" in " ".join(out.split())
-    assert "the page has “30” for “60”" in out
+    assert "b differs MATERIAL loans.pdf 1" in unwrapped
+    assert "the page has “30” for “60”" in unwrapped
 
 
 def test_json_has_the_matches_and_keeps_extra_columns(check, tmp_path):

@@ -136,3 +136,13 @@ def test_a_watermark_across_a_table_breaks_no_row(find, pdf):
 
     assert hit.context == "Revenue 1,100 (15)"
     assert hit.region.shared_area(hit.bbox) == pytest.approx(hit.bbox.area, rel=0.01)
+
+
+def test_a_section_heading_is_no_part_of_the_row_under_it(find, pdf):
+    rows = [(82, 112, "Net income"), (82, 124, "Depreciation")]
+    values = [(300, y, "1,100") for _, y, _ in rows]
+    path = pdf(sorted([(72, 100, "Operating activities"), *rows, *values], key=lambda c: c[1]))
+
+    [heading], [row] = find(path, "operating"), find(path, "net income")
+
+    assert heading.region.bottom <= row.region.top + 0.01
