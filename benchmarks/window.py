@@ -89,7 +89,7 @@ def hard_pages(bench: Bench) -> Iterator[Row]:
 
 @benchmark
 def many_documents(bench: Bench) -> Iterator[Row]:
-    seen = _scene("many", documents.folder_of(_one_page(bench), 110, bench.scratch()))
+    seen = _scene("many", documents.folder_of(_one_page(bench), 110, bench.scratch(), {}))
     work = "Growth from opening and closing 100 documents"
     yield Row(f"{work}: memory", seen["megabytes"], "MB", 10)
     yield Row(f"{work}: threads and handles", seen["handles"], "", 0)
