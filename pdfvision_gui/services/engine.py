@@ -30,17 +30,23 @@ if TYPE_CHECKING:
 class Engine:
     """Opens documents. Safe to share between threads; every call may block.
 
-    `fork` is for a short command, whose own process may then load MuPDF: see `WorkerPool`.
+    `fork` is for a short command, whose own process may then load MuPDF, and `niceness` for a
+    window: see `WorkerPool`.
     """
 
     def __init__(
-        self, *, use_cache: bool = True, workers: int | None = None, fork: bool = False
+        self,
+        *,
+        use_cache: bool = True,
+        workers: int | None = None,
+        fork: bool = False,
+        niceness: int = 0,
     ) -> None:
         self.cache = TextCache() if use_cache else None
         self.recent = Allowance(PAGES_IN_MEMORY)
         self.uncached = Allowance(UNCACHED_BYTES, len)
         """Packed pages of documents that are kept out of the cache."""
-        self._fork = fork
+        self._fork, self._niceness = fork, niceness
         self._closed = False
         self._workers = workers
         self._pool: WorkerPool | None = None
@@ -53,7 +59,7 @@ class Engine:
 
         with self._lock:
             if self._pool is None:
-                self._pool = WorkerPool(self._workers, fork=self._fork)
+                self._pool = WorkerPool(self._workers, fork=self._fork, niceness=self._niceness)
                 if self._closed:
                     self._pool.close()
             return self._pool

@@ -5,7 +5,8 @@ from __future__ import annotations
 import gc
 import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from typing import Any, TypeVar
@@ -16,6 +17,9 @@ from pdfvision_gui.core.errors import PdfVisionError
 
 T = TypeVar("T")
 OnFailure = Callable[[PdfVisionError], None]
+
+_TURN_SECONDS = 0.003
+_LONGEST_WAIT_SECONDS = 0.05
 
 
 class Background(QObject):
@@ -85,6 +89,20 @@ class Scope:
                 call(*args)
 
         self._background.post(unless_closed)
+
+    def giving_way(self, steps: Iterable[T]) -> Iterator[T]:
+        """On a busy thread: pause between steps while the window is busy too.
+
+        The two share the interpreter, and each of a paint's many calls would wait its turn.
+        """
+        since = time.monotonic()
+        for step in steps:
+            yield step
+            if time.monotonic() - since > _TURN_SECONDS:
+                free = threading.Event()
+                self._background.post(free.set)
+                free.wait(_LONGEST_WAIT_SECONDS)
+                since = time.monotonic()
 
     def run(
         self, work: Callable[[], T], done: Callable[[T], object], failed: OnFailure | None = None

@@ -18,12 +18,17 @@ def _strokes() -> dict[str, str]:
     return dict(json.loads(resource_path("icons.json").read_bytes()))
 
 
-def paint_icon(painter: QPainter, rect: QRectF, name: str, colour: QColor) -> None:
+@cache
+def _renderer(name: str, colour: str) -> QSvgRenderer:
     svg = (
         f'<svg viewBox="0 0 24 24"><path d="{_strokes()[name]}" fill="none" stroke-width="1.7"'
-        f' stroke="{colour.name()}" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+        f' stroke="{colour}" stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
-    QSvgRenderer(svg.encode()).render(painter, rect)
+    return QSvgRenderer(svg.encode())
+
+
+def paint_icon(painter: QPainter, rect: QRectF, name: str, colour: QColor) -> None:
+    _renderer(name, colour.name()).render(painter, rect)
 
 
 class _Engine(QIconEngine):

@@ -16,6 +16,8 @@ from pdfvision_gui.workers import navigation_tasks
 from pdfvision_gui.workers.pool import WorkerPool
 
 _DRAWING_WORKERS = 2
+_DRAWING_NICENESS, _READING_NICENESS = 5, 10
+"""Workers can keep every core busy, and the window must not wait for one."""
 
 
 class Viewable(NamedTuple):
@@ -45,8 +47,8 @@ class Library:
     """Needs no Qt, so that its first worker can start while Qt is still loading."""
 
     def __init__(self) -> None:
-        self.engine = Engine()
-        self.drawing = WorkerPool(1)
+        self.engine = Engine(niceness=_READING_NICENESS)
+        self.drawing = WorkerPool(1, niceness=_DRAWING_NICENESS)
         """Draws pages. It is apart from the engine's, so that reading and OCR cannot starve it."""
         self.drawing.warm_up(1)
         self.paths: list[Path] = []

@@ -45,10 +45,12 @@ class WorkerPool:
     """Up to `size` workers, started on demand, each watched by a thread of its own.
 
     `fork` is for a short command: where that is safe, its first workers are copies of it.
+    With `niceness`, workers that are no copies give way to other processes.
     """
 
-    def __init__(self, size: int | None = None, *, fork: bool = False) -> None:
+    def __init__(self, size: int | None = None, *, fork: bool = False, niceness: int = 0) -> None:
         self.size = size or default_size()
+        self._niceness = niceness
         self._fork = fork
         self._queue: PriorityQueue[_Job] = PriorityQueue()
         self._sequence = itertools.count()
@@ -82,7 +84,7 @@ class WorkerPool:
             if self.closed:
                 return
             wanted = min(count, self.size) - len(self._threads)
-            for worker in self._copies() or [WorkerProcess() for _ in range(wanted)]:
+            for worker in self._copies() or [WorkerProcess(self._niceness) for _ in range(wanted)]:
                 thread = threading.Thread(
                     target=self._supervise, args=(worker,), name="pdfvision-worker", daemon=True
                 )

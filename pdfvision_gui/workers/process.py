@@ -37,7 +37,8 @@ class WorkerDied(Exception):
 class WorkerProcess:
     """Answers one call at a time over its standard input and output."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 0) -> None:
+        self._niceness = niceness
         self._child: Popen[bytes] | Forked | None = None
         self._ready = False
         self._name = os.urandom(6).hex()
@@ -74,9 +75,12 @@ class WorkerProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env={**os.environ, **self._environment},
-            start_new_session=True,
+            # Not a session: Linux gives each session an equal share, whatever its niceness.
+            process_group=None if sys.platform == "win32" else 0,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+        if self._niceness:
+            _make_nicer(self._child.pid, self._niceness)
 
     def wait_until_ready(self) -> None:
         if not self._ready:
@@ -137,3 +141,14 @@ class WorkerProcess:
 
         self.stop()
         remove_folders_of(self._name)
+
+
+def _make_nicer(pid: int, by: int) -> None:
+    if sys.platform == "win32":
+        import psutil
+
+        with suppress(psutil.Error):
+            psutil.Process(pid).nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + by)

@@ -107,9 +107,8 @@ class Inspector(QObject):
         from pdfvision_gui.services.review.checking import check_entries
 
         language = self._desk.settings.ocr_language
-        for result in check_entries(
-            entries, self.sources, cancel, language=language, all_scans=all_scans
-        ):
+        found = check_entries(entries, self.sources, cancel, language=language, all_scans=all_scans)
+        for result in self._scope.giving_way(found):
             self._results.put(result)
 
     def _notice(self, keys: list[str]) -> None:

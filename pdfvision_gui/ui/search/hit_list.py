@@ -113,7 +113,8 @@ class HitList(LongList):
         self._updating = False
 
     def _progress(self) -> None:
-        self.viewport().update()
+        if not self.hits.rowCount() or len(self._session.findings) > 1:
+            self.viewport().update()  # The placeholder and the headings tell how far it is.
         if self._awaited:
             path, page, waiting = self._awaited
             ended = self._session.state is not State.RUNNING

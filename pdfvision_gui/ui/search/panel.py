@@ -154,7 +154,10 @@ class SearchPanel(QWidget):
         self.form.show_error(str(session.error or ""))
         self._stop.setVisible(running)
         self._progress.setVisible(running)
+        # Or Qt would paint the window at once, and again when the list has laid out its new rows.
+        self._progress.setUpdatesEnabled(False)
         self._progress.setValue(round(100 * self._share_done()))
+        self._progress.setUpdatesEnabled(True)
         summary = wording.hit_summary(everything) + ", filtered" * bool(self.list.hits.left_out)
         if running and not session.hit_count:
             summary = "Searching…" if asked else "Reading…"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import deque
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
@@ -21,6 +22,7 @@ from pdfvision_gui.ui.search.job import News, Offer, Request, find_offer, search
 
 _GATHER_MILLISECONDS = 40
 _MOST_NEWS_AT_ONCE = 2_000
+_FREEING_SECONDS = 0.003
 
 
 class State(Enum):
@@ -46,6 +48,9 @@ class Session(QObject):
         self._inbox: deque[News] = deque()
         self._timer = QTimer(self, interval=_GATHER_MILLISECONDS)
         self._timer.timeout.connect(self._gather)
+        self._outdated: list[PageResult] = []
+        self._freeing = QTimer(self, interval=_GATHER_MILLISECONDS)
+        self._freeing.timeout.connect(self._free_some)
         self._language = "eng"
         self._wanted: dict[Path, frozenset[int]] = {}
         self._read: dict[Path, set[int]] = {}
@@ -92,6 +97,8 @@ class Session(QObject):
 
     def start(self, request: Request) -> None:
         self.request = request
+        self._outdated += (each.pages[n] for each in self.findings.values() for n in each.with_hits)
+        self._freeing.start()
         self.findings = {path: Findings(path, at) for at, path in enumerate(request.paths)}
         self.restarted.emit()
         self.resume()
@@ -134,7 +141,7 @@ class Session(QObject):
         # What needs no OCR comes first, so that its hits do not wait for Tesseract.
         done = {path: ocr._replace(pages=frozenset(read[path])) for path, ocr in wanted.items()}
         shown = False
-        for path, item in pages_of(request.paths, ocr=done):
+        for path, item in scope.giving_way(pages_of(request.paths, ocr=done)):
             inbox.append((path, item))
             if not shown and isinstance(item, PageResult) and item.hits:
                 shown = True
@@ -165,6 +172,14 @@ class Session(QObject):
             self.found.emit(changes)
         self.progressed.emit()
 
+    def _free_some(self) -> None:
+        """Freeing 100,000 hits at once would stall the window for a tenth of a second."""
+        end = time.monotonic() + _FREEING_SECONDS
+        while self._outdated and time.monotonic() < end:
+            self._outdated.pop()
+        if not self._outdated:
+            self._freeing.stop()
+
     def _finish(self, _: None) -> None:
         self._settle(State.DONE)
         if self.request.texts and not self.hit_count:
@@ -182,7 +197,7 @@ class Session(QObject):
         """Read every page in full while the user thinks, so that no later query has to."""
         key = document.file.sha256
         numbers = range(self._extracted.get(key, 0) + 1, document.info.page_count + 1)
-        for page in document.pages(numbers, cancel=scope.cancel):
+        for page in scope.giving_way(document.pages(numbers, cancel=scope.cancel)):
             self._extracted[key] = page.number
 
     def _make_offer(self, offer: Offer | None) -> None:
