@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from pdfvision_gui.services.review.sources import versions_of
+
 
 class Panel:
     def __init__(self, viewer):
@@ -11,11 +13,15 @@ class Panel:
         self.press, self.type, self.wait = viewer.press, viewer.type, viewer.wait
 
     def settle(self):
-        """Wait until all is checked and saved, and a claim is selected."""
-        bench = self.bench
-        self.wait(
-            lambda: bench.queue.key and not (bench.inspector.under_way or bench.ledger.unsaved)
-        )
+        """Wait until all is checked and saved, its PDFs are located, and a claim is selected."""
+        bench, inspector = self.bench, self.bench.inspector
+
+        def is_settled():
+            used = {each for entry in bench.ledger.entries.values() for each in versions_of(entry)}
+            is_busy = inspector.under_way or bench.ledger.unsaved or used - {*inspector.whereabouts}
+            return bench.queue.key and not is_busy
+
+        self.wait(is_settled)
         return self
 
     def select(self, name):

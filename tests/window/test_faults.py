@@ -12,6 +12,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
+from pdfvision_gui.ui import background
 from tests.pdfs import text_pdf
 
 
@@ -61,6 +62,35 @@ def test_killing_every_worker_loses_no_hit_and_shows_no_error(viewer, qtbot, tmp
     with qtbot.waitSignal(v.tab.canvas.sharp, timeout=60_000):
         v.tab.canvas.go_to(200)
     assert (v.message, v.coverage) == ("", "300 of 300 pages searched")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has classes of priority instead")
+def test_reading_gives_way_to_drawing_and_both_to_the_window(viewer, tmp_path):
+    v = viewer(text_pdf(tmp_path / "memo.pdf", [(72, 100, tmp_path.name)]), search=["test"])
+    v.results()
+    library, own = v.window.library, psutil.Process().nice()
+
+    def niceness(pool):
+        return {psutil.Process(pid).nice() for pid in pool.pids()}
+
+    assert niceness(library.drawing) == {min(own + 5, 19)}
+    assert niceness(library.engine.pool) == {min(own + 10, 19)}
+
+
+def test_busy_work_lets_the_window_act_between_its_steps(qtbot, monkeypatch):
+    monkeypatch.setattr(background, "_TURN_SECONDS", -1)
+    monkeypatch.setattr(background, "_LONGEST_WAIT_SECONDS", 60)
+    scope, events = background.Background().scope(), []
+
+    def work():
+        for step in scope.giving_way(range(20)):
+            events.append(("work", step))
+            scope.post(events.append, ("window", step))
+
+    scope.run(work, events.append)
+    qtbot.waitUntil(lambda: None in events, timeout=60_000)
+
+    assert events[:-1] == [(who, step) for step in range(20) for who in ("work", "window")]
 
 
 @pytest.mark.parametrize("end", ["terminate", "kill"])
