@@ -92,11 +92,11 @@ class PaintLog(Listener):
                 paint: None
                 for band in bands(box)
                 for paint in shelves.get(band, ())
-                if (paint.texts_before > index or _are_alike(paint.shade, shade))
-                and (other := paint.box).left < right
+                if (other := paint.box).left < right
                 and other.right > left
                 and other.top < bottom
                 and other.bottom > top
+                and (paint.texts_before > index or _are_alike(paint.shade, shade))
             }
             faint = not painted or _are_alike(shade, _WHITE)
             if faint or threats:

@@ -29,7 +29,7 @@ class _Application(QApplication):
 
 
 def run_viewer(library: Library, flags: argparse.Namespace) -> int:
-    application = _Application(sys.argv[:1])
+    application = _Application([*sys.argv[:1], "-style", "Fusion"])
     application.setApplicationName("pdfvision-gui")
     application.setDesktopFileName("app.pdfvision.Viewer")
     application.setWindowIcon(QIcon(str(resource_path("app-icon.svg"))))

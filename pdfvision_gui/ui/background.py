@@ -141,6 +141,7 @@ def keep_interpreter_responsive(parent: QObject) -> None:
     sys.setswitchinterval(0.0002)
     # A full collection walks every hit, and one on another thread could delete a Qt object there.
     gc.disable()
+    gc.freeze()  # What is loaded by now stays to the end.
     timer = QTimer(parent, interval=100)
     timer.timeout.connect(lambda: gc.collect(1) if gc.get_count()[0] > 1_000 else 0)
     timer.start()

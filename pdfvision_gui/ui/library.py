@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from pdfvision_gui.core.geometry import PageGeometry
 from pdfvision_gui.services.document import Document
@@ -55,6 +56,7 @@ class Library:
         """All that a search of every document covers."""
         self.passwords: dict[Path, str] = {}
         self._documents: dict[Path, Document] = {}
+        self._geometries: WeakKeyDictionary[Document, list[PageGeometry]] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
     def add(self, paths: Iterable[Path]) -> None:
@@ -85,8 +87,10 @@ class Library:
     def viewable(self, path: Path) -> Viewable:
         """Blocks while the file is opened and its pages are measured."""
         document = self.document(path, urgent=True)
-        measure = partial(navigation_tasks.geometries, document.file)
-        return Viewable(document, self.drawing.submit(measure, priority=-1).result())
+        if document not in self._geometries:
+            measure = partial(navigation_tasks.geometries, document.file)
+            self._geometries[document] = self.drawing.submit(measure, priority=-1).result()
+        return Viewable(document, self._geometries[document])
 
     def widen(self) -> None:
         """Allow a second drawing worker. Before the first page shows, it would only delay it."""

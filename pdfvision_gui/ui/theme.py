@@ -82,7 +82,5 @@ def apply_theme(name: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
-    if not app.styleSheet():
-        app.setStyle("Fusion")
     app.setPalette(palette)
     app.setStyleSheet(sheet)

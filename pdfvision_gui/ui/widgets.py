@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSizePolicy,
+    QStyleOptionViewItem,
     QTableView,
     QToolButton,
     QVBoxLayout,
@@ -59,8 +60,15 @@ def set_tone(widget: QWidget, tone: str) -> None:
     """Pick one of the looks in theme.qss."""
     if widget.property("tone") != tone:
         widget.setProperty("tone", tone)
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.setStyleSheet(widget.styleSheet() or "/**/")  # Qt then matches the rules again.
+
+
+def is_selected(option: QStyleOptionViewItem) -> bool:
+    # Imported late: building its enums would take a twentieth of the launch.
+    from PySide6.QtWidgets import QStyle
+
+    return bool(option.state & QStyle.StateFlag.State_Selected)
 
 
 def label(text: str = "", tone: str = "", *, wrap: bool = False) -> QLabel:

@@ -57,8 +57,7 @@ def split(fragment: Fragment, order: int) -> Iterator[Run]:
     glyphs, size = fragment.glyphs, fragment.size
     if not glyphs:
         return
-    whole = Run(glyphs, size, order)
-    text = whole.text
+    text = "".join([glyph[0] for glyph in glyphs])
     cuts = {0, len(glyphs)}
     for gap in _SPACES.finditer(text):
         start, end = gap.span()
@@ -70,9 +69,6 @@ def split(fragment: Fragment, order: int) -> Iterator[Run]:
             if not glyph[0].isspace() and was_hidden != (glyph[5] >= FIRST_HIDDEN_MARK):
                 was_hidden = glyph[5] >= FIRST_HIDDEN_MARK
                 cuts.add(index)
-    if len(cuts) == 2 and text == text.strip():
-        yield whole
-        return
     for start, end in pairwise(sorted(cuts)):
         part = text[start:end]
         if ink := len(part.strip()):

@@ -13,6 +13,7 @@ from pdfvision_gui.core.review import Entry, Verdict
 from pdfvision_gui.ui.icons import paint_icon
 from pdfvision_gui.ui.review.standing import VERDICT_LOOKS, Standing, title_of, where_of
 from pdfvision_gui.ui.theme import colours
+from pdfvision_gui.ui.widgets import is_selected
 
 _BADGE, _MARGIN = 18, 9
 
@@ -40,7 +41,7 @@ class RowPainter(QStyledItemDelegate):
     ) -> None:
         (entry, standing), theme, rect = self._row_at(index.row()), colours(), option.rect
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        if is_selected(option):
             painter.fillRect(rect, QColor(theme.chosen))
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(theme.accent))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.text import Source
 from pdfvision_gui.ui.search.hit_model import HitModel, Index
 from pdfvision_gui.ui.search.wording import alarm, is_unsure, source_name
 from pdfvision_gui.ui.theme import colours, query_colour
+from pdfvision_gui.ui.widgets import is_selected
 
 PADDING = 6
 _LEAD_IN, _FOLLOW_UP = 32, 160
@@ -25,7 +26,7 @@ class HitDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, rect = colours(), option.rect
         findings, hit = self._model.at(index.row())
-        chosen = option.state & QStyle.StateFlag.State_Selected
+        chosen = is_selected(option)
         painter.save()
         painter.setClipRect(rect)
         if chosen or hit is None:

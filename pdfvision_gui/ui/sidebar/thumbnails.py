@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import Destination
@@ -16,7 +16,7 @@ from pdfvision_gui.ui.documents import Documents
 from pdfvision_gui.ui.search.hit_model import Index
 from pdfvision_gui.ui.search.panel import SearchPanel
 from pdfvision_gui.ui.theme import LIGHT, colours, query_colour
-from pdfvision_gui.ui.widgets import LongList, counted, paint_placeholder
+from pdfvision_gui.ui.widgets import LongList, counted, is_selected, paint_placeholder
 from pdfvision_gui.workers.pool import WorkerPool
 
 _SIDE, _MARGIN = 150, 10
@@ -66,7 +66,7 @@ class _Painter(QStyledItemDelegate):
         caption, hits, unread = view.pages.facts(page)
         sheet = rect_of(frame)
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        if is_selected(option):
             painter.fillRect(sheet.adjusted(-3, -3, 3, 3), QColor(theme.accent))
         paint_page(painter, page, frame, tiles, view.tiles, explain=False)
         painter.setPen(QColor(theme.muted))
