@@ -27,17 +27,14 @@ class _Quote(NamedTuple):
 def hundred_quotes(bench: Bench) -> Iterator[Row]:
     claims = _claims_file(bench.filing, bench.scratch() / "claims.csv")
     search = pdfvision(bench.filing, "--search", PHRASE, "--matches-only", "--json")
-    searching = bench.time(search, before=bench.forget)
 
     def check() -> None:
         output = run(pdfvision("check", claims, "--pdf", bench.filing, "--json"), statuses=[3])
         if (summary := json.loads(output)["summary"]) != _MIX:
             raise RuntimeError(f"Expected {_MIX}, and got {summary}.")
 
-    seconds = bench.time(check, before=bench.forget)
-    note = f"{seconds * 1000:,.0f} ms against {searching * 1000:,.0f} ms; 30 quotes are wrong"
-    work = "Check 100 quotes, empty cache, against one cold search"
-    yield Row(work, seconds / searching, "×", at_most=2, note=note)
+    race = bench.race(check, search, before=bench.forget)
+    yield race.row("Check 100 quotes (30 wrong), empty cache, against one cold search", 2, "×")
 
 
 def _claims_file(filing: Path, target: Path) -> Path:

@@ -2,13 +2,12 @@
 
 import json
 import shutil
-import statistics
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks import documents
-from benchmarks.harness import PHRASE, Bench, Row, benchmark, pdfvision, run
+from benchmarks.harness import PHRASE, Bench, Row, benchmark, middle, pdfvision, run
 
 # Each has 25 to 46 hits in the filing, on 5 to 25 pages.
 _NEW_PHRASES = ("PFOA", "effective tax rate", "goodwill", "pension plan", "fair value of")
@@ -28,21 +27,20 @@ def _search(path: Path, phrase: str = PHRASE, hits: int | None = None) -> None:
 @benchmark
 def pdfgrep(bench: Bench) -> Iterator[Row]:
     if shutil.which("pdfgrep"):
-        seconds = bench.time(["pdfgrep", "-in", PHRASE, bench.filing], repeats=2)
-        yield bench.against_baseline("For comparison: `pdfgrep -in`", seconds)
+        race = bench.race(["pdfgrep", "-in", PHRASE, bench.filing], repeats=3)
+        yield race.row("For comparison: `pdfgrep -in`")
 
 
 @benchmark
 def cold(bench: Bench) -> Iterator[Row]:
-    seconds = bench.time(partial(_search, bench.filing, hits=40), before=bench.forget)
-    yield bench.against_baseline("CLI compact search, empty cache, 40 hits", seconds, 1.5)
+    race = bench.race(partial(_search, bench.filing, hits=40), before=bench.forget)
+    yield race.row("CLI compact search, empty cache, 40 hits", 1.5)
 
 
 @benchmark
 def cached(bench: Bench) -> Iterator[Row]:
     _search(bench.filing)
-    seconds = bench.time(partial(_search, bench.filing, hits=40), repeats=2 * bench.repeats)
-    yield bench.against_baseline("CLI, the same query again", seconds, 0.2)
+    yield bench.race(partial(_search, bench.filing, hits=40)).row("CLI, the same query again", 0.2)
     searched_once = bench.cache
 
     def restore() -> None:
@@ -50,23 +48,21 @@ def cached(bench: Bench) -> Iterator[Row]:
         bench.forget()
         shutil.copytree(searched_once, bench.cache)
 
-    times = [
-        bench.time(partial(_search, bench.filing, phrase), before=restore, repeats=3)
+    races = [
+        bench.race(partial(_search, bench.filing, phrase), before=restore, repeats=3)
         for phrase in _NEW_PHRASES
     ]
     work = "CLI, a new query on a cached document"
-    yield bench.against_baseline(f"{work}: the median of 5", statistics.median(times), 0.5)
-    yield bench.against_baseline(f"{work}: the slowest, with hits on 25 pages", max(times))
+    yield middle(races).row(f"{work}: the median of 5", 0.5)
+    yield max(races, key=lambda race: race.ratio).row(f"{work}: the slowest of 5")
 
 
 @benchmark
 def length(bench: Bench) -> Iterator[Row]:
-    short, long = (
-        bench.time(partial(_search, path, hits=hits), before=bench.forget, repeats=2)
-        for path, hits in ((bench.filing, 40), (bench.long_filing, 400))
-    )
-    note = f"{long:.1f} s against {short:.1f} s"
-    yield Row("CLI, empty cache, 1,600 pages against 160", long / short, "×", 11, note=note)
+    short = partial(_search, bench.filing, hits=40)
+    long = partial(_search, bench.long_filing, hits=400)
+    race = bench.race(long, short, before=bench.forget, repeats=3)
+    yield race.row("CLI, empty cache, 1,600 pages against 160", 11, "×")
 
 
 @benchmark
@@ -75,10 +71,9 @@ def folder(bench: Bench) -> Iterator[Row]:
     in_each = partial(_search, filings, _ONCE_IN_EACH, hits=100)
     seconds = bench.time(in_each, repeats=1)
     yield bench.against_baseline("CLI, 100 filings (16,000 pages), empty cache", seconds)
-    seconds = statistics.median(
-        bench.time(partial(_search, filings, phrase, hits=1), repeats=1)
+    race = middle(
+        bench.race(partial(_search, filings, phrase, hits=1), repeats=1)
         for phrase in _PLANTED.values()
     )
-    yield bench.against_baseline("CLI, that folder cached: a new phrase with one hit", seconds, 1)
-    seconds = bench.time(in_each, repeats=2)
-    yield bench.against_baseline("CLI, that folder cached: a hit in each filing, again", seconds)
+    yield race.row("CLI, that folder cached: a new phrase with one hit", 1)
+    yield bench.race(in_each, repeats=3).row("CLI, that folder cached: a hit in each filing, again")

@@ -4,8 +4,8 @@ To add rows, put a module in this folder with a generator like this one:
 
     @benchmark
     def cold(bench: Bench) -> Iterator[Row]:
-        seconds = bench.time(pdfvision(bench.filing, "--search", "goodwill"), before=bench.forget)
-        yield bench.against_baseline("Search, empty cache", seconds, at_most=1.5)
+        race = bench.race(pdfvision(bench.filing, "--search", "goodwill"), before=bench.forget)
+        yield race.row("Search, empty cache", at_most=1.5)
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ import sys
 import sysconfig
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,7 @@ from typing import NamedTuple
 from benchmarks import documents
 
 Command = Sequence[str | Path]
+Work = Command | Callable[[], object]
 
 PHRASE = "net sales"
 """Has 40 hits in the filing."""
@@ -49,6 +50,27 @@ class Row(NamedTuple):
     def holds(self) -> bool:
         too_high = self.at_most is not None and self.value > self.at_most
         return not too_high and (self.at_least is None or self.value >= self.at_least)
+
+
+class Race(NamedTuple):
+    """Two times in seconds, taken moments apart."""
+
+    ours: float
+    theirs: float
+
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.theirs
+
+    def row(self, work: str, at_most: float | None = None, unit: str = "B") -> Row:
+        note = f"{self.ours * 1000:,.0f} ms against {self.theirs * 1000:,.0f} ms"
+        return Row(work, self.ratio, unit, at_most, note=note)
+
+
+def middle(races: Iterable[Race]) -> Race:
+    """The one with the median ratio."""
+    ranked = sorted(races, key=lambda race: race.ratio)
+    return ranked[len(ranked) // 2]
 
 
 Benchmark = Callable[["Bench"], Iterator[Row]]
@@ -89,7 +111,11 @@ class Bench:
     @cached_property
     def baseline(self) -> float:
         """B, in seconds."""
-        return self.time(python(_BASELINE, self.filing, PHRASE))
+        return self.time(self._baseline_script)
+
+    @property
+    def _baseline_script(self) -> Command:
+        return python(_BASELINE, self.filing, PHRASE)
 
     @cached_property
     def long_filing(self) -> Path:
@@ -118,7 +144,7 @@ class Bench:
 
     def time(
         self,
-        work: Command | Callable[[], object],
+        work: Work,
         *,
         before: Callable[[], object] | None = None,
         repeats: int | None = None,
@@ -133,6 +159,22 @@ class Bench:
             times.append(time.perf_counter() - start)
         return min(times)
 
+    def race(
+        self,
+        work: Work,
+        against: Work | None = None,
+        *,
+        before: Callable[[], object] | None = None,
+        repeats: int | None = None,
+    ) -> Race:
+        """Short work, in turns with B or `against`, so that a drift in speed touches both alike."""
+        return middle(
+            Race(
+                self.time(work, before=before, repeats=1),
+                self.time(against or self._baseline_script, before=before, repeats=1),
+            )
+            for _ in range(repeats or self.repeats)
+        )
+
     def against_baseline(self, work: str, seconds: float, at_most: float | None = None) -> Row:
-        note = f"{seconds * 1000:,.0f} ms; B = {self.baseline * 1000:,.0f} ms"
-        return Row(work, seconds / self.baseline, "B", at_most, note=note)
+        return Race(seconds, self.baseline).row(work, at_most)

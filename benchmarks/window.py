@@ -60,10 +60,9 @@ def _gap(doing: str, seen: dict[str, Any]) -> Row:
 @benchmark
 def launch(bench: Bench) -> Iterator[Row]:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    bare = bench.time(python(_BARE, bench.filing))
-    ours = bench.time(python(_OURS, bench.filing), before=bench.forget)
-    note = f"{ours * 1000:.0f} ms against {bare * 1000:.0f} ms"
-    yield Row("Launch to first sharp page, over a bare script", ours / bare, "×", 1.5, note=note)
+    ours, bare = python(_OURS, bench.filing), python(_BARE, bench.filing)
+    race = bench.race(ours, bare, before=bench.forget, repeats=2 * bench.repeats + 1)
+    yield race.row("Launch to first sharp page, over a bare script", 1.5, "×")
 
 
 @benchmark
