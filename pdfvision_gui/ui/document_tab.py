@@ -57,7 +57,7 @@ class DocumentTab(QWidget):
         self.canvas.tools = [self.crop, self.select]
         self.canvas.mark_sources.update(text=self.select.marks, crop=self.crop.marks)
         self.select.followed.connect(self._follow)
-        self.crop.hovered.connect(self._offer_areas)
+        self.crop.hovered.connect(self.offer_areas)
         self.behind: list[Viewpoint] = []
         self.ahead: list[Viewpoint] = []
         self.before_zoom: Viewpoint | None = None
@@ -146,7 +146,7 @@ class DocumentTab(QWidget):
 
         self.scope.run(look, found)
 
-    def _offer_areas(self, page: int) -> None:
+    def offer_areas(self, page: int) -> None:
         if page not in self.crop.offers:
             self.crop.offers[page] = []
             self.find_areas(page, lambda _: None)

@@ -20,6 +20,7 @@ from pdfvision_gui.ui.widgets import as_caption, as_tooltip, icon_button
 
 Then = Callable[[DocumentTab], object]
 _FIRST_PAINT_MILLISECONDS = 400
+_MOST_TABS_AT_ONCE = 12
 
 
 class Documents(QStackedWidget):
@@ -95,21 +96,32 @@ class Documents(QStackedWidget):
             self.welcome.show_opening(path.name)
             self._load(path, passing)
 
-    def add_folder(self, paths: Sequence[Path], then: Then | None = None) -> None:
-        """All of them are searched, and the first that opens is shown."""
+    def add_several(
+        self, paths: Sequence[Path], named: Sequence[Path], then: Then | None = None
+    ) -> None:
+        """All are searched, and the first that opens is shown. A few `named` ones get tabs."""
 
-        def first_readable() -> Path:
-            for path in paths:
-                try:
-                    self._library.viewable(path)
-                except PdfVisionError:
-                    continue
-                return path
-            return paths[0]
+        def opens(path: Path) -> bool:
+            try:
+                self._library.viewable(path)
+            except PdfVisionError:
+                return False
+            return True
+
+        def choose() -> tuple[Path, list[Path]]:
+            tabbed = list(filter(opens, named)) if len(named) <= _MOST_TABS_AT_ONCE else []
+            return next(filter(opens, paths), paths[0]), tabbed
+
+        def show(chosen: tuple[Path, list[Path]]) -> None:
+            first, tabbed = chosen
+            self._in_folders.difference_update(tabbed)
+            for path in tabbed:
+                self.show_document(path)
+            self.show_document(first, then, passing=True)
 
         self._in_folders.update(paths)
         self._library.add(paths)
-        self._scope.run(first_readable, lambda path: self.show_document(path, then, passing=True))
+        self._scope.run(choose, show)
 
     def cycle(self, step: int) -> None:
         self._tabs.setCurrentIndex((self._tabs.currentIndex() + step) % max(self._tabs.count(), 1))

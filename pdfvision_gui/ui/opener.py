@@ -65,7 +65,8 @@ class Opener:
         if len(found.pdfs) == 1:
             self._documents.show_document(found.pdfs[0], then)
         elif found.pdfs:
-            self._documents.add_folder(found.pdfs, then)
+            named = [path for path in found.pdfs if path in given]
+            self._documents.add_several(found.pdfs, named, then)
         for path in found.for_review:
             self._review(path)
 

@@ -89,6 +89,8 @@ class Places:
         for tab in self._documents.tabs:
             tab.crop.drawing = on
             tab.canvas.viewport().update()
+        if on and (current := self._documents.current):
+            current.offer_areas(current.canvas.page)
 
     def pick_page(self, tab: DocumentTab) -> None:
         self._pick(tab, tab.canvas.page, tab.geometries[tab.canvas.page - 1].bounds.rounded())

@@ -136,6 +136,16 @@ def test_one_key_picks_the_table(viewer, sample):
     assert table.contains(100, 210) and table.contains(530, 420) and not table.contains(100, 470)
 
 
+def test_the_crop_tool_outlines_the_table_in_view(viewer, sample):
+    v = viewer(sample, page=2)
+    v.results()
+
+    v.press("Esc", "C")
+
+    [table] = v.wait(lambda: v.tab.crop.offers.get(2))
+    assert table.contains(100, 210) and table.contains(530, 420)
+
+
 def test_a_hit_is_copied_as_citation_picture_and_command(viewer, sample, tmp_path):
     v = viewer(sample, search=["cost of sales"])
     region = v.wait(lambda: v.pick).region

@@ -185,6 +185,19 @@ def test_a_folder_is_searched_past_a_locked_and_a_broken_file(viewer, sample, lo
     assert "2 documents could not be read" in v.coverage
 
 
+def test_named_pdfs_get_a_tab_each_and_a_closed_one_is_not_searched(viewer, sample, ledger, locked):
+    v = viewer(locked, ledger, sample)
+    documents = v.window.documents
+
+    v.wait(lambda: {tab.path for tab in documents.tabs} == {ledger, sample})
+    assert v.tab.path == ledger
+
+    v.press("Ctrl+W")
+
+    assert v.search("ledger") == []
+    assert v.window.search.session.request.paths == (locked, sample)
+
+
 def test_stepping_crosses_documents_and_one_can_be_searched_alone(viewer, sample, ledger):
     v = viewer(ledger, sample)
     assert len(v.search("ledger")) == 60
