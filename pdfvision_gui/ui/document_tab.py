@@ -81,6 +81,7 @@ class DocumentTab(QWidget):
     def release(self) -> None:
         self.scope.close()
         self._tiles.release()
+        self.select.release()
         self._fetched.clear()
         self.canvas.mark_sources.clear()
         self.canvas.scroll_bar.ticks = tuple

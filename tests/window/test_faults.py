@@ -117,7 +117,17 @@ def test_no_process_outlives_the_window(qtbot, sample, tmp_path, end):
     qtbot.waitUntil(lambda: not any(map(alive, workers)), timeout=60_000)
 
 
-def test_closed_documents_leave_nothing_behind(viewer, tmp_path):
+@pytest.fixture
+def no_collector():
+    """The window never makes a full collection, so a cycle there is a leak."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    yield
+    if was_enabled:
+        gc.enable()
+
+
+def test_closed_documents_leave_nothing_behind(viewer, tmp_path, no_collector):
     v = viewer(search=["memo"])
     v.wait(lambda: "workbench" in vars(v.window))
     closed = weakref.WeakSet()
@@ -132,7 +142,6 @@ def test_closed_documents_leave_nothing_behind(viewer, tmp_path):
 
     def all_freed():
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        gc.collect()
         return not closed
 
     def held():

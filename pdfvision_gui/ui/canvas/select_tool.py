@@ -58,6 +58,10 @@ class SelectTool(QObject):
     def clear(self) -> None:
         self._select(None, None)
 
+    def release(self) -> None:
+        """Let go of the tab. The window makes no full collection that would find the cycle."""
+        self._text_of = self._links_of = lambda _: None
+
     def select_page(self, page: int) -> None:
         self._select((page, 0), (page, 2**31))
 
