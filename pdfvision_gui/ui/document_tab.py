@@ -29,7 +29,8 @@ from pdfvision_gui.workers.pool import WorkerPool
 
 T = TypeVar("T")
 
-_TILE_PIXELS = 16_000_000
+_TILE_PIXELS = 10_000_000
+"""More than a 4K screen. Tiles in view are kept even past it."""
 _PAGES_KEPT = 24
 
 
