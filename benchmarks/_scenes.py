@@ -107,6 +107,10 @@ def ocr(scene: Scene, path: Path) -> dict[str, Any]:
 
 def many(scene: Scene, folder: Path) -> dict[str, Any]:
     process, held = psutil.Process(), []
+    library = scene.window.library
+    library.widen()
+    for pool in (library.engine.pool, library.drawing):
+        pool.warm_up(pool.size)  # A worker that starts on demand later would count as growth.
     scene.search.form.set_texts(["net sales"])
     paths = sorted(folder.iterdir())
     for batch in (paths[:-100], paths[-100:]):
