@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollBar
 
@@ -15,7 +17,7 @@ class MarkedScrollBar(QScrollBar):
     def __init__(self) -> None:
         super().__init__()
         self.ticks: Callable[[], Iterable[Tick]] = tuple
-        self._drawn: set[tuple[int, str, bool]] | None = None
+        self._drawn: dict[str, list[QRect]] | None = None
         self._drawn_for_height = 0
 
     def refresh(self) -> None:
@@ -25,10 +27,16 @@ class MarkedScrollBar(QScrollBar):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._drawn is None or self._drawn_for_height != self.height():
-            self._drawn_for_height = self.height()
-            reach = (self.height() - 3) / 2
-            self._drawn = {(2 * int(at * reach), *look) for at, *look in self.ticks()}  # type: ignore[misc]
+            self._drawn, self._drawn_for_height = self._by_colour(), self.height()
         with QPainter(self) as painter:
-            for y, colour, warns in self._drawn:
-                width = 4 if warns else self.width() - 5
-                painter.fillRect(0 if warns else 4, y, width, 3 if warns else 2, QColor(colour))
+            painter.setPen(Qt.PenStyle.NoPen)
+            for colour, marks in self._drawn.items():
+                painter.setBrush(QColor(colour))
+                painter.drawRects(marks)
+
+    def _by_colour(self) -> dict[str, list[QRect]]:
+        reach, width = (self.height() - 3) / 2, self.width() - 5
+        marks = defaultdict(list)
+        for y, colour, warns in {(2 * int(at * reach), c, w) for at, c, w in self.ticks()}:
+            marks[colour].append(QRect(0, y, 4, 3) if warns else QRect(4, y, width, 2))
+        return marks

@@ -21,6 +21,7 @@ from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.job import News, Offer, Request, find_offer, search_documents
 
 _GATHER_MILLISECONDS = 40
+_SLOWEST_GATHER_MILLISECONDS = 250
 _MOST_NEWS_AT_ONCE = 2_000
 _FREEING_SECONDS = 0.003
 
@@ -46,7 +47,7 @@ class Session(QObject):
         self._library = library
         self._scope = background.scope()
         self._inbox: deque[News] = deque()
-        self._timer = QTimer(self, interval=_GATHER_MILLISECONDS)
+        self._timer = QTimer(self)
         self._timer.timeout.connect(self._gather)
         self._outdated: list[PageResult] = []
         self._freeing = QTimer(self, interval=_GATHER_MILLISECONDS)
@@ -111,7 +112,7 @@ class Session(QObject):
             each.error = None
         work = partial(self._search, self.request, self.ocr_asked_for(), self._scope, self._inbox)
         self._scope.run(work, self._finish, self._fail)
-        self._timer.start()
+        self._timer.start(_GATHER_MILLISECONDS)
         self.progressed.emit()
 
     def stop(self) -> None:
@@ -170,6 +171,8 @@ class Session(QObject):
                 changes.append((findings, item.number))
         if changes:
             self.found.emit(changes)
+            # Each batch repaints the list, which a long search would spend its time waiting for.
+            self._timer.setInterval(min(self._timer.interval() + 10, _SLOWEST_GATHER_MILLISECONDS))
         self.progressed.emit()
 
     def _free_some(self) -> None:
