@@ -4,7 +4,14 @@ import json
 
 import pytest
 
+from pdfvision_gui.ui.review.standing import CHECKING
+
 REPORT = "annual-report.pdf"
+
+
+def is_checked(row):
+    """A first finding is not the last: its words are then compared with their picture."""
+    return row.entry.finding and row.standing != CHECKING
 
 
 @pytest.fixture
@@ -17,7 +24,7 @@ def reviewed(viewer, root, request):
         window = viewer(path)
         queue = window.window.workbench.queue
         rows = queue.rows.values()
-        window.wait(lambda: queue.isVisible() and rows and all(row.entry.finding for row in rows))
+        window.wait(lambda: queue.isVisible() and rows and all(map(is_checked, rows)))
         return [
             (row.entry.claim.page, row.standing.caption)
             for row in map(queue.rows.get, queue.listed)
