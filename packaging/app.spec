@@ -23,9 +23,8 @@ sys.path.append(str(HERE))
 
 from notices import notices  # noqa: E402
 
-UNUSED_DATA = re.compile(r"PySide6.*translations|mupdf-devel|\.onnx$")
-# The three that PyMuPDF loads, out of the sixteen that it ships.
-LAYOUT_MODELS = ("layout_rf2.4.1+imf1.onnx", "feature_imf1.onnx", "table_grid_model_v4.onnx")
+# All of PyMuPDF's layout models stay, since which of them it loads changes between releases.
+UNUSED_DATA = re.compile(r"PySide6.*translations|mupdf-devel|onnxruntime.*\.onnx$")
 # A newer system's graphics drivers would not load against our older copies.
 LEFT_TO_THE_SYSTEM = re.compile(r"lib(stdc\+\+|gcc_s)\.so")
 
@@ -75,11 +74,7 @@ programs = [
     # The first is the one that Finder starts.
     for name, console in [("pdfvision-gui", False), ("pdfvision", True)]
 ]
-data = [
-    entry
-    for entry in found.datas
-    if entry[0].endswith(LAYOUT_MODELS) or not UNUSED_DATA.search(entry[0])
-]
+data = [entry for entry in found.datas if not UNUSED_DATA.search(entry[0])]
 folder = COLLECT(*programs, binaries, data, name="pdfvision")
 
 if sys.platform == "darwin":
