@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from pdfvision_gui.ui.background import keep_interpreter_responsive
-from pdfvision_gui.ui.main_window import MainWindow
+from pdfvision_gui.ui.shell.main_window import MainWindow
 
 _PATIENCE_SECONDS = 600
 

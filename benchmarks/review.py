@@ -61,7 +61,7 @@ def _review(claims: Path) -> dict[str, object]:
     from PySide6.QtWidgets import QApplication
 
     from pdfvision_gui.ui.background import keep_interpreter_responsive
-    from pdfvision_gui.ui.main_window import MainWindow
+    from pdfvision_gui.ui.shell.main_window import MainWindow
 
     application = QApplication([])
     keep_interpreter_responsive(application)

@@ -37,7 +37,7 @@ from pdfvision_gui.ui import app
 
 flags = app.parse_flags(sys.argv[1:])
 library = app.start_opening(flags.paths)
-from pdfvision_gui.ui.application import run_viewer
+from pdfvision_gui.ui.shell.application import run_viewer
 from pdfvision_gui.ui.canvas.view import Canvas
 
 def exit_when_sharp(canvas, *parts, build=Canvas.__init__):

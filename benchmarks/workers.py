@@ -10,7 +10,7 @@ from benchmarks.harness import Bench, Row, benchmark
 
 @benchmark
 def scans(bench: Bench) -> Iterator[Row]:
-    from pdfvision_gui.services.engine import Engine
+    from pdfvision_gui.services.documents.engine import Engine
     from pdfvision_gui.workers.render_tasks import render_rgb
 
     scan = documents.scanned(bench.filing, 60, bench.scratch() / "scan.pdf")

@@ -50,7 +50,7 @@ def viewer(qtbot, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def engine(private_home):
-    from pdfvision_gui.services.engine import Engine
+    from pdfvision_gui.services.documents.engine import Engine
 
     with Engine(use_cache=False) as engine:
         yield engine

@@ -10,10 +10,10 @@ from typing import Any
 from pdfvision_gui.api.lease import lease
 from pdfvision_gui.api.pdf import ocr_for
 from pdfvision_gui.api.results import Check, matches_in
-from pdfvision_gui.formats.checks import check_json
+from pdfvision_gui.formats.reports.checks import check_json
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.citations import claims_from_json, read_claims
-from pdfvision_gui.services.pdf_finder import PdfFinder
+from pdfvision_gui.services.check.citations import claims_from_json, read_claims
+from pdfvision_gui.services.check.pdf_finder import PdfFinder
 
 
 def check(

@@ -3,7 +3,7 @@
 import os
 import weakref
 
-from pdfvision_gui.services.engine import Engine
+from pdfvision_gui.services.documents.engine import Engine
 
 
 class Lease:

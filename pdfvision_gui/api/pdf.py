@@ -13,12 +13,12 @@ from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MAX_RENDER_SCALE
 from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
-from pdfvision_gui.core.query import Coverage
-from pdfvision_gui.services.crops import DEFAULT_SCALE, checked_place, draw_places
-from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
-from pdfvision_gui.services.report import compact_report
-from pdfvision_gui.services.search import search
+from pdfvision_gui.core.search.query import Coverage
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.export.crops import DEFAULT_SCALE, checked_place, draw_places
+from pdfvision_gui.services.export.report import compact_report
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 
 
 def open_pdf(path: str | os.PathLike[str], *, password: str | None = None) -> Pdf:

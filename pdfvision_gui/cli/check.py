@@ -8,15 +8,15 @@ from pathlib import Path
 from pdfvision_gui.cli.output import print_report
 from pdfvision_gui.cli.parser import NO_INPUT, Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
-from pdfvision_gui.core.claims import Check, Claim, Status
+from pdfvision_gui.core.claims.model import Check, Claim, Status
 from pdfvision_gui.core.errors import InvalidArgument
-from pdfvision_gui.formats.check_table import checks_table
-from pdfvision_gui.formats.checks import checks_report
+from pdfvision_gui.formats.reports.check_table import checks_table
+from pdfvision_gui.formats.reports.checks import checks_report
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.citations import FORMAT_NAMES, read_claims
-from pdfvision_gui.services.document import Ocr
-from pdfvision_gui.services.engine import Engine
-from pdfvision_gui.services.pdf_finder import PdfFinder
+from pdfvision_gui.services.check.citations import FORMAT_NAMES, read_claims
+from pdfvision_gui.services.check.pdf_finder import PdfFinder
+from pdfvision_gui.services.documents.document import Ocr
+from pdfvision_gui.services.documents.engine import Engine
 
 _DID_NOT_HOLD = 3
 
@@ -67,7 +67,7 @@ def _checks(
 def _write_pack(
     checks: list[Check], flags: argparse.Namespace, engine: Engine, progress: ProgressLine
 ) -> None:
-    from pdfvision_gui.core.review import Entry
+    from pdfvision_gui.core.claims.review import Entry
     from pdfvision_gui.services.pack import write_pack
 
     index = write_pack(

@@ -9,12 +9,12 @@ from pathlib import Path
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
-from pdfvision_gui.core.query import PageResult
-from pdfvision_gui.services.crops import DEFAULT_SCALE, Save, checked_place
-from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
-from pdfvision_gui.services.report import Report, compact_report
-from pdfvision_gui.services.search import search
+from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Save, checked_place
+from pdfvision_gui.services.export.report import Report, compact_report
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 from pdfvision_gui.store.files import NewFiles
 
 
@@ -56,7 +56,7 @@ class Job:
         return report
 
     def _full(self, document: Document, numbers: list[int], save: Save) -> Report:
-        from pdfvision_gui.services.full_report import Extras, full_report
+        from pdfvision_gui.services.export.full_report import Extras, full_report
 
         flags, region = self._flags, self._flags.render_region
         if region and len(numbers) > 1:
@@ -90,7 +90,7 @@ class Job:
     def _picture_hits(
         self, document: Document, results: list[PageResult], matches: Sequence[Report], save: Save
     ) -> None:
-        from pdfvision_gui.services.export import CropOptions, hits_of, picture_keys
+        from pdfvision_gui.services.export.evidence import CropOptions, hits_of, picture_keys
 
         options = CropOptions(self._scale, proofs=self._flags.render_proof, ocr=self._ocr)
         progress = self._progress.counter("pictures")

@@ -6,9 +6,9 @@ from pathlib import Path
 from pdfvision_gui.cli.parser import NO_INPUT, Parser
 from pdfvision_gui.core.errors import FileMissing, InvalidArgument, PdfVisionError
 from pdfvision_gui.mcp.root import Root
-from pdfvision_gui.services.document import Ocr
-from pdfvision_gui.services.engine import Engine
-from pdfvision_gui.services.ocr import require_ocr
+from pdfvision_gui.services.documents.document import Ocr
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.documents.ocr import require_ocr
 
 
 def run(argv: list[str]) -> int:

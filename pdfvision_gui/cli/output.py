@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from pdfvision_gui.formats.json_text import to_json
-from pdfvision_gui.services.report import Report
+from pdfvision_gui.services.export.report import Report
 
 
 def print_report(report: Report, format_name: str) -> None:
@@ -38,10 +38,10 @@ def _encoded(report: Report, format_name: str) -> str:
     if format_name == "toon":
         return _toon(report)
     if format_name == "xml":
-        from pdfvision_gui.formats.xml_report import to_xml
+        from pdfvision_gui.formats.reports.xml import to_xml
 
         return to_xml(report)
-    from pdfvision_gui.formats.markdown_report import to_markdown
+    from pdfvision_gui.formats.reports.markdown import to_markdown
 
     return to_markdown(report)
 

@@ -7,7 +7,7 @@ from pdfvision_gui.cli.output import print_report
 from pdfvision_gui.cli.parser import NO_INPUT, Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.formats.plain import one_line
-from pdfvision_gui.services.engine import Engine
+from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.pack import Verification, verify_pack
 
 _DID_NOT_HOLD = 3

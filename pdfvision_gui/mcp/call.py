@@ -13,7 +13,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from pdfvision_gui.core.errors import InvalidArgument, OcrUnavailable
 from pdfvision_gui.mcp.root import Root
-from pdfvision_gui.services.document import Ocr
+from pdfvision_gui.services.documents.document import Ocr
 
 Answer = dict[str, Any]
 

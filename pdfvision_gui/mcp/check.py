@@ -8,14 +8,14 @@ from typing import Any
 
 from pydantic import Field
 
-from pdfvision_gui.core.claims import Check, Claim
+from pdfvision_gui.core.claims.model import Check, Claim
 from pdfvision_gui.core.errors import InvalidArgument, LimitExceeded
-from pdfvision_gui.formats.checks import check_json, summary
+from pdfvision_gui.formats.reports.checks import check_json, summary
 from pdfvision_gui.mcp.call import Answer, Call, OcrSwitch, Omitted, Setting
 from pdfvision_gui.mcp.root import Root
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.citations import FORMAT_NAMES, claims_from_json
-from pdfvision_gui.services.document import Document
+from pdfvision_gui.services.check.citations import FORMAT_NAMES, claims_from_json
+from pdfvision_gui.services.documents.document import Document
 
 _MOST_CITATIONS = 100
 _MATCHES_SHOWN = 3

@@ -11,7 +11,7 @@ from pydantic import NonNegativeInt, PositiveInt, TypeAdapter
 
 from pdfvision_gui.core.errors import InvalidArgument, PdfVisionError
 from pdfvision_gui.core.version import __version__
-from pdfvision_gui.services.document import Document
+from pdfvision_gui.services.documents.document import Document
 
 
 class InvalidCursor(PdfVisionError):

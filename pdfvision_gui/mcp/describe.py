@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
-from pdfvision_gui.core.page import TextStatus
+from pdfvision_gui.core.text.page import TextStatus
 from pdfvision_gui.mcp.call import Answer, Call, FilePath, Setting
 from pdfvision_gui.mcp.pages import OCR_PROVIDER, PageText, warnings_of
 

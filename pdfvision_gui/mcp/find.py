@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from pdfvision_gui.core.limits import QUERY_LENGTH
-from pdfvision_gui.core.query import Coverage, Hit, Query
+from pdfvision_gui.core.search.query import Coverage, Hit, Query
 from pdfvision_gui.mcp.call import (
     ANSWER_BYTES,
     Answer,
@@ -29,8 +29,8 @@ from pdfvision_gui.mcp.pages import (
     warnings_of,
     within_ocr_budget,
 )
-from pdfvision_gui.services.queries import SearchOptions, build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import SearchOptions, build_queries
 
 _NEAR_MATCHES_SHOWN = 10
 _MARKDOWN_SIGNS = re.compile(r"^\s*#+ |\\?\|")

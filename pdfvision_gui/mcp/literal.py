@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from pdfvision_gui.core.context import matched_text
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.query import Hit
-from pdfvision_gui.core.reading import Piece
-from pdfvision_gui.core.regions import region_around
-from pdfvision_gui.core.text import Span
-from pdfvision_gui.formats.matches import match_json
-from pdfvision_gui.formats.page_markdown import ESCAPED
+from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.regions import region_around
+from pdfvision_gui.core.text.context import matched_text
+from pdfvision_gui.core.text.layer import Span
+from pdfvision_gui.core.text.reading import Piece
+from pdfvision_gui.formats.markdown import ESCAPED
+from pdfvision_gui.formats.reports.matches import match_json
 from pdfvision_gui.mcp.call import Answer
 from pdfvision_gui.mcp.pages import PageText
 

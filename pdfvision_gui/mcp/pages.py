@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from pdfvision_gui.core.errors import OcrFailed
-from pdfvision_gui.core.page import Notice, Page, TextStatus
-from pdfvision_gui.core.text import Source
-from pdfvision_gui.formats.page_markdown import Line, markdown_lines
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.text.page import Notice, Page, TextStatus
+from pdfvision_gui.formats.markdown import Line, markdown_lines
 from pdfvision_gui.mcp.call import Answer
-from pdfvision_gui.services.document import Document, Ocr
+from pdfvision_gui.services.documents.document import Document, Ocr
 
 OCR_PROVIDER = "tesseract"
 OCR_PAGES_PER_CALL = 10

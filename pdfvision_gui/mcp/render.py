@@ -10,7 +10,7 @@ from pdfvision_gui.core.errors import LimitExceeded
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MAX_RENDER_SCALE
 from pdfvision_gui.mcp.call import Call, FilePath, Omitted, Setting, Strict
-from pdfvision_gui.services.crops import DEFAULT_SCALE, checked_place, draw_places
+from pdfvision_gui.services.export.crops import DEFAULT_SCALE, checked_place, draw_places
 
 _LONGEST_SIDE = 4_000
 _FARTHEST = 1e9

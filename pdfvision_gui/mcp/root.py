@@ -15,9 +15,9 @@ from pdfvision_gui.core.errors import (
     PasswordRequired,
     PdfVisionError,
 )
-from pdfvision_gui.core.page import PdfFile
-from pdfvision_gui.services.document import Document
-from pdfvision_gui.services.engine import Engine
+from pdfvision_gui.core.text.page import PdfFile
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.documents.engine import Engine
 
 _OPEN_DOCUMENTS = 4
 _SEE_THE_LIST = "Call list_documents, and use a filePath from its answer."

@@ -22,7 +22,7 @@ from pdfvision_gui.mcp.listing import ListDocuments
 from pdfvision_gui.mcp.read import ReadPages
 from pdfvision_gui.mcp.render import RenderRegion
 from pdfvision_gui.mcp.root import Root
-from pdfvision_gui.services.document import Ocr
+from pdfvision_gui.services.documents.document import Ocr
 
 _TOOLS: dict[str, type[Call]] = {
     tool.name: tool

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from PIL import ImageOps, ImageStat
 
-from pdfvision_gui.core.compose import compose
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page import Notice, OcrReading
-from pdfvision_gui.core.text import Source, TextLayer
+from pdfvision_gui.core.layout.compose import compose
+from pdfvision_gui.core.text.layer import Source, TextLayer
+from pdfvision_gui.core.text.page import Notice, OcrReading
 from pdfvision_gui.ocr.page import PageReading, read_page
 from pdfvision_gui.ocr.sheet import Sheet
 from pdfvision_gui.ocr.tesseract import Layout, recognize

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from pdfvision_gui.core.compose.bidi import logical_order
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.scripts import count_right_to_left, is_unspaced
-from pdfvision_gui.core.text import Fragment, Glyph
+from pdfvision_gui.core.layout.bidi import logical_order
+from pdfvision_gui.core.text.layer import Fragment, Glyph
+from pdfvision_gui.core.text.scripts import count_right_to_left, is_unspaced
 
 SURE = 60
 """The confidence, out of 100, from which a word counts as read."""

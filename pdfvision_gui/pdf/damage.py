@@ -11,7 +11,7 @@ from enum import Enum, auto
 import pymupdf
 from pymupdf import mupdf
 
-from pdfvision_gui.core.page import Notice
+from pdfvision_gui.core.text.page import Notice
 from pdfvision_gui.pdf.view import PageView
 
 _LOSS = re.compile(

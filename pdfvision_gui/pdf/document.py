@@ -16,7 +16,7 @@ from pdfvision_gui.core.errors import (
     PasswordRequired,
     WrongPassword,
 )
-from pdfvision_gui.core.page import DocumentInfo, Notice, PdfFile
+from pdfvision_gui.core.text.page import DocumentInfo, Notice, PdfFile
 from pdfvision_gui.pdf.damage import Ending, damage_notices, file_ending, interpret
 from pdfvision_gui.pdf.view import PageView
 

@@ -1,7 +1,7 @@
 """What a page paints besides text."""
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.structure import Graphics
+from pdfvision_gui.core.layout.structure import Graphics
 from pdfvision_gui.pdf.view import PageView
 
 _IMAGES = ("fill-image", "fill-imgmask")

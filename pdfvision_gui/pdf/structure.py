@@ -11,7 +11,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.structure import Area, AreaKind, Structure
+from pdfvision_gui.core.layout.structure import Area, AreaKind, Structure
 from pdfvision_gui.pdf.graphics import read_drawings
 from pdfvision_gui.pdf.view import PageView
 

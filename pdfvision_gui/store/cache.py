@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pdfvision_gui.core.limits import CACHE_BYTES
-from pdfvision_gui.core.page import DocumentInfo
+from pdfvision_gui.core.text.page import DocumentInfo
 from pdfvision_gui.core.version import __version__
 
 T = TypeVar("T")

@@ -15,7 +15,7 @@ from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.core.version import __version__
-from pdfvision_gui.ui.library import Library, absolute, is_pdf
+from pdfvision_gui.ui.documents.library import Library, absolute, is_pdf
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
@@ -29,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
     library = start_opening(flags.paths)
     try:
-        from pdfvision_gui.ui.application import run_viewer
+        from pdfvision_gui.ui.shell.application import run_viewer
     except ImportError as error:
         library.close()
         raise SystemExit(

@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page import OcrReading, PdfFile
+from pdfvision_gui.core.text.page import OcrReading, PdfFile
 from pdfvision_gui.workers.lifeline import children_end_too
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _LONGEST_SIDE = 20_000
 def read_by_ocr(file: PdfFile, number: int, language: str) -> OcrReading:
     from pdfvision_gui.ocr.reading import read_whole
     from pdfvision_gui.pdf.document import open_document
-    from pdfvision_gui.pdf.survey import Surveyor
+    from pdfvision_gui.pdf.text.survey import Surveyor
 
     document = open_document(file)
     view = document.view(number)
@@ -47,7 +47,7 @@ def _sheet(view: PageView, region: Box, dpi: float) -> Sheet:
     from PIL import Image
 
     from pdfvision_gui.ocr.sheet import Sheet
-    from pdfvision_gui.pdf.render import draw_region
+    from pdfvision_gui.pdf.render.draw import draw_region
 
     shown = view.geometry.to_display(region)
     scale = min(

@@ -1,7 +1,7 @@
 """A picture of a page, with a measure of how much it shows."""
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page import PdfFile
+from pdfvision_gui.core.text.page import PdfFile
 
 _PAPER_TONES = 16
 
@@ -13,7 +13,7 @@ def render_measured(
     from PIL import Image
 
     from pdfvision_gui.pdf.document import open_document
-    from pdfvision_gui.pdf.render import draw_region
+    from pdfvision_gui.pdf.render.draw import draw_region
 
     view = open_document(file).view(number)
     pixmap = draw_region(view, region or view.geometry.bounds, scale)

@@ -1,7 +1,7 @@
 """Tasks that draw. Like all tasks they import `pdf` late, because the parent imports them too."""
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page import PdfFile
+from pdfvision_gui.core.text.page import PdfFile
 
 
 def render_png(
@@ -9,7 +9,7 @@ def render_png(
 ) -> bytes:
     """A crop as the page is displayed; the whole page when `region` is None."""
     from pdfvision_gui.pdf.document import open_document
-    from pdfvision_gui.pdf.render import draw_region
+    from pdfvision_gui.pdf.render.draw import draw_region
 
     view = open_document(file).view(number)
     return bytes(draw_region(view, region or view.geometry.bounds, scale, turn).tobytes("png"))
@@ -20,6 +20,6 @@ def render_rgb(
 ) -> bytes:
     """`region` as `size` pixels of three bytes each, with no padding between rows."""
     from pdfvision_gui.pdf.document import open_document
-    from pdfvision_gui.pdf.render import draw
+    from pdfvision_gui.pdf.render.draw import draw
 
     return bytes(draw(open_document(file).view(number), region, size, turn).samples)

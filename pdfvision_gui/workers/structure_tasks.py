@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pdfvision_gui.core.page import PdfFile
-from pdfvision_gui.core.structure import Graphics, Structure
+from pdfvision_gui.core.layout.structure import Graphics, Structure
+from pdfvision_gui.core.text.page import PdfFile
 
 
 def structure(file: PdfFile, number: int, angle: float) -> Structure:
@@ -23,6 +23,6 @@ def graphics(file: PdfFile, number: int) -> Graphics:
 def listings(file: PdfFile, number: int) -> dict[str, list[dict[str, Any]]]:
     """The page's `formFields`, `links` and `annotations`, as reports write them."""
     from pdfvision_gui.pdf.document import open_document
-    from pdfvision_gui.pdf.listings import read_listings
+    from pdfvision_gui.pdf.markup.listings import read_listings
 
     return read_listings(open_document(file).view(number))

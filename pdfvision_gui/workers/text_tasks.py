@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pdfvision_gui.core.page import DocumentInfo, Page, PageSurvey, PdfFile
-from pdfvision_gui.core.query import Query, may_hold_match
+from pdfvision_gui.core.search.query import Query, may_hold_match
+from pdfvision_gui.core.text.page import DocumentInfo, Page, PageSurvey, PdfFile
 
 
 def describe(file: PdfFile) -> DocumentInfo:
@@ -17,7 +17,7 @@ def read_page(
 ) -> tuple[PageSurvey, Page | None]:
     """Survey a page and, while it is interpreted anyway, read it in full if it may hold a match."""
     from pdfvision_gui.pdf.document import open_document
-    from pdfvision_gui.pdf.extract import PageReader
+    from pdfvision_gui.pdf.text.extract import PageReader
 
     reader = PageReader(open_document(file), number)
     page = reader.read() if may_hold_match(reader.survey, only_for) else None

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from pdfvision_gui.core.query import may_hold_match
 from pdfvision_gui.core.resources import resource_path
+from pdfvision_gui.core.search.query import may_hold_match
 from pdfvision_gui.mcp.find import FindInDocument
 from pdfvision_gui.mcp.pages import PageText
 from tests.agent.documents import HEADING, table

@@ -4,7 +4,7 @@ import shutil
 import pymupdf
 import pytest
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.services.check import Checker
 
 

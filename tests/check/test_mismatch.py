@@ -6,11 +6,11 @@ import pymupdf
 import pytest
 from PIL import ImageFilter
 
-from pdfvision_gui.core.claims import Claim, Status
+from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.errors import OcrUnavailable
-from pdfvision_gui.core.text import Hidden
+from pdfvision_gui.core.text.layer import Hidden
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.document import Ocr
+from pdfvision_gui.services.documents.document import Ocr
 from tests.scans import picture_of, saved, scanned, typeset
 
 SHOWN = "The fine of 30 million is not due until 1895."
@@ -116,7 +116,7 @@ def test_without_tesseract_the_doubt_is_stated(checked, tmp_path, monkeypatch):
     def missing(language):
         raise OcrUnavailable("Tesseract is not installed.")
 
-    monkeypatch.setattr("pdfvision_gui.services.ocr.require_ocr", missing)
+    monkeypatch.setattr("pdfvision_gui.services.documents.ocr.require_ocr", missing)
 
     check = checked(with_lying_font(tmp_path, {"3": "7"}), "The fine of 70 million")
 

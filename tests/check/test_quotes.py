@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pdfvision_gui.core.claims import Claim, Status
+from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.services.check import Checker
 
 TRUE, REWORDED, MATERIAL = "true", "reworded", "material"

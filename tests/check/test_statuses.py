@@ -4,12 +4,12 @@ from concurrent.futures import Future
 import pymupdf
 import pytest
 
-from pdfvision_gui.core.claims import Claim, Status
+from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.text import Hidden
+from pdfvision_gui.core.text.layer import Hidden
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.document import Ocr
+from pdfvision_gui.services.documents.document import Ocr
 from tests.pdfs import column, raw_pdf, text_pdf
 from tests.scans import PROSE, picture_of, png, typeset
 

@@ -4,11 +4,11 @@ import json
 import openpyxl
 import pytest
 
-from pdfvision_gui.core.claims import Claim, InvalidClaim
+from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.errors import FileMissing, LimitExceeded, NotAFile
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.services import citations
-from pdfvision_gui.services.citations import claims_from_json, read_claims
+from pdfvision_gui.services.check import citations
+from pdfvision_gui.services.check.citations import claims_from_json, read_claims
 
 CSV = (
     "id,file,page,quote,figure,claim\n"

@@ -7,10 +7,10 @@ import pymupdf
 import pytest
 from PIL import Image, ImageChops
 
-from pdfvision_gui.core.claims import Claim, InvalidClaim
+from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.citations import claims_from_json
+from pdfvision_gui.services.check.citations import claims_from_json
 from tests.pdfs import raw_pdf
 
 WORDS = "Notice is due within 30 days"

@@ -4,9 +4,9 @@ from unicodedata import normalize
 
 import pytest
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.errors import FileMissing
-from pdfvision_gui.services.pdf_finder import PdfFinder
+from pdfvision_gui.services.check.pdf_finder import PdfFinder
 
 
 @pytest.fixture

@@ -111,7 +111,7 @@ def test_a_compact_search_loads_no_heavy_library(memo):
     words = [memo, "--search", "net", "--matches-only", "--json"]
     done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
     heavy = {"pymupdf", "PySide6", "PIL", "numpy", "regex", "rapidfuzz", "toon_format"}
-    assert "pdfvision_gui.services.search" in done.stderr.split()
+    assert "pdfvision_gui.services.search.pages" in done.stderr.split()
     assert heavy.isdisjoint(done.stderr.split())
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pdfvision_gui.formats import markdown
-from pdfvision_gui.formats.markdown_report import to_markdown
-from pdfvision_gui.formats.xml_report import to_xml
+from pdfvision_gui.formats.markdown import escaping as markdown
+from pdfvision_gui.formats.reports.markdown import to_markdown
+from pdfvision_gui.formats.reports.xml import to_xml
 from tests.pdfs import text_pdf
 
 PROVENANCE = {"sha256": "0", "coverageComplete": True, "pagesNeedingOcr": []}

@@ -11,10 +11,10 @@ from PIL import Image
 
 from pdfvision_gui.core.errors import WriteFailed
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.services.clipboard import citation_text, crop_command
-from pdfvision_gui.services.export import CropOptions, export_evidence, hits_of
-from pdfvision_gui.services.queries import build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.export.clipboard import citation_text, crop_command
+from pdfvision_gui.services.export.evidence import CropOptions, export_evidence, hits_of
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.store.files import staged_folder
 from tests.pdfs import raw_pdf
 

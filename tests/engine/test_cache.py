@@ -7,9 +7,9 @@ import pymupdf
 import pytest
 
 from pdfvision_gui.core.errors import FileChanged
-from pdfvision_gui.services.engine import Engine
-from pdfvision_gui.services.queries import build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.store.cache import TextCache, clear_cache
 from tests.engine.tasks import crash_on_page_two
 from tests.pdfs import text_pdf

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pdfvision_gui.core.errors import FileUnreadable
-from pdfvision_gui.services.folder import find_pdfs
+from pdfvision_gui.services.documents.folder import find_pdfs
 
 
 def make(folder, *names):

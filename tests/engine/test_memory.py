@@ -7,11 +7,11 @@ import psutil
 import pytest
 
 from pdfvision_gui.core.limits import WORKER_BYTES
-from pdfvision_gui.core.page import Page
-from pdfvision_gui.services.engine import Engine
-from pdfvision_gui.services.memory import Allowance, Shelf
-from pdfvision_gui.services.queries import build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.core.text.page import Page
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.documents.memory import Allowance, Shelf
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.workers.pool import WorkerPool
 from tests.engine.tasks import eventually, grow
 from tests.pdfs import text_pdf
@@ -47,7 +47,7 @@ def test_shelves_share_one_allowance_and_keep_what_was_used_last():
 def test_open_documents_together_hold_few_pages_and_read_none_twice(
     long_pdf, monkeypatch, use_cache
 ):
-    monkeypatch.setattr("pdfvision_gui.services.engine.PAGES_IN_MEMORY", 10)
+    monkeypatch.setattr("pdfvision_gui.services.documents.engine.PAGES_IN_MEMORY", 10)
     before = pages_in_memory()
     with Engine(use_cache=use_cache, workers=1) as engine:
         documents = [engine.open(long_pdf) for _ in range(3)]
@@ -59,8 +59,8 @@ def test_open_documents_together_hold_few_pages_and_read_none_twice(
 
 
 def test_a_document_longer_than_all_memory_is_still_searched_whole(long_pdf, monkeypatch):
-    monkeypatch.setattr("pdfvision_gui.services.engine.PAGES_IN_MEMORY", 40)
-    monkeypatch.setattr("pdfvision_gui.services.engine.UNCACHED_BYTES", 1_000)
+    monkeypatch.setattr("pdfvision_gui.services.documents.engine.PAGES_IN_MEMORY", 40)
+    monkeypatch.setattr("pdfvision_gui.services.documents.engine.UNCACHED_BYTES", 1_000)
     with Engine(use_cache=False, workers=1) as engine:
         document = engine.open(long_pdf)
 

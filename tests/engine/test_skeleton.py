@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pdfvision_gui.core.skeleton import may_contain, may_run_on, page_skeleton, skeleton
+from pdfvision_gui.core.text.skeleton import may_contain, may_run_on, page_skeleton, skeleton
 
 LINES = st.lists(st.text("abc1", min_size=1, max_size=5), min_size=1, max_size=6)
 

@@ -16,10 +16,10 @@ from pdfvision_gui.core.errors import (
     PageTimedOut,
     PdfVisionError,
 )
-from pdfvision_gui.core.query import Coverage
-from pdfvision_gui.services.engine import Engine
-from pdfvision_gui.services.queries import build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.core.search.query import Coverage
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.workers import process, text_tasks
 from pdfvision_gui.workers.process import WorkerProcess
 from tests.engine.tasks import crash_on_page_two, eventually, fail_in_ocr

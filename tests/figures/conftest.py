@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from pdfvision_gui.core.figures.query import FigureQuery
-from pdfvision_gui.services.search import search
+from pdfvision_gui.core.facts.query import FigureQuery
+from pdfvision_gui.services.search.pages import search
 from tests.figures.sketches import sketched_pdf
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pdfvision_gui.core.errors import InvalidQuery
-from pdfvision_gui.core.figures.query import FigureQuery, is_figure
+from pdfvision_gui.core.facts.query import FigureQuery, is_figure
 
 AMOUNTS = [999, 1_000, 1_005, 1_577, 1_995, 9_949, 9_950, 9_995, 32_765, 99_999, 100_049, 765]
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pdfvision_gui.services.proof import render_proof
+from pdfvision_gui.services.export.proof import render_proof
 
 REPORT = "3m-10k-2018"
 

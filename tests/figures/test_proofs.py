@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 
 from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.services.proof import render_proof, render_region_proof
+from pdfvision_gui.services.export.proof import render_proof, render_region_proof
 from tests.figures.statements import CASH_FLOWS, STATEMENTS
 
 MARK = (214, 39, 40)

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from pdfvision_gui.core.figures.query import FigureQuery
-from pdfvision_gui.core.reading import Reading
-from pdfvision_gui.core.text import Source
-from pdfvision_gui.services.document import Ocr
-from pdfvision_gui.services.proof import render_proof
+from pdfvision_gui.core.facts.query import FigureQuery
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.text.reading import Reading
+from pdfvision_gui.services.documents.document import Ocr
+from pdfvision_gui.services.export.proof import render_proof
 from tests.figures.sketches import scanned
 from tests.figures.statements import CASH_FLOWS
 

@@ -1,9 +1,9 @@
 import pytest
 
-from pdfvision_gui.services.document import Ocr
-from pdfvision_gui.services.ocr import ocr_languages
-from pdfvision_gui.services.queries import build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.documents.document import Ocr
+from pdfvision_gui.services.documents.ocr import ocr_languages
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import build_queries
 from tests.scans import saved
 
 

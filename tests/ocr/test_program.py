@@ -7,11 +7,11 @@ import pytest
 
 from pdfvision_gui.core.errors import InvalidArgument, OcrUnavailable
 from pdfvision_gui.ocr import program
-from pdfvision_gui.services.document import Ocr
-from pdfvision_gui.services.engine import Engine
-from pdfvision_gui.services.ocr import ocr_languages, require_ocr
-from pdfvision_gui.services.queries import build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.documents.document import Ocr
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.documents.ocr import ocr_languages, require_ocr
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import build_queries
 from tests.scans import picture_of, saved, scanned, typeset
 
 needs_tesseract = pytest.mark.skipif(not ocr_languages(), reason="Tesseract is not installed")

@@ -4,13 +4,13 @@ import hashlib
 import json
 from dataclasses import replace
 
-from pdfvision_gui.core.claims import Claim
-from pdfvision_gui.core.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.model import Claim
+from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.review import Entry, Verdict
 from pdfvision_gui.services.check import Checker
+from pdfvision_gui.services.check.pdf_finder import PdfFinder
 from pdfvision_gui.services.pack import write_pack
-from pdfvision_gui.services.pdf_finder import PdfFinder
 from tests.pdfs import text_pdf
 
 SALES = "Net sales rose to $3,865 million in the year."

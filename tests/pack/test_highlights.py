@@ -2,7 +2,7 @@ import pymupdf
 import pytest
 from PIL import Image, ImageChops
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.services.pack import verify_pack
 from tests.pack.packs import checked, sha256_of, written
 from tests.pdfs import raw_pdf, text_pdf

@@ -6,11 +6,11 @@ import openpyxl
 import pymupdf
 import pytest
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.model import Claim
+from pdfvision_gui.core.claims.review import Verdict
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.review import Verdict
 from pdfvision_gui.formats.pack.wording import status_caption
-from pdfvision_gui.services.citations import read_claims
+from pdfvision_gui.services.check.citations import read_claims
 from pdfvision_gui.services.pack import read_pack
 from tests.pack.packs import SALES, checked, written
 from tests.pdfs import text_pdf

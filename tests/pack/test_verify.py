@@ -8,7 +8,7 @@ import pymupdf
 import pytest
 from PIL import Image, ImageChops
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.services.pack import verify_pack
 from pdfvision_gui.services.pack.likeness import difference
 from tests.pack.packs import SALES, checked, manifest_of, memo_pdf, reseal, sha256_of, written

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 from PIL import Image
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.errors import FileChanged, WriteFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.resources import resource_path

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdfvision_gui.core.claims import Claim, Status
-from pdfvision_gui.core.review import Entry, Verdict
+from pdfvision_gui.core.claims.model import Claim, Status
+from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.services.review.keeper import Keeper
 from pdfvision_gui.store.casebook.book import Casebook
@@ -160,8 +160,8 @@ def test_a_verdict_brings_back_a_claim_that_another_window_removed(book, other):
 
 _WRITER = """
 import itertools
-from pdfvision_gui.core.claims import Claim
-from pdfvision_gui.core.review import Entry
+from pdfvision_gui.core.claims.model import Claim
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.services.review.keeper import Keeper
 from pdfvision_gui.store.casebook.history import Action
 

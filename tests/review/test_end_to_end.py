@@ -7,7 +7,7 @@ from pathlib import Path
 
 import openpyxl
 
-from pdfvision_gui.core.review import Verdict
+from pdfvision_gui.core.claims.review import Verdict
 from tests.review.filings import CLAIMS, claims_file
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -8,8 +8,8 @@ import threading
 import pymupdf
 import pytest
 
-from pdfvision_gui.core.review import Verdict
-from pdfvision_gui.services.ocr import ocr_languages
+from pdfvision_gui.core.claims.review import Verdict
+from pdfvision_gui.services.documents.ocr import ocr_languages
 from pdfvision_gui.services.review import checking
 from pdfvision_gui.ui.review.picture import Picture
 from tests.pdfs import text_pdf

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from pdfvision_gui.core.claims import Claim, Status
-from pdfvision_gui.core.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.model import Claim, Status
+from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.review import Entry, Verdict
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.services.review.checking import check_entries
 from pdfvision_gui.services.review.keeper import Keeper

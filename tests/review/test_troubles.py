@@ -8,7 +8,7 @@ from contextlib import closing
 import pymupdf
 import pytest
 
-from pdfvision_gui.core.review import Verdict
+from pdfvision_gui.core.claims.review import Verdict
 from pdfvision_gui.services.review.keeper import Keeper
 from tests.review.filings import CLAIMS, SALES, claims_file, filing
 

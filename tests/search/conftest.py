@@ -1,7 +1,7 @@
 import pytest
 
-from pdfvision_gui.services.queries import SearchOptions, build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import SearchOptions, build_queries
 from tests.pdfs import raw_pdf, text_pdf
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from pdfvision_gui.core.errors import InvalidQuery
-from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 from tests.pdfs import column
 
 LEFT = [
@@ -182,7 +182,7 @@ def test_an_invalid_or_huge_pattern_is_refused_with_a_remedy(pattern):
 
 
 def test_a_runaway_pattern_leaves_the_page_unsearched(engine, pdf, monkeypatch):
-    monkeypatch.setattr("pdfvision_gui.core.regex_query.REGEX_SECONDS_PER_PAGE", 0.01)
+    monkeypatch.setattr("pdfvision_gui.core.search.regex.REGEX_SECONDS_PER_PAGE", 0.01)
     queries = build_queries([r"(a|aa)+$"], SearchOptions(Mode.REGEX))
 
     [page] = search(engine.open(pdf([(20, 100, "a" * 80 + "!")])), queries)
@@ -192,7 +192,7 @@ def test_a_runaway_pattern_leaves_the_page_unsearched(engine, pdf, monkeypatch):
 
 
 def test_a_capped_list_of_matches_is_not_called_complete(engine, pdf, monkeypatch):
-    monkeypatch.setattr("pdfvision_gui.core.matching.MATCHES_PER_PAGE", 3)
+    monkeypatch.setattr("pdfvision_gui.core.search.matching.MATCHES_PER_PAGE", 3)
 
     [page] = search(engine.open(pdf(column(72, 100, LEFT))), build_queries(["e"]))
 

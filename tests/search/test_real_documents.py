@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from pdfvision_gui.services.document import Ocr
-from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.documents.document import Ocr
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 
 PROSE = [
     "3m-10k-2018",

@@ -69,8 +69,8 @@ def test_a_region_stays_on_the_page(find, pdf):
 def test_the_crop_of_a_hits_box_shows_all_its_ink_and_no_other(
     engine, tmp_path_factory, rotation, unit, crop, turn, place
 ):
-    from pdfvision_gui.services.queries import build_queries
-    from pdfvision_gui.services.search import search
+    from pdfvision_gui.services.search.pages import search
+    from pdfvision_gui.services.search.queries import build_queries
 
     path = raw_pdf(
         tmp_path_factory.mktemp("turned") / "page.pdf",

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pdfvision_gui.core.compose import compose
-from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.geometry import PageGeometry
-from pdfvision_gui.core.literal_query import LiteralQuery
-from pdfvision_gui.core.matching import page_hits
-from pdfvision_gui.core.page import Page, PageSurvey, TextStatus
-from pdfvision_gui.core.skeleton import may_contain, needle, skeleton
-from pdfvision_gui.core.text import Fragment, Source
+from pdfvision_gui.core.layout.compose import compose
+from pdfvision_gui.core.search.literal import LiteralQuery
+from pdfvision_gui.core.search.matching import page_hits
+from pdfvision_gui.core.text.folding import fold
+from pdfvision_gui.core.text.layer import Fragment, Source
+from pdfvision_gui.core.text.page import Page, PageSurvey, TextStatus
+from pdfvision_gui.core.text.skeleton import may_contain, needle, skeleton
 
 
 def line(text, left=100, top=100):

@@ -1,7 +1,7 @@
 import pymupdf
 import pytest
 
-from pdfvision_gui.core.text import Hidden, Source
+from pdfvision_gui.core.text.layer import Hidden, Source
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
-from pdfvision_gui.services.queries import build_queries
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import build_queries
 
 
 @pytest.fixture

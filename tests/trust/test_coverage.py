@@ -3,8 +3,8 @@ import json
 import pytest
 from PIL import Image
 
-from pdfvision_gui.core.page import TextStatus
-from pdfvision_gui.core.query import Coverage
+from pdfvision_gui.core.search.query import Coverage
+from pdfvision_gui.core.text.page import TextStatus
 from tests.pdfs import private_use, raw_pdf, with_unicode_map
 from tests.scans import PROSE, outlined, picture_of, png, saved, scanned, typeset
 

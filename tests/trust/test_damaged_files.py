@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from pdfvision_gui.core.errors import FileChanged, MalformedPdf, PasswordRequired, WrongPassword
-from pdfvision_gui.core.page import TextStatus
-from pdfvision_gui.core.query import Coverage
+from pdfvision_gui.core.search.query import Coverage
+from pdfvision_gui.core.text.page import TextStatus
 from tests.pdfs import raw_pdf, text_pdf
 from tests.scans import png
 

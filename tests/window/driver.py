@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.ui.main_window import MainWindow
 from pdfvision_gui.ui.search.session import State
+from pdfvision_gui.ui.shell.main_window import MainWindow
 
 PATIENCE_MILLISECONDS = 60_000
 

@@ -1,7 +1,7 @@
 import pymupdf
 from PySide6.QtWidgets import QLabel, QListWidget
 
-from pdfvision_gui.core.text import Source
+from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.ui.canvas.marks import Style
 from tests.pdfs import column, text_pdf
 

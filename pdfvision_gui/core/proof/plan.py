@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pdfvision_gui.core.earlier import Earlier
-from pdfvision_gui.core.figures.printed import on_page
+from pdfvision_gui.core.facts.printed import on_page
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page import Page
 from pdfvision_gui.core.proof.sentences import across_turn, rows_of, sentence_around
-from pdfvision_gui.core.regions import region_around
-from pdfvision_gui.core.scripts import is_unspaced
+from pdfvision_gui.core.search.regions import region_around
 from pdfvision_gui.core.tables.labels import group_around, overflow_of
 from pdfvision_gui.core.tables.setting import PageSettings, Passage
-from pdfvision_gui.core.text import Row, Source, Span, TextLayer
+from pdfvision_gui.core.text.earlier import Earlier
+from pdfvision_gui.core.text.layer import Row, Source, Span, TextLayer
+from pdfvision_gui.core.text.page import Page
+from pdfvision_gui.core.text.scripts import is_unspaced
 
 _PRINTED = (Source.NATIVE, Source.OCR)
 _WIDEST_BLANK = 3

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from pdfvision_gui.core.flow import Block, blocks_of, page_turns, resumptions
-from pdfvision_gui.core.text import Row, Span, TextLayer
+from pdfvision_gui.core.text.flow import Block, blocks_of, page_turns, resumptions
+from pdfvision_gui.core.text.layer import Row, Span, TextLayer
 
 _FARTHEST = 1_500
 _STOP = re.compile(r"[.!?][\"'”’)\]]*\d{0,2}\s+(?![a-z\s])|[。！？]")

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.quotes.tokens import Kind, Token
-from pdfvision_gui.core.text import BARRIER, Span
+from pdfvision_gui.core.text.layer import BARRIER, Span
 
 SENTENCE_ENDS = frozenset(".!?。")
 _SHORT = 16

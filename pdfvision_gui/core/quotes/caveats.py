@@ -13,7 +13,7 @@ from pdfvision_gui.core.quotes import vocabulary as words
 from pdfvision_gui.core.quotes.alignment import SENTENCE_ENDS
 from pdfvision_gui.core.quotes.material import is_currency, is_numeric, negates
 from pdfvision_gui.core.quotes.tokens import Token
-from pdfvision_gui.core.text import BARRIER, CELL_GAP
+from pdfvision_gui.core.text.layer import BARRIER, CELL_GAP
 
 _CLAUSE_ENDS = SENTENCE_ENDS | {",", ";", ":", "(", ")", BARRIER}
 _REACH = 6

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pdfvision_gui.core.quotes import vocabulary as words
 from pdfvision_gui.core.quotes.material import is_currency, is_numeric
 from pdfvision_gui.core.quotes.tokens import Kind, Token
-from pdfvision_gui.core.text import CELL_GAP, WRAP
+from pdfvision_gui.core.text.layer import CELL_GAP, WRAP
 
 _SHORTEST_STATEMENT = 3
 _LONGEST_AMOUNT = 4

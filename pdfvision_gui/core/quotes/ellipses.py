@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from pdfvision_gui.core.figures.numerals import Style
+from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.quotes import vocabulary as words
 from pdfvision_gui.core.quotes.alignment import SENTENCE_ENDS
 from pdfvision_gui.core.quotes.caveats import is_bound
@@ -15,7 +15,7 @@ from pdfvision_gui.core.quotes.material import Matter, is_numeric, matter, negat
 from pdfvision_gui.core.quotes.passage import Part, Passage, written
 from pdfvision_gui.core.quotes.pasted import stretches
 from pdfvision_gui.core.quotes.tokens import Token
-from pdfvision_gui.core.text import BARRIER, Span
+from pdfvision_gui.core.text.layer import BARRIER, Span
 
 _LINKS = frozenset(("be", "have", "been", "also", "then", "still", "thereafter"))
 """These may stand between a modal and its verb."""

@@ -10,12 +10,12 @@ from itertools import accumulate
 
 from rapidfuzz import fuzz
 
-from pdfvision_gui.core.figures.numerals import Style
-from pdfvision_gui.core.figures.plain import raised_marks
-from pdfvision_gui.core.folding import Folded, fold
+from pdfvision_gui.core.numbers.numerals import Style
+from pdfvision_gui.core.numbers.plain import raised_marks
 from pdfvision_gui.core.quotes.tokens import Token, tokenize
-from pdfvision_gui.core.reading import Piece, Reading
-from pdfvision_gui.core.text import JOINT, Hidden, Source, Span
+from pdfvision_gui.core.text.folding import Folded, fold
+from pdfvision_gui.core.text.layer import JOINT, Hidden, Source, Span
+from pdfvision_gui.core.text.reading import Piece, Reading
 
 _RUN = re.compile(r"([^\W_]+)")
 SUPERSCRIPTS = dict(zip("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾", strict=True))

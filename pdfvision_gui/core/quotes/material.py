@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import pairwise, product
 
-from pdfvision_gui.core.figures.numerals import Numeral, Style
+from pdfvision_gui.core.numbers.numerals import Numeral, Style
 from pdfvision_gui.core.quotes import vocabulary as words
 from pdfvision_gui.core.quotes.tokens import Kind, Token
 

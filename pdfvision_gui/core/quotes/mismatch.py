@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from pdfvision_gui.core.figures.numerals import Style
-from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.quotes.haystack import letters_of
 from pdfvision_gui.core.quotes.material import matter
 from pdfvision_gui.core.quotes.tokens import tokenize
-from pdfvision_gui.core.text import Row, Span, TextLayer
+from pdfvision_gui.core.text.folding import fold
+from pdfvision_gui.core.text.layer import Row, Span, TextLayer
 
 _SURE, _LEGIBLE = 0.88, 0.5
 _SHORTEST_WORD = 3

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import accumulate, filterfalse, islice
 from operator import sub
 
-from pdfvision_gui.core import skeleton
 from pdfvision_gui.core.quotes.tokens import Kind, Token
-from pdfvision_gui.core.scripts import UNSPACED
+from pdfvision_gui.core.text import skeleton
+from pdfvision_gui.core.text.scripts import UNSPACED
 
 _CHUNK = 6
 _UNSPACED_CHUNK = 2

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import regex
 
-from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.quotes.vocabulary import CASED_UNIT, MEANS_MORE_ALONE
-from pdfvision_gui.core.scripts import RIGHT_TO_LEFT, UNSPACED
-from pdfvision_gui.core.text import BARRIER, JOINT, SOFT_HYPHEN, WRAP
+from pdfvision_gui.core.text.folding import fold
+from pdfvision_gui.core.text.layer import BARRIER, JOINT, SOFT_HYPHEN, WRAP
+from pdfvision_gui.core.text.scripts import RIGHT_TO_LEFT, UNSPACED
 
 _DASH = "[-‐‑‒–—―−﹘﹣－־⁃]"
 _HYPHEN = f"[-‐‑־{SOFT_HYPHEN}]"

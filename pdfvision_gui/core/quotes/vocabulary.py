@@ -2,7 +2,7 @@
 
 import re
 
-from pdfvision_gui.core.figures.vocabulary import (
+from pdfvision_gui.core.numbers.vocabulary import (
     CURRENCY_NAMES,
     CURRENCY_SIGNS,
     MEASURE_WORDS,

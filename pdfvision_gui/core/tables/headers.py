@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pdfvision_gui.core.figures.declarations import is_unit_line
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.numbers.declarations import is_unit_line
 from pdfvision_gui.core.tables.sheet import Line, Phrase, joined
 from pdfvision_gui.core.tables.table import Table
 

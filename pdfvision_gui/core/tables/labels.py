@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pdfvision_gui.core.scripts import is_unspaced
 from pdfvision_gui.core.tables.sheet import Line, Phrase, joined
 from pdfvision_gui.core.tables.table import Table
+from pdfvision_gui.core.text.scripts import is_unspaced
 
 _MOST_WRAPS = 4
 _LARGEST_GROUP = 6

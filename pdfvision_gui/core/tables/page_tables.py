@@ -11,7 +11,7 @@ from pdfvision_gui.core.tables.headers import Header, column_headers
 from pdfvision_gui.core.tables.labels import Label, row_label, sections_of
 from pdfvision_gui.core.tables.sheet import Line, Sheet
 from pdfvision_gui.core.tables.table import Table, table_around
-from pdfvision_gui.core.text import Row, TextLayer
+from pdfvision_gui.core.text.layer import Row, TextLayer
 
 _WRAP_REACH = (0, 1, -1, 2, -2, 3)
 _SAYS_LITTLE = re.compile(r"(?i)\W*(?:basic|diluted|high|low|total|subtotal|other|net)\W*")

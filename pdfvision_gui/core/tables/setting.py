@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from pdfvision_gui.core.earlier import Earlier
-from pdfvision_gui.core.figures.declarations import Declaration, declaration_in, is_unit_line
-from pdfvision_gui.core.flow import is_prose
+from pdfvision_gui.core.numbers.declarations import Declaration, declaration_in, is_unit_line
 from pdfvision_gui.core.tables.headers import Header, stub_text
 from pdfvision_gui.core.tables.page_tables import PageTables
 from pdfvision_gui.core.tables.sheet import Line, joined
 from pdfvision_gui.core.tables.table import Table
-from pdfvision_gui.core.text import Row, Source, Span, TextLayer
+from pdfvision_gui.core.text.earlier import Earlier
+from pdfvision_gui.core.text.flow import is_prose
+from pdfvision_gui.core.text.layer import Row, Source, Span, TextLayer
 
 _MOST_PAGES_BACK = 30
 _HEAD_OF_PAGE = 8

@@ -10,14 +10,14 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from pdfvision_gui.core.figures.amounts import Amount, Sign, find_amounts
-from pdfvision_gui.core.figures.declarations import is_unit_line
-from pdfvision_gui.core.figures.numerals import Style
-from pdfvision_gui.core.figures.plain import PlainText
-from pdfvision_gui.core.flow import is_prose
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.scripts import is_right_to_left, is_unspaced
-from pdfvision_gui.core.text import Cell, Row, Source, Span, TextLayer
+from pdfvision_gui.core.numbers.amounts import Amount, Sign, find_amounts
+from pdfvision_gui.core.numbers.declarations import is_unit_line
+from pdfvision_gui.core.numbers.numerals import Style
+from pdfvision_gui.core.numbers.plain import PlainText
+from pdfvision_gui.core.text.flow import is_prose
+from pdfvision_gui.core.text.layer import Cell, Row, Source, Span, TextLayer
+from pdfvision_gui.core.text.scripts import is_right_to_left, is_unspaced
 
 _LEADER = re.compile(r"(?: ?[.·…_\ufffd]){3,}|(?: ?\.){2}$")
 _BESIDE_VALUES = re.compile(r"(?:[\W_]|\([a-z]\)|\b(?:(?:[Uu]p )?to|[a-z]|[ERP])\b)*")

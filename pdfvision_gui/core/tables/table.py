@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, takewhile
 
-from pdfvision_gui.core.figures.declarations import declaration_in, is_unit_line
-from pdfvision_gui.core.flow import is_prose
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.numbers.declarations import declaration_in, is_unit_line
 from pdfvision_gui.core.tables.sheet import Line, Phrase, Sheet, Value
+from pdfvision_gui.core.text.flow import is_prose
 
 _WIDEST_GAP = 4.5
 _WIDEST_HEADER_GAP = 1.6

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pdfvision_gui.core.claims import Claim, InvalidClaim
-from pdfvision_gui.core.text import SOFT_HYPHEN
+from pdfvision_gui.core.claims.model import Claim, InvalidClaim
+from pdfvision_gui.core.text.layer import SOFT_HYPHEN
 from pdfvision_gui.formats.citations import values
 from pdfvision_gui.formats.citations.values import Json, objects, text
 

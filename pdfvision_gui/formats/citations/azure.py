@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pdfvision_gui.core.claims import Claim, ForeignRegion, Frame
+from pdfvision_gui.core.claims.model import Claim, ForeignRegion, Frame
 from pdfvision_gui.formats.citations import values
 from pdfvision_gui.formats.citations.values import Json, objects, text
 

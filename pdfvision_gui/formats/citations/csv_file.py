@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.formats.citations import table
 from pdfvision_gui.formats.citations.table import Row
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Protocol, Self
 
-from pdfvision_gui.core.claims import Claim, InvalidClaim
+from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.formats.citations import (
     anthropic,
     azure,

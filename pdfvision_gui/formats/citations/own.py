@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from pdfvision_gui.core.claims import Claim, InvalidClaim
+from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.page_ranges import parse_ranges

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pdfvision_gui.core.claims import Claim, InvalidClaim
+from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.formats.citations import values
 from pdfvision_gui.formats.citations.values import Json, dig, objects, read_or_flag, text

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pdfvision_gui.core.claims import Claim, ForeignRegion, Frame
+from pdfvision_gui.core.claims.model import Claim, ForeignRegion, Frame
 from pdfvision_gui.formats.citations import values
 from pdfvision_gui.formats.citations.values import Json, dig, objects, text
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from pdfvision_gui.core.claims import Claim, ForeignRegion, Frame, InvalidClaim
+from pdfvision_gui.core.claims.model import Claim, ForeignRegion, Frame, InvalidClaim
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 

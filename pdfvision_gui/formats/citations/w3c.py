@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
-from pdfvision_gui.core.claims import Claim, ForeignRegion, Frame, InvalidClaim
+from pdfvision_gui.core.claims.model import Claim, ForeignRegion, Frame, InvalidClaim
 from pdfvision_gui.formats.citations import values
 from pdfvision_gui.formats.citations.values import Json, dig, objects, text
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import openpyxl
 
-from pdfvision_gui.core.claims import Claim, InvalidClaim
+from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.formats.citations import table
 from pdfvision_gui.formats.citations.table import Row
 

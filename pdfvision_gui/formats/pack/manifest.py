@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple, TypeVar
 
+from pdfvision_gui.core.claims.evidence import without_none
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.evidence import without_none
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.proof.plan import Strip
-from pdfvision_gui.core.review import Entry
 from pdfvision_gui.formats.json_text import to_json
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, tostring
 
-from pdfvision_gui.core.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.resources import resource_path
-from pdfvision_gui.core.review import Entry
 from pdfvision_gui.formats.pack import wording
 from pdfvision_gui.formats.pack.manifest import (
     MANIFEST,

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from pdfvision_gui.core.claims import Claim, Status
-from pdfvision_gui.core.evidence import Evidence, Origin
-from pdfvision_gui.core.review import Entry
+from pdfvision_gui.core.claims.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.model import Claim, Status
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.formats.pack.manifest import file_name
 
 NOT_REVIEWED = "Not reviewed"

@@ -13,7 +13,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.units import pixels_to_points
 from openpyxl.worksheet.worksheet import Worksheet
 
-from pdfvision_gui.core.review import Entry
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.formats.pack import wording
 from pdfvision_gui.formats.pack.manifest import WORKBOOK, Manifest, Picture
 from pdfvision_gui.formats.plain import printable

@@ -8,18 +8,18 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-from pdfvision_gui.core.claims import Check, Claim, InvalidClaim, Status
+from pdfvision_gui.core.claims.model import Check, Claim, InvalidClaim, Status
 from pdfvision_gui.core.errors import InvalidQuery, OcrUnavailable, PdfVisionError
 from pdfvision_gui.core.limits import QUERY_LENGTH
-from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.quotes.query import QuoteQuery
+from pdfvision_gui.core.search.query import Hit
 from pdfvision_gui.services.check.judge import Judge
 from pdfvision_gui.services.check.place import Place
 from pdfvision_gui.services.check.searcher import Cancelled, Searcher, Settles
 from pdfvision_gui.services.check.statuses import WHY_HIDDEN, Outcome
 from pdfvision_gui.services.check.witness import Witness
-from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 
 _BATCH = 200
 _WORST_FIRST = (
@@ -59,7 +59,7 @@ class Checker:
     ) -> Iterator[Check]:
         """A check for each claim in turn, until `cancel` is set. Only `OcrUnavailable` ends it."""
         if self._ocr:
-            from pdfvision_gui.services.ocr import require_ocr
+            from pdfvision_gui.services.documents.ocr import require_ocr
 
             require_ocr(self._ocr.language)
         remaining = iter(claims)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterator
 
-from pdfvision_gui.core.matching import page_hits
-from pdfvision_gui.core.page import Page
-from pdfvision_gui.core.query import Hit, Query
-from pdfvision_gui.core.text import WRAP, Cell, Row, Source, Span, TextLayer
+from pdfvision_gui.core.search.matching import page_hits
+from pdfvision_gui.core.search.query import Hit, Query
+from pdfvision_gui.core.text.layer import WRAP, Cell, Row, Source, Span, TextLayer
+from pdfvision_gui.core.text.page import Page
 
 
 def labelled_values(page: Page, query: Query) -> Iterator[Hit]:

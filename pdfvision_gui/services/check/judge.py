@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pdfvision_gui.core.claims import Claim, Status
-from pdfvision_gui.core.query import Hit
+from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.quotes.detail import QuoteDetail
 from pdfvision_gui.core.quotes.haystack import letters_of
-from pdfvision_gui.core.text import Hidden, Source
+from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.text.layer import Hidden, Source
 from pdfvision_gui.services.check.place import Place
 from pdfvision_gui.services.check.ranking import is_match
 from pdfvision_gui.services.check.searcher import Searcher

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from pdfvision_gui.core.query import Found, Query
-from pdfvision_gui.core.reading import Reading
-from pdfvision_gui.core.text import Source
+from pdfvision_gui.core.search.query import Found, Query
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.text.reading import Reading
 
 
 class Narrowed(NamedTuple):

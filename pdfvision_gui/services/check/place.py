@@ -6,15 +6,15 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from pdfvision_gui.core.figures.numerals import Style
-from pdfvision_gui.core.folding import fold
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page import Page
-from pdfvision_gui.core.query import Hit
+from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.quotes.detail import QuoteDetail, Segment
 from pdfvision_gui.core.quotes.material import matter
 from pdfvision_gui.core.quotes.tokens import tokenize
-from pdfvision_gui.core.text import Hidden, Source, Span, TextLayer
+from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.text.folding import fold
+from pdfvision_gui.core.text.layer import Hidden, Source, Span, TextLayer
+from pdfvision_gui.core.text.page import Page
 
 # Other tools estimate where letters stand. In line heights, and as a share of the region's length:
 _DRIFT, _DRIFT_SHARE = 1.0, 0.1

@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
 
-from pdfvision_gui.core.matching import page_hits
-from pdfvision_gui.core.page import Page, PageSurvey
-from pdfvision_gui.core.query import Hit, PageResult, Query
 from pdfvision_gui.core.quotes.query import QuoteQuery
-from pdfvision_gui.core.text import Source
+from pdfvision_gui.core.search.matching import page_hits
+from pdfvision_gui.core.search.query import Hit, PageResult, Query
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.services.check.forms import labelled_values
 from pdfvision_gui.services.check.narrowed import Narrowed, is_by_ocr, turns_the_page
 from pdfvision_gui.services.check.ranking import is_anchored, is_match
-from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.search.pages import search
 
 _MOST_MATCHES = 20
 _MOST_LIKE_PAGES = 4

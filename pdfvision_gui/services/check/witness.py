@@ -7,11 +7,11 @@ from itertools import groupby
 
 from pdfvision_gui.core.errors import OcrFailed, OcrUnavailable, PageFailed
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page import Page, TextStatus
-from pdfvision_gui.core.query import Hit
 from pdfvision_gui.core.quotes.mismatch import Mismatch, differ_materially, mismatches, whole_words
-from pdfvision_gui.core.text import Hidden, Row, Source, Span, TextLayer
-from pdfvision_gui.services.document import Document
+from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.text.layer import Hidden, Row, Source, Span, TextLayer
+from pdfvision_gui.core.text.page import Page, TextStatus
+from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.workers import check_tasks
 
 _SCANS = ("raster_backed_text_layer", "raster_image_no_native_text")
@@ -120,7 +120,7 @@ class Witness:
                     yield suspect
 
     def _read(self, page: Page, frame: Box, angle: float) -> TextLayer:
-        from pdfvision_gui.services.ocr import require_ocr
+        from pdfvision_gui.services.documents.ocr import require_ocr
         from pdfvision_gui.workers.ocr_tasks import read_region
 
         require_ocr(self._language)

@@ -7,20 +7,20 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
+from pdfvision_gui.core.claims.evidence import Evidence
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import PageFailed, WriteFailed
-from pdfvision_gui.core.evidence import Evidence
 from pdfvision_gui.core.highlight import Highlight
-from pdfvision_gui.core.review import Entry
-from pdfvision_gui.core.text import Source
+from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.formats.json_text import to_json
-from pdfvision_gui.formats.matches import match_json
 from pdfvision_gui.formats.pack import wording
 from pdfvision_gui.formats.pack.manifest import Exhibit, PackedSource
 from pdfvision_gui.formats.plain import printable
-from pdfvision_gui.services.document import Document
+from pdfvision_gui.formats.reports.matches import match_json
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.export.report import Report, compact_report
 from pdfvision_gui.services.pack.exhibits import draw_exhibits
-from pdfvision_gui.services.report import Report, compact_report
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.workers.pack_tasks import write_highlighted
 
 _LONGEST_NAME = 40

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from pdfvision_gui.core.claims.evidence import Evidence
 from pdfvision_gui.core.errors import InvalidArgument, LimitExceeded, OcrUnavailable, PageFailed
-from pdfvision_gui.core.evidence import Evidence
 from pdfvision_gui.core.proof.plan import Strip
 from pdfvision_gui.formats.pack.manifest import Exhibit, Picture
-from pdfvision_gui.services.crops import Place, in_parallel
-from pdfvision_gui.services.document import Document
-from pdfvision_gui.services.proof import render_proof, render_region_proof
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.export.crops import Place, in_parallel
+from pdfvision_gui.services.export.proof import render_proof, render_region_proof
 from pdfvision_gui.store.files import NewFiles
 from pdfvision_gui.workers.render_tasks import render_png
 

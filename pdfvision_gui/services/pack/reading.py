@@ -6,8 +6,8 @@ import hashlib
 import re
 from pathlib import Path
 
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import FileMissing, FileUnreadable
-from pdfvision_gui.core.review import Entry
 from pdfvision_gui.formats.pack.manifest import (
     CHECKSUM,
     FORMAT,

@@ -12,9 +12,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.evidence import Evidence
+from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.errors import FileMissing, PdfVisionError
-from pdfvision_gui.core.evidence import Evidence
 from pdfvision_gui.formats.pack.manifest import (
     CHECKSUM,
     MANIFEST,
@@ -23,12 +23,12 @@ from pdfvision_gui.formats.pack.manifest import (
     PackedSource,
     Picture,
 )
-from pdfvision_gui.services.crops import in_parallel
-from pdfvision_gui.services.document import Document
-from pdfvision_gui.services.engine import Engine, identify
+from pdfvision_gui.services.check.pdf_finder import PdfFinder
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.documents.engine import Engine, identify
+from pdfvision_gui.services.export.crops import in_parallel
+from pdfvision_gui.services.export.report import Progress
 from pdfvision_gui.services.pack.reading import OutsidePack, PackFolder, open_pack
-from pdfvision_gui.services.pdf_finder import PdfFinder
-from pdfvision_gui.services.report import Progress
 from pdfvision_gui.workers.proof_tasks import proof_png
 from pdfvision_gui.workers.render_tasks import render_png
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
 
+from pdfvision_gui.core.claims.review import Entry, now
 from pdfvision_gui.core.errors import FileChanged, WriteFailed
-from pdfvision_gui.core.review import Entry, now
 from pdfvision_gui.core.version import __version__
 from pdfvision_gui.formats.pack.manifest import (
     CHECKSUM,
@@ -21,10 +21,10 @@ from pdfvision_gui.formats.pack.manifest import (
     file_name,
 )
 from pdfvision_gui.formats.pack.page import pack_page
-from pdfvision_gui.services.document import Document
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.export.report import Progress
 from pdfvision_gui.services.pack.dossier import Dossier
 from pdfvision_gui.services.pack.reading import PackFolder
-from pdfvision_gui.services.report import Progress
 from pdfvision_gui.store.files import staged_folder
 from pdfvision_gui.workers.pack_tasks import renderer_version
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pdfvision_gui.core.claims import Claim
-from pdfvision_gui.core.evidence import Evidence
-from pdfvision_gui.core.review import Entry, Verdict, now
+from pdfvision_gui.core.claims.evidence import Evidence
+from pdfvision_gui.core.claims.model import Claim
+from pdfvision_gui.core.claims.review import Entry, Verdict, now
 from pdfvision_gui.store.casebook.history import Action
 
 

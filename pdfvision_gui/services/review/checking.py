@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from pdfvision_gui.core.claims import Check, Claim, Status
+from pdfvision_gui.core.claims.model import Check, Claim, Status
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import OcrUnavailable
-from pdfvision_gui.core.review import Entry
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.ocr import require_ocr
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.documents.ocr import require_ocr
 from pdfvision_gui.services.review.sources import Sources
 
 Update = Callable[[Entry], Entry]

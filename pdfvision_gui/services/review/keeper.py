@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.review import Entry
 from pdfvision_gui.store.casebook.book import Casebook
 from pdfvision_gui.store.casebook.drafts import Draft, draft_paths, drafts_folder
 from pdfvision_gui.store.casebook.file import SUFFIX, CasebookFailed

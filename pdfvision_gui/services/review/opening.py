@@ -7,9 +7,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfvision_gui.core.claims import Claim
-from pdfvision_gui.core.review import Entry
-from pdfvision_gui.services.citations import read_claims
+from pdfvision_gui.core.claims.model import Claim
+from pdfvision_gui.core.claims.review import Entry
+from pdfvision_gui.services.check.citations import read_claims
 from pdfvision_gui.services.pack import is_pack, read_pack
 from pdfvision_gui.services.review.keeper import Keeper
 from pdfvision_gui.store.casebook.history import Action

@@ -10,19 +10,19 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfvision_gui.core.claims import Status
-from pdfvision_gui.core.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.model import Status
+from pdfvision_gui.core.claims.review import Entry, Finding
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import QUERY_LENGTH
-from pdfvision_gui.core.query import Hit
-from pdfvision_gui.core.review import Entry, Finding
-from pdfvision_gui.core.text import Source
-from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
+from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.review.actions import moved, withdrawn
 from pdfvision_gui.services.review.checking import check_entries
 from pdfvision_gui.services.review.sources import Sources
-from pdfvision_gui.services.search import search
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 from pdfvision_gui.store.casebook.history import Action
 
 _SAME_PASSAGE = 0.6

@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from pdfvision_gui.core.claims import Claim
+from pdfvision_gui.core.claims.model import Claim
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import FileChanged, FileMissing, PdfVisionError
-from pdfvision_gui.core.review import Entry
-from pdfvision_gui.services.document import Document
-from pdfvision_gui.services.engine import Engine, identify
-from pdfvision_gui.services.pdf_finder import PdfFinder
+from pdfvision_gui.services.check.pdf_finder import PdfFinder
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.documents.engine import Engine, identify
 
 Version = tuple[str, str]
 """A PDF's path as it was written down, and its SHA-256 then."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfvision_gui.core.review import Entry
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.store.casebook.file import connect, damaged, empty_casebook, explained
 from pdfvision_gui.store.casebook.history import REMOVED, Action, History, Step
 from pdfvision_gui.store.files import NewFiles

@@ -12,7 +12,7 @@ import sqlite3
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from pdfvision_gui.core.review import Entry, now
+from pdfvision_gui.core.claims.review import Entry, now
 
 Body = dict[str, Any]
 """`Entry.to_json`, and `REMOVED` where that applies."""

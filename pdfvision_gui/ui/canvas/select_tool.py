@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from pdfvision_gui.core.context import visible_text
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import PageLink
-from pdfvision_gui.core.text import Span, TextLayer
+from pdfvision_gui.core.text.context import visible_text
+from pdfvision_gui.core.text.layer import Span, TextLayer
 from pdfvision_gui.ui.canvas.marks import Mark, Style
 from pdfvision_gui.ui.canvas.view import Canvas
 from pdfvision_gui.ui.theme import SELECTION_COLOUR

@@ -15,7 +15,7 @@ from PySide6.QtGui import QImage
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.geometry import Box, PageGeometry
-from pdfvision_gui.core.page import PdfFile
+from pdfvision_gui.core.text.page import PdfFile
 from pdfvision_gui.ui.background import Scope
 from pdfvision_gui.workers.pool import WorkerPool
 from pdfvision_gui.workers.render_tasks import render_rgb

@@ -7,11 +7,11 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QImage
 
-from pdfvision_gui.services.clipboard import citation_text, crop_command
+from pdfvision_gui.services.export.clipboard import citation_text, crop_command
 from pdfvision_gui.ui.background import Scope
-from pdfvision_gui.ui.document_tab import DocumentTab
+from pdfvision_gui.ui.documents.tab import DocumentTab
 from pdfvision_gui.ui.evidence.subjects import Subject, Subjects
-from pdfvision_gui.ui.messages import Messages
+from pdfvision_gui.ui.shell.messages import Messages
 
 
 class Copier:

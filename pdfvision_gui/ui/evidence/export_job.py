@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.query import PageResult
-from pdfvision_gui.services.export import CropOptions, Export, export_evidence
-from pdfvision_gui.services.queries import build_queries
-from pdfvision_gui.services.report import Progress
-from pdfvision_gui.services.search import search
-from pdfvision_gui.ui.desk import Pick
-from pdfvision_gui.ui.library import Library
+from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.services.export.evidence import CropOptions, Export, export_evidence
+from pdfvision_gui.services.export.report import Progress
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import build_queries
+from pdfvision_gui.ui.documents.library import Library
 from pdfvision_gui.ui.search.job import Request
+from pdfvision_gui.ui.shell.desk import Pick
 
 
 class Order(NamedTuple):

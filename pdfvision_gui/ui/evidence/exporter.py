@@ -11,11 +11,11 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.services.export import Export
-from pdfvision_gui.ui.desk import Desk, Pick
+from pdfvision_gui.services.export.evidence import Export
 from pdfvision_gui.ui.evidence.export_job import Order, Outcome, carry_out
 from pdfvision_gui.ui.evidence.subjects import Subjects
 from pdfvision_gui.ui.search.panel import SearchPanel
+from pdfvision_gui.ui.shell.desk import Desk, Pick
 from pdfvision_gui.ui.widgets import Choice, ask_for_paths, counted
 
 

@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
 )
 
 from pdfvision_gui.core.geometry import Box, PageGeometry
-from pdfvision_gui.ui.desk import Desk, Pick
 from pdfvision_gui.ui.evidence.copier import Copier
 from pdfvision_gui.ui.evidence.exporter import Exporter
 from pdfvision_gui.ui.evidence.preview import Preview
 from pdfvision_gui.ui.evidence.subjects import Subject, Subjects
 from pdfvision_gui.ui.evidence.words import Words
 from pdfvision_gui.ui.search.wording import alarm, is_unsure, source_name
+from pdfvision_gui.ui.shell.desk import Desk, Pick
 from pdfvision_gui.ui.widgets import Banner, action_check_box, button, label, named, row, stack
 
 _SCALES = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfvision_gui.services.export import CropOptions
+from pdfvision_gui.services.export.evidence import CropOptions
 from pdfvision_gui.store.settings import Settings
-from pdfvision_gui.ui.desk import Pick
-from pdfvision_gui.ui.documents import Documents
+from pdfvision_gui.ui.documents.selection import Selection
+from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.search.session import Session
-from pdfvision_gui.ui.selection import Selection
+from pdfvision_gui.ui.shell.desk import Pick
 from pdfvision_gui.workers.render_tasks import render_png
 
 
@@ -25,7 +25,7 @@ class Subject(NamedTuple):
         (document, page, region, hit, _), (scale, turn, proofs, ocr) = self
         if not proofs:
             return document.submit(render_png, page, region, scale, turn).result()
-        from pdfvision_gui.services.proof import render_proof, render_region_proof
+        from pdfvision_gui.services.export.proof import render_proof, render_region_proof
 
         if hit and hit.region == region:
             return render_proof(document, hit, scale, ocr=ocr).png

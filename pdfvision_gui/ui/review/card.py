@@ -10,9 +10,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
-from pdfvision_gui.core.claims import Status
-from pdfvision_gui.core.evidence import Evidence
-from pdfvision_gui.core.review import Entry
+from pdfvision_gui.core.claims.evidence import Evidence
+from pdfvision_gui.core.claims.model import Status
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.ui.background import Background, Scope
 from pdfvision_gui.ui.review import markup, standing
 from pdfvision_gui.ui.review.labels import heading_label, rich_label, small_label, with_native_keys

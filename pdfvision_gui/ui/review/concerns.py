@@ -5,11 +5,10 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import FileMissing, PdfVisionError
-from pdfvision_gui.core.review import Entry
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.services.review.sources import versions_of
-from pdfvision_gui.ui.desk import Desk
 from pdfvision_gui.ui.review.dialogs import choose_file
 from pdfvision_gui.ui.review.filing import Filing
 from pdfvision_gui.ui.review.inspector import Inspector
@@ -17,6 +16,7 @@ from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.queue import Queue
 from pdfvision_gui.ui.review.rows import Row
 from pdfvision_gui.ui.review.standing import LOCKED, MISSING, STALE, Standing, file_name
+from pdfvision_gui.ui.shell.desk import Desk
 from pdfvision_gui.ui.widgets import Banner, Choice, counted
 
 _OUT_OF_REACH = STALE, MISSING, LOCKED

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pdfvision_gui.core.claims import Claim
-from pdfvision_gui.core.review import Entry
+from pdfvision_gui.core.claims.model import Claim
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.ui.review.standing import file_name
 from pdfvision_gui.ui.widgets import Dialog, ask_for_paths, button, label, row, stack
 

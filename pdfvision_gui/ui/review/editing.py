@@ -8,18 +8,18 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from pdfvision_gui.core.claims import Claim, Status
-from pdfvision_gui.core.evidence import Evidence, Origin
-from pdfvision_gui.core.review import Entry, Verdict
+from pdfvision_gui.core.claims.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.model import Claim, Status
+from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.store.casebook.history import Step
-from pdfvision_gui.ui.desk import Desk, Pick
 from pdfvision_gui.ui.review.dialogs import ClaimDialog, Question
 from pdfvision_gui.ui.review.inspector import Inspector
 from pdfvision_gui.ui.review.labels import with_native_keys
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.queue import Queue
 from pdfvision_gui.ui.review.standing import title_of
+from pdfvision_gui.ui.shell.desk import Desk, Pick
 
 _TITLE_LENGTH = 60
 

@@ -11,10 +11,10 @@ from pdfvision_gui.services.review.keeper import Keeper, Unnamed
 from pdfvision_gui.services.review.opening import Intake, Outcome, read_intake, take_in
 from pdfvision_gui.services.review.sources import Sources
 from pdfvision_gui.store.casebook.file import SUFFIX, is_casebook
-from pdfvision_gui.ui.desk import Desk
 from pdfvision_gui.ui.review.dialogs import Question, choose_file, choose_new_name
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.standing import file_name
+from pdfvision_gui.ui.shell.desk import Desk
 from pdfvision_gui.ui.widgets import counted
 
 _OPENABLE = f"Claims, citations and casebooks (*.csv *.tsv *.xlsx *.json *.jsonl *.toon *{SUFFIX})"

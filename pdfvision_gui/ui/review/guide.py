@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pdfvision_gui.core.claims import Status
-from pdfvision_gui.ui.desk import Desk
+from pdfvision_gui.core.claims.model import Status
 from pdfvision_gui.ui.review import standing
 from pdfvision_gui.ui.review.card import Card
 from pdfvision_gui.ui.review.editing import Editing
@@ -14,6 +13,7 @@ from pdfvision_gui.ui.review.picture import Picture
 from pdfvision_gui.ui.review.places import Place, marks_of, places_of
 from pdfvision_gui.ui.review.queue import Queue
 from pdfvision_gui.ui.review.rows import Row
+from pdfvision_gui.ui.shell.desk import Desk
 from pdfvision_gui.ui.widgets import Choice
 
 

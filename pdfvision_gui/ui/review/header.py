@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
-from pdfvision_gui.core.review import Verdict
+from pdfvision_gui.core.claims.review import Verdict
 from pdfvision_gui.ui.review.labels import small_label, with_native_keys
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.rows import Row

@@ -10,9 +10,9 @@ from queue import SimpleQueue
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import PasswordRequired, PdfVisionError
-from pdfvision_gui.core.review import Entry
-from pdfvision_gui.services.document import Document
+from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.review.keeper import Keeper
 from pdfvision_gui.services.review.sources import (
     Sources,
@@ -21,9 +21,9 @@ from pdfvision_gui.services.review.sources import (
     stamp_of,
     versions_of,
 )
-from pdfvision_gui.ui.desk import Desk
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.standing import CHECKING, Standing, cites_something, standing_of
+from pdfvision_gui.ui.shell.desk import Desk
 
 Update = Callable[[Entry], Entry]
 

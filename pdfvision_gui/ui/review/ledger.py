@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import PdfVisionError, WriteFailed
-from pdfvision_gui.core.review import Entry
 from pdfvision_gui.services.review.keeper import Keeper
 from pdfvision_gui.store.casebook.book import Casebook, News
 from pdfvision_gui.store.casebook.file import CasebookFailed

@@ -7,7 +7,7 @@ import re
 
 from rapidfuzz.distance import Indel
 
-from pdfvision_gui.core.evidence import Evidence
+from pdfvision_gui.core.claims.evidence import Evidence
 from pdfvision_gui.ui.review.standing import detail_keys
 from pdfvision_gui.ui.theme import colours
 

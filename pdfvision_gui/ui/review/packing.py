@@ -11,13 +11,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
+from pdfvision_gui.core.claims.review import Verdict
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.review import Verdict
-from pdfvision_gui.ui.desk import Desk
 from pdfvision_gui.ui.review.dialogs import PackDialog
 from pdfvision_gui.ui.review.filing import Filing
 from pdfvision_gui.ui.review.inspector import Inspector
 from pdfvision_gui.ui.review.ledger import Ledger
+from pdfvision_gui.ui.shell.desk import Desk
 from pdfvision_gui.ui.widgets import counted
 
 

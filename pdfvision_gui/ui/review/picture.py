@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from pdfvision_gui.core.evidence import Evidence
+from pdfvision_gui.core.claims.evidence import Evidence
 from pdfvision_gui.services.review.sources import Sources
 from pdfvision_gui.ui.background import Scope
 from pdfvision_gui.ui.canvas.marks import rect_of

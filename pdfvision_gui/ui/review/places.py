@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfvision_gui.core.claims import Status
-from pdfvision_gui.core.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.evidence import Evidence, Origin
+from pdfvision_gui.core.claims.model import Status
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.review import Entry
 from pdfvision_gui.services.review.sources import Version, Whereabouts
 from pdfvision_gui.ui.canvas.marks import Mark, Style
 from pdfvision_gui.ui.review.standing import detail_keys, is_hidden

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 
-from pdfvision_gui.core.review import Entry, Verdict
+from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.ui.review.inspector import Inspector
 from pdfvision_gui.ui.review.ledger import Ledger
 from pdfvision_gui.ui.review.rows import Row, RowPainter

@@ -9,7 +9,7 @@ from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, Q
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from pdfvision_gui.core.review import Entry, Verdict
+from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.ui.icons import paint_icon
 from pdfvision_gui.ui.review.standing import VERDICT_LOOKS, Standing, title_of, where_of
 from pdfvision_gui.ui.theme import colours

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
-from pdfvision_gui.core.claims import Status
+from pdfvision_gui.core.claims.evidence import Evidence
+from pdfvision_gui.core.claims.model import Status
+from pdfvision_gui.core.claims.review import Entry, Finding, Verdict
 from pdfvision_gui.core.errors import FileMissing, PasswordRequired
-from pdfvision_gui.core.evidence import Evidence
-from pdfvision_gui.core.review import Entry, Finding, Verdict
 
 
 class Standing(NamedTuple):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QSizePolicy, QWidget
 
-from pdfvision_gui.core.review import Entry, Verdict
+from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.ui.review.standing import VERDICT_LOOKS
 from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import row, stack

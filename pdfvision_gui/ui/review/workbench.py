@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from pdfvision_gui.ui.desk import Desk, Pick
 from pdfvision_gui.ui.review.concerns import Concerns
 from pdfvision_gui.ui.review.editing import Editing
 from pdfvision_gui.ui.review.filing import Filing
@@ -23,6 +22,7 @@ from pdfvision_gui.ui.review.packing import Packing
 from pdfvision_gui.ui.review.queue import Queue
 from pdfvision_gui.ui.review.start import Start
 from pdfvision_gui.ui.review.verdict_bar import VERDICT_KEYS, VerdictBar
+from pdfvision_gui.ui.shell.desk import Desk, Pick
 from pdfvision_gui.ui.widgets import icon_button, stack
 
 _TALL = 800

@@ -41,7 +41,7 @@ class CoverageBanner(Banner):
         self.read_pages({p: each.needing_ocr | pictured.get(p, set()) for p, each in findings})
 
     def read_pages(self, pages: Mapping[Path, Iterable[int]]) -> None:
-        from pdfvision_gui.services.ocr import require_ocr
+        from pdfvision_gui.services.documents.ocr import require_ocr
 
         language, self._ocr_error = self._settings.ocr_language, None
         self._scope.run(
@@ -51,7 +51,7 @@ class CoverageBanner(Banner):
         )
 
     def ask_for_languages(self) -> None:
-        from pdfvision_gui.services.ocr import ocr_languages
+        from pdfvision_gui.services.documents.ocr import ocr_languages
         from pdfvision_gui.ui.search.languages import LanguageDialog
 
         self._scope.run(

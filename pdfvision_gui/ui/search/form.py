@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup, QColor, QGuiApplication, QIcon,
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from pdfvision_gui.core.navigation import parse_destination
-from pdfvision_gui.services.queries import Mode, SearchOptions
+from pdfvision_gui.services.search.queries import Mode, SearchOptions
 from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.icons import icon
 from pdfvision_gui.ui.theme import QUERY_COLOURS, query_colour

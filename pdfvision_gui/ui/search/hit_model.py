@@ -8,12 +8,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 
-from pdfvision_gui.core.query import Hit
-from pdfvision_gui.core.text import Source
-from pdfvision_gui.ui.desk import Pick
+from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.session import Session
 from pdfvision_gui.ui.search.wording import alarm, coverage, failure, source_name
+from pdfvision_gui.ui.shell.desk import Pick
 from pdfvision_gui.ui.widgets import as_tooltip, counted
 
 Index = QModelIndex | QPersistentModelIndex

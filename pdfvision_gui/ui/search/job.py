@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import InvalidQuery, PdfVisionError
-from pdfvision_gui.core.query import Hit, PageResult, Query
-from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.queries import Mode, SearchOptions, build_queries
-from pdfvision_gui.services.search import search
-from pdfvision_gui.ui.library import Library
+from pdfvision_gui.core.search.query import Hit, PageResult, Query
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
+from pdfvision_gui.ui.documents.library import Library
 
 News = tuple[Path, Document | PageResult | PdfVisionError]
 _LEAST_QUOTE_WORDS = 3
@@ -60,7 +60,7 @@ def find_offer(
     library: Library, request: Request, ocr: Mapping[Path, Ocr], cancel: threading.Event
 ) -> Offer | None:
     """The same value written otherwise, or the closest passage."""
-    from pdfvision_gui.core.figures.query import is_figure
+    from pdfvision_gui.core.facts.query import is_figure
 
     if request.options.mode is not Mode.TEXT or len(request.texts) != 1:
         return None

@@ -9,11 +9,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QProgressBar, QToolButton, QWidget
 
-from pdfvision_gui.services.queries import Mode
+from pdfvision_gui.services.search.queries import Mode
 from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.background import Background
-from pdfvision_gui.ui.documents import Documents
-from pdfvision_gui.ui.library import Library
+from pdfvision_gui.ui.documents.library import Library
+from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.search import wording
 from pdfvision_gui.ui.search.coverage_view import CoverageBanner
 from pdfvision_gui.ui.search.form import QueryForm

@@ -12,11 +12,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.query import PageResult
-from pdfvision_gui.services.document import Document, Ocr
-from pdfvision_gui.services.queries import build_queries
+from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.ui.background import Background, Scope
-from pdfvision_gui.ui.library import Library
+from pdfvision_gui.ui.documents.library import Library
 from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.job import News, Offer, Request, find_offer, search_documents
 

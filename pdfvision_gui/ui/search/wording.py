@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 
 from pdfvision_gui.core.errors import PasswordRequired
 from pdfvision_gui.core.page_ranges import format_ranges
-from pdfvision_gui.core.query import Hit
-from pdfvision_gui.core.text import Hidden, Source
+from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.text.layer import Hidden, Source
 from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.widgets import counted
 

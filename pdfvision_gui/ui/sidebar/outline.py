@@ -10,8 +10,8 @@ from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from pdfvision_gui.core.navigation import OutlineEntry
-from pdfvision_gui.ui.document_tab import DocumentTab
-from pdfvision_gui.ui.documents import Documents
+from pdfvision_gui.ui.documents.tab import DocumentTab
+from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.widgets import as_tooltip, paint_placeholder
 from pdfvision_gui.workers import navigation_tasks
 from pdfvision_gui.workers.pool import WorkerPool

@@ -11,8 +11,8 @@ from pdfvision_gui.core.navigation import Destination
 from pdfvision_gui.ui.canvas.marks import rect_of
 from pdfvision_gui.ui.canvas.painting import paint_page
 from pdfvision_gui.ui.canvas.tiles import Tile, TileStore, tiles_of
-from pdfvision_gui.ui.document_tab import DocumentTab
-from pdfvision_gui.ui.documents import Documents
+from pdfvision_gui.ui.documents.tab import DocumentTab
+from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.search.hit_model import Index
 from pdfvision_gui.ui.search.panel import SearchPanel
 from pdfvision_gui.ui.theme import LIGHT, colours, query_colour

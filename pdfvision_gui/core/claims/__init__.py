@@ -1,0 +1,1 @@
+"""Claims, their checks, and a reviewer's verdicts."""

@@ -1,5 +1,0 @@
-"""From drawn glyphs to text in reading order."""
-
-from pdfvision_gui.core.compose.layer import compose
-
-__all__ = ["compose"]

@@ -1,0 +1,1 @@
+"""What each printed figure is: its subject, period, unit and sign."""

@@ -1,1 +1,0 @@
-"""Find a figure by its value, however it is printed."""

@@ -1,0 +1,1 @@
+"""From drawn glyphs to lines, columns and reading order."""

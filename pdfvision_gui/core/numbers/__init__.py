@@ -1,0 +1,1 @@
+"""Amounts as people print and type them."""

@@ -1,0 +1,73 @@
+"""A layer's text without what gets in the way of reading its numbers."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+
+from pdfvision_gui.core.text.layer import JOINT, SOFT_HYPHEN, Row, Source, Span, TextLayer
+
+_ONE_FOR_ONE = str.maketrans(
+    {
+        **{0xFF01 + index: chr(0x21 + index) for index in range(94)},
+        **{zero + digit: str(digit) for zero in (0x0660, 0x06F0) for digit in range(10)},
+        **dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), " "),
+        **dict.fromkeys(map(ord, "‐‑‒"), "-"),
+        **{ord(wide): narrow for wide, narrow in zip("￥￡٪٫٬", "¥£%.,", strict=True)},
+    }
+)
+_UNSEEN = re.compile(
+    f"[{JOINT}\u200e\u200f¹²³⁰⁴-⁹]|{SOFT_HYPHEN}\n?"
+    r"|(?<=mil|bil|per)-\n(?=lion|cent)|(?<=thou)-\n(?=sand)|(?<=percent)-\n(?=age)"
+)
+_GAP_IN_NUMBER = re.compile(r"[\t$(][-–−]?\d[\d,]*(?:,(?= \d{3}\b)|\.)( )\d+[)%]*(?=[\t\n\f]|\Z)")
+"""After a separator in a number that fills its cell, as OCR and some typesetters leave."""
+
+
+class PlainText:
+    """`text` has no joints, broken scale words or footnote marks, and only ASCII digits."""
+
+    def __init__(self, original: str, left_out: Iterable[int] = ()) -> None:
+        unseen = (at for match in _UNSEEN.finditer(original) for at in range(*match.span()))
+        gaps = (match.start(1) for match in _GAP_IN_NUMBER.finditer(original))
+        self._dropped = sorted({*unseen, *gaps, *left_out})
+        self._seams = [at - index for index, at in enumerate(self._dropped)]
+        edges = zip([-1, *self._dropped], [*self._dropped, len(original)], strict=True)
+        self.text = "".join(original[start + 1 : end] for start, end in edges)
+        self.text = self.text.translate(_ONE_FOR_ONE)
+
+    @classmethod
+    def of(cls, layer: TextLayer) -> PlainText:
+        # OCR boxes follow the ink, so their heights say nothing of the type's size.
+        rows = () if layer.source is Source.OCR else layer.rows
+        return cls(layer.text, (at for row in rows for at in raised_marks(layer, row)))
+
+    def original(self, start: int, end: int) -> Span:
+        last = end - 1 + bisect_right(self._seams, end - 1)
+        return Span(start + bisect_right(self._seams, start), last + 1)
+
+    def offset(self, original: int) -> int:
+        return original - bisect_left(self._dropped, original)
+
+
+def raised_marks(layer: TextLayer, row: Row) -> Iterator[int]:
+    """Superscripts other than letters: 24.91² is not 24.912."""
+    tops = layer.edges[4 * row.start + 1 : 4 * row.end : 4]
+    bottoms = layer.edges[4 * row.start + 3 : 4 * row.end : 4]
+    if max(bottoms) - min(bottoms) < 0.2 * row.size:
+        return
+    for cell in row.cells:
+        indexes = range(cell.start - row.start, cell.end - row.start)
+        # A mark that is a cell by itself has only its row to be measured against.
+        alone = len(indexes) <= 3 and cell.frame.height < 0.8 * row.size
+        height, base = max(
+            (bottoms[index] - tops[index], bottoms[index])
+            for index in (range(len(tops)) if alone else indexes)
+        )
+        for index in indexes:
+            small = bottoms[index] - tops[index] < 0.85 * height
+            character = layer.text[row.start + index]
+            is_mark = character.isdigit() or character in "(),*"
+            if small and is_mark and bottoms[index] < base - 0.2 * height:
+                yield row.start + index

@@ -1,0 +1,1 @@
+"""Queries, and the hits that they find on a page."""

@@ -1,0 +1,1 @@
+"""A page's text: one string for each source, with a box for every character."""

@@ -1,0 +1,1 @@
+"""Form fields, links, annotations and the outline."""

@@ -1,0 +1,1 @@
+"""Draw pages, proofs and marked copies."""

@@ -1,0 +1,1 @@
+"""Read a page's characters, and tell whether they can be searched."""

@@ -1,0 +1,29 @@
+"""Read one page: a survey first, and all of it when asked."""
+
+from __future__ import annotations
+
+from pdfvision_gui.core.layout.compose import compose
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.text.page import Page
+from pdfvision_gui.core.text.skeleton import page_skeleton
+from pdfvision_gui.pdf.document import OpenDocument
+from pdfvision_gui.pdf.markup.text import markup_layers, read_markup
+from pdfvision_gui.pdf.text.survey import Surveyor
+from pdfvision_gui.pdf.visibility.marks import read_marked
+
+
+class PageReader:
+    def __init__(self, document: OpenDocument, number: int) -> None:
+        self._view = document.view(number)
+        surveyor = Surveyor(document, number)
+        self._markup = list(read_markup(self._view))
+        texts = [surveyor.text, *(text for markup in self._markup for text in markup.texts)]
+        bones = page_skeleton("\n".join(texts)) if surveyor.reads_as_extracted() else None
+        self.survey = surveyor.survey()._replace(skeleton=bones)
+
+    def read(self) -> Page:
+        view = self._view
+        fragments, notices = read_marked(view)
+        native = compose(fragments, Source.NATIVE)
+        others = (layer for markup in self._markup for layer in markup_layers(view, markup, native))
+        return Page(self.survey, (native, *others), notices)

@@ -1,0 +1,177 @@
+"""The quick look at a page: can its text be searched, and if not, why not?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from pymupdf import mupdf
+
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.text.page import Notice, PageSurvey, TextStatus
+from pdfvision_gui.core.text.skeleton import needle
+from pdfvision_gui.pdf.document import OpenDocument
+from pdfvision_gui.pdf.text.garble import measure_garble
+from pdfvision_gui.pdf.text.pictures import (
+    Pictures,
+    detail_outside,
+    has_unseen_transcript,
+    is_blank,
+)
+from pdfvision_gui.pdf.view import text_page_of
+from pdfvision_gui.pdf.visibility.layers import has_hidden_layer
+
+_MIXED_GLYPHS = 0.05
+_UNUSABLE_GLYPHS = 0.3
+# Shares of the page that images cover.
+_NOTABLE_IMAGES = 0.005
+_LARGE_IMAGES = 0.1
+_SCAN = 0.7
+# Characters: a title or a caption, and at most the stamps and headers that a scan is given.
+_SPARSE_TEXT = 100
+_STAMPS_ON_SCAN = 500
+_FEWEST_OUTLINED_LETTERS = 10
+_SLIGHTEST_DETAIL = 0.0001
+
+_RASTER = "raster_image_no_native_text"
+_VECTOR = "vector_graphics_no_native_text"
+_GARBLE = "glyph_garbage_text"
+_EXPLANATIONS = {
+    "scanned": Notice(_RASTER, "This page has a scan or picture, whose words only OCR can read."),
+    "outlined": Notice(_VECTOR, "This page is drawn as shapes, whose words only OCR can read."),
+    "garbled": Notice(_GARBLE, "This page's fonts garble its words, so only OCR can read them."),
+}
+_SOME_IMAGES = Notice(_RASTER, "This page has pictures. Only OCR can read any words in them.")
+_SOME_OUTLINES = Notice(_VECTOR, "Some words here seem drawn as shapes. Only OCR can read those.")
+_SOME_GARBLE = Notice(
+    _GARBLE, "A font here leaves some characters unnamed. Only OCR can read words that have them."
+)
+_SCAN_WITH_TEXT = Notice(
+    "raster_backed_text_layer",
+    "This page is a picture with text from an earlier OCR, which may differ from what it shows.",
+)
+_HIDDEN_LAYER = Notice(
+    "optional_content_text_may_include_hidden_layers",
+    "This page has a layer that is switched off. Text on it is neither shown nor searched.",
+)
+_XFA_PLACEHOLDER = Notice(
+    "xfa_form",
+    "This page only stands in for an XFA form, which was not searched. "
+    "Open the file in Adobe Acrobat or Reader.",
+    "error",
+    gap=True,
+)
+_XFA_STATIC = Notice(
+    "xfa_static_content",
+    "This file is also an XFA form. Its pages were searched; Acrobat may show other values.",
+)
+
+
+class Surveyor:
+    def __init__(self, document: OpenDocument, number: int) -> None:
+        self._document = document
+        self._view = document.view(number)
+        self.text = text = self._view.quick_text()
+        self._characters = len(text) - text.count(" ") - text.count("\n")
+        self._pictures = Pictures(self._view)
+        self._garble = measure_garble(self._view, text)
+
+    def survey(self) -> PageSurvey:
+        document, view = self._document, self._view
+        damage = tuple(document.damage(view))
+        reason = None if document.info.xfa_placeholder else self._ocr_reason
+        status = self._status(reason)
+        if status is TextStatus.EMPTY and any(notice.gap for notice in damage):
+            status = TextStatus.EMPTY_WITH_VISUALS  # Nobody knows what the page showed.
+        notices = (*damage, *self._notices(reason))
+        return PageSurvey(view.number, view.geometry, status, document.label(view), reason, notices)
+
+    def reads_as_extracted(self) -> bool:
+        """False where /ActualText stands for other letters than a reader sees."""
+        if not self._pictures.has_actual_text:
+            return True
+        return needle(self._view.quick_text(mupdf.FZ_STEXT_IGNORE_ACTUALTEXT)) == needle(self.text)
+
+    def searchable_boxes(self) -> list[Box]:
+        """Where the page shows words that need no OCR."""
+        if self._ocr_reason or self._garble.broken_words or self._is_scan_with_text:
+            return []
+        return list(map(self._view.box, self._word_boxes(self._view.contents)))
+
+    @cached_property
+    def _ocr_reason(self) -> str | None:
+        characters, pictures = self._characters, self._pictures
+        images, outlined = pictures.image_share, pictures.outlined_letters
+        if self._garble.share >= _MIXED_GLYPHS:
+            return "garbled"
+        if not characters and not self._has_markup_text:
+            if self._is_blank:
+                return None
+            return "scanned" if images and outlined < _SPARSE_TEXT else "outlined"
+        few = _STAMPS_ON_SCAN if images >= _SCAN else _SPARSE_TEXT if images >= _LARGE_IMAGES else 0
+        clipping = (
+            pictures.bilevel_share >= _LARGE_IMAGES
+            and images < _SCAN
+            and not pictures.has_invisible_text
+        )
+        if (clipping or characters < few) and self._has_unexplained_detail():
+            return "scanned"
+        if outlined >= max(characters, 4 * _FEWEST_OUTLINED_LETTERS):
+            return "outlined"
+        return None
+
+    def _status(self, reason: str | None) -> TextStatus:
+        if self._garble.share >= _UNUSABLE_GLYPHS:
+            return TextStatus.UNUSABLE_GLYPHS
+        if self._garble.share >= _MIXED_GLYPHS:
+            return TextStatus.MIXED_GLYPHS
+        if not self._characters:
+            return TextStatus.EMPTY if self._is_blank else TextStatus.EMPTY_WITH_VISUALS
+        if reason and self._characters < _STAMPS_ON_SCAN:
+            return TextStatus.SPARSE_WITH_VISUALS
+        if self._characters < _SPARSE_TEXT and self._is_blank:
+            return TextStatus.SPARSE_ON_BLANK
+        return TextStatus.OK
+
+    def _notices(self, reason: str | None) -> Iterator[Notice]:
+        info = self._document.info
+        if info.xfa:
+            yield _XFA_PLACEHOLDER if info.xfa_placeholder else _XFA_STATIC
+        if has_hidden_layer(self._view):
+            yield _HIDDEN_LAYER
+        if reason:
+            yield _EXPLANATIONS[reason]
+            return
+        if self._garble.broken_words:
+            yield _SOME_GARBLE
+        if self._pictures.outlined_letters >= _FEWEST_OUTLINED_LETTERS:
+            yield _SOME_OUTLINES
+        if self._is_scan_with_text:
+            yield _SCAN_WITH_TEXT
+        elif self._pictures.image_share >= _NOTABLE_IMAGES and not self._is_blank:
+            yield _SOME_IMAGES
+
+    @cached_property
+    def _is_scan_with_text(self) -> bool:
+        if not self._characters or self._pictures.image_share < _SCAN:
+            return False
+        return self._pictures.has_invisible_text or has_unseen_transcript(self._view)
+
+    @cached_property
+    def _is_blank(self) -> bool:
+        # Drawing a scan would take longer than all the rest of its survey.
+        if self._characters >= _SPARSE_TEXT or self._pictures.has_intricate_image:
+            return False
+        return is_blank(self._view)
+
+    @cached_property
+    def _has_markup_text(self) -> bool:
+        return bool(self._word_boxes(self._view.markup))
+
+    def _has_unexplained_detail(self) -> bool:
+        words = self._word_boxes(self._view.contents) + self._word_boxes(self._view.markup)
+        return detail_outside(self._view, words) >= _SLIGHTEST_DETAIL
+
+    @staticmethod
+    def _word_boxes(drawn: mupdf.FzDisplayList) -> list[Box]:
+        return [Box(*word[:4]) for word in text_page_of(drawn).extractWORDS()]

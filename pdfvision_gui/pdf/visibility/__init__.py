@@ -1,0 +1,1 @@
+"""Tell which text a reader can see."""

@@ -1,0 +1,1 @@
+"""Open PDFs, and get their pages from memory, the cache or the workers."""

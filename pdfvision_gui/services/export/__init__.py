@@ -1,0 +1,1 @@
+"""Reports, crops and proofs."""

@@ -1,0 +1,139 @@
+"""Crops of hits and drawn regions, and the report that lists them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Sequence
+from concurrent.futures import CancelledError
+from pathlib import Path
+from typing import NamedTuple
+
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.search.query import Hit, PageResult
+from pdfvision_gui.formats.json_text import to_json
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.export.crops import (
+    DEFAULT_SCALE,
+    Place,
+    Save,
+    checked_place,
+    draw_places,
+)
+from pdfvision_gui.services.export.report import Progress, Report, compact_report
+from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.store.files import NewFiles
+
+
+class CropOptions(NamedTuple):
+    scale: float = DEFAULT_SCALE
+    turn: int = 0
+    """How far the view is turned clockwise, so that crops stand as they were seen."""
+    proofs: bool = False
+    ocr: Ocr | None = None
+    """What the search used."""
+
+
+class Export(NamedTuple):
+    report_path: Path
+    report: Report
+    images: list[Path]
+
+
+def export_evidence(
+    document: Document,
+    folder: Path,
+    query_texts: Sequence[str] = (),
+    results: Iterable[PageResult] = (),
+    *,
+    only: Iterable[Hit] | None = None,
+    regions: Iterable[tuple[int, Box]] = (),
+    options: CropOptions | None = None,
+    progress: Progress | None = None,
+    cancel: threading.Event | None = None,
+) -> Export:
+    """Write crops and `report.json` into `folder`: all of them, or after a failure none.
+
+    `results` holds every page of the search, since the report's coverage is theirs. `only` picks
+    among their hits. `regions` are pages and boxes drawn by hand. Setting `cancel` raises
+    `CancelledError`.
+    """
+    options = options or CropOptions()
+    drawn = [checked_place(document, page, region) for page, region in regions]
+    pages = list(results) or list(search(document, (), sorted({place.page for place in drawn})))
+    if only is not None:
+        chosen = {_identity(hit) for hit in only}
+        pages = [
+            page._replace(hits=tuple(hit for hit in page.hits if _identity(hit) in chosen))
+            for page in pages
+        ]
+
+    def step(done: int, total: int) -> None:
+        if cancel and cancel.is_set():
+            raise CancelledError
+        if progress:
+            progress(done, total)
+
+    with NewFiles(folder) as files:
+        images: dict[Path, None] = {}
+
+        def save(name: str, png: bytes) -> str:
+            path = files.add(name, png)
+            images[path] = None
+            return path.name
+
+        report = compact_report(document, query_texts, pages)
+        pictures = picture_keys(document, hits_of(pages), drawn, options, save, step)
+        for place in drawn:
+            text = document.page(place.page, options.ocr).text_in(place.box)
+            entry = {"page": place.page, "region": place.box.to_json(), "text": text}
+            report.setdefault("regions", []).append(entry)
+        for entry, keys in zip(
+            report["matches"] + report.get("regions", []), pictures, strict=True
+        ):
+            entry.update(keys)
+        if options.turn % 360:
+            report["viewRotation"] = options.turn % 360
+        return Export(files.add("report.json", to_json(report).encode()), report, list(images))
+
+
+def hits_of(results: Iterable[PageResult]) -> list[Hit]:
+    """In the order of a report's matches."""
+    return [hit for page in sorted(results, key=lambda page: page.number) for hit in page.hits]
+
+
+def picture_keys(
+    document: Document,
+    hits: Sequence[Hit],
+    drawn: Sequence[Place],
+    options: CropOptions,
+    save: Save,
+    progress: Progress,
+) -> list[Report]:
+    """For each hit and then each drawn place, its `image` and `proof` as `save` names them."""
+    places = [Place(hit.page, hit.region) for hit in hits] + list(drawn)
+    distinct = dict.fromkeys(places)
+    total = len(distinct) + options.proofs * len(places)
+    images: dict[Place, str] = {}
+    for place, png in draw_places(document, distinct, options.scale, options.turn):
+        images[place] = save(place.file_name(), png)
+        progress(len(images), total)
+    keys: list[Report] = [{"image": images[place]} for place in places]
+    if options.proofs:
+        from pdfvision_gui.services.export.proof import render_proof, render_region_proof
+
+        subjects: list[Hit | Place] = [*hits, *drawn]
+        for index, subject in enumerate(subjects):
+            if isinstance(subject, Hit):
+                proof = render_proof(document, subject, options.scale, ocr=options.ocr)
+                marked = Place(subject.page, subject.bbox)
+            else:
+                proof = render_region_proof(document, *subject, options.scale, ocr=options.ocr)
+                marked = subject
+            image = save(marked.file_name("_proof"), proof.png)
+            keys[index]["proof"] = {"image": image, "regions": proof.regions_json()}
+            progress(len(images) + index + 1, total)
+    return keys
+
+
+def _identity(hit: Hit) -> object:
+    return hit.page, hit.query_index, hit.layer_index, hit.spans

@@ -1,0 +1,102 @@
+"""Proof crops: one picture from which a stranger can check a hit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.proof.plan import Marked, Reader, Strip, plan_proof
+from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.search.earlier import pages_before
+from pdfvision_gui.workers.proof_tasks import proof_png
+
+_UNSEEN_SOURCES = {Source.LINK: "a link's target", Source.ANNOTATION: "an annotation"}
+
+
+class PageRegion(NamedTuple):
+    page: int
+    region: Box
+
+
+class Proof(NamedTuple):
+    png: bytes
+    strips: tuple[Strip, ...]
+    caption: tuple[str, ...]
+
+    @property
+    def regions(self) -> tuple[PageRegion, ...]:
+        """The parts of pages that it shows, from top to bottom."""
+        return tuple(PageRegion(strip.page, strip.region) for strip in self.strips)
+
+    def regions_json(self) -> list[dict[str, Any]]:
+        return [{"page": page, "region": region.to_json()} for page, region in self.regions]
+
+
+def render_proof(
+    document: Document, hit: Hit, scale: float = 2.0, *, ocr: Ocr | None = None
+) -> Proof:
+    """The hit under its table's title and headers, or in its sentence. `ocr` is the search's."""
+    rest = None
+    if hit.continues:
+        rest = Marked(hit.continues.page, Box.around(hit.continues.boxes), hit.continues.boxes)
+    notes = []
+    if hit.hidden:
+        notes.append(f"The marked text is hidden from readers ({hit.hidden}): “{hit.text[:200]}”")
+    elif hit.source in _UNSEEN_SOURCES:
+        notes.append(f"Found in {_UNSEEN_SOURCES[hit.source]}: “{hit.context[:200]}”")
+    # Only a hit that OCR found is worth the wait for OCR.
+    ocr = (ocr or Ocr(pages=frozenset([hit.page]))) if hit.source is Source.OCR else None
+    return _render(document, Marked(hit.page, hit.region, hit.boxes), rest, notes, scale, ocr)
+
+
+def render_region_proof(
+    document: Document,
+    page: int,
+    region: Box,
+    scale: float = 2.0,
+    *,
+    marks: Sequence[Box] = (),
+    ocr: Ocr | None = None,
+) -> Proof:
+    """The same for any region, with `marks` outlined, or else the region itself."""
+    subject = Marked(page, region, tuple(marks) or (region,))
+    scanned = document.survey(page).needs_ocr
+    return _render(document, subject, None, [], scale, ocr if scanned else None)
+
+
+def _render(
+    document: Document,
+    subject: Marked,
+    rest: Marked | None,
+    notes: list[str],
+    scale: float,
+    ocr: Ocr | None,
+) -> Proof:
+    reader = Reader(
+        partial(document.page, ocr=ocr),
+        document.info.page_count,
+        pages_before(document, subject.page, ocr),
+    )
+    strips = plan_proof(subject, reader, rest)
+    caption = [_caption(document, subject, strips), *notes]
+    png = document.submit(proof_png, strips, caption, scale).result()
+    return Proof(png, tuple(strips), tuple(caption))
+
+
+def _caption(document: Document, subject: Marked, strips: list[Strip]) -> str:
+    label = document.survey(subject.page).label
+    printed_as = f" (printed {label})" if label and label != str(subject.page) else ""
+    parts = [
+        Path(document.file.path).name,
+        f"page {subject.page}{printed_as}",
+        f"region {subject.region.to_argument()}",
+    ]
+    others = sorted({strip.page for strip in strips} - {subject.page})
+    parts += (f"with part of page {number}" for number in others)
+    parts += ["dashes mark what is left out"] * (len(strips) > 1)
+    return " · ".join(parts)

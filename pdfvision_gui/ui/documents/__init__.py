@@ -1,0 +1,1 @@
+"""Open documents: their tabs, marks and selection."""

@@ -1,0 +1,199 @@
+"""The window's commands, menu by menu. The review panel adds its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from pdfvision_gui.core.resources import resource_path
+from pdfvision_gui.core.version import __version__
+from pdfvision_gui.ui.canvas.layout import ACTUAL_SIZE
+from pdfvision_gui.ui.canvas.view import Fit
+from pdfvision_gui.ui.documents.tab import DocumentTab
+from pdfvision_gui.ui.shell.commands import on_showing
+from pdfvision_gui.ui.theme import THEMES
+from pdfvision_gui.ui.widgets import as_caption
+
+if TYPE_CHECKING:
+    from pdfvision_gui.ui.shell.main_window import MainWindow
+
+_ZOOM_STEP = 1.25
+_ABOUT = (
+    f"pdfvision-gui {__version__}\n\nAn evidence viewer for PDFs. It never changes a PDF, and"
+    " nothing leaves this machine.\n\nFree software under the GNU AGPL, version 3, with no"
+    " warranty. Built on MuPDF, Tesseract and Qt."
+)
+
+
+class Menus:
+    def __init__(self, window: MainWindow) -> None:
+        self._window, self._commands = window, window.commands
+        self._needing_document: list[QAction] = []
+        for fill in (self._file, self._edit, self._view, self._go, self._search, self._help):
+            fill()
+        window.documents.switched.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for action in self._needing_document:
+            action.setEnabled(self._window.documents.current is not None)
+
+    def _on_tab(
+        self,
+        menu: str,
+        text: str,
+        run: Callable[[DocumentTab], object],
+        keys: Sequence[str] = (),
+        picture: str = "",
+    ) -> QAction:
+        documents = self._window.documents
+        action = self._commands.add(
+            menu, text, lambda: documents.current and run(documents.current), keys, picture
+        )
+        self._needing_document.append(action)
+        return action
+
+    def _file(self) -> None:
+        window, opener, exporter = self._window, self._window.opener, self._window.exporter
+        add, on_tab = partial(self._commands.add, "File"), partial(self._on_tab, "File")
+        add("Open…", opener.ask_for_files, ["Ctrl+O"], "open")
+        add("Open Folder…", opener.ask_for_folder, ["Ctrl+Shift+O"], "folder")
+        on_showing(self._commands.menus["File"].addMenu("Open Recent"), self._recent)
+        self._commands.separate("File")
+        on_tab("Export Selection…", lambda _: exporter.export_selection(), ["Ctrl+E"], "export")
+        on_tab("Export Every Hit…", lambda _: exporter.export_all(), ["Ctrl+Shift+E"])
+        self._commands.separate("File")
+        on_tab("Close Document", window.documents.close_tab, ["Ctrl+W"])
+        add("Close All Documents", window.documents.close_all, ["Ctrl+Shift+W"])
+        add("Quit", window.close, ["Ctrl+Q"]).setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _recent(self, menu: QMenu) -> None:
+        recent = self._window.settings.recent_files
+        for path in map(Path, recent):
+            caption = as_caption(f"{path.name}  —  {path.parent.name}")
+            menu.addAction(caption, partial(self._window.open, path))
+        menu.addSeparator()
+        menu.addAction("Clear This List", recent.clear).setEnabled(bool(recent))
+
+    def _edit(self) -> None:
+        copier, places = self._window.copier, self._window.places
+        on_tab = partial(self._on_tab, "Edit")
+        on_tab("Copy Text or Citation", copier.copy, ["Ctrl+C"])
+        on_tab("Copy Crop as Image", lambda _: copier.copy_image(), ["Ctrl+Shift+C"])
+        on_tab("Copy Crop as Command", lambda _: copier.copy_command(), ["Ctrl+K"])
+        on_tab("Select Page Text", lambda tab: tab.select.select_page(tab.canvas.page), ["Ctrl+A"])
+        self._commands.add("Edit", "Back to the Page", places.escape, ["Esc"])
+        self._commands.separate("Edit")
+        tools = QActionGroup(self._window)
+        for text, crops, key, picture in (
+            ("Select Tool", False, "V", "select"),
+            ("Crop Tool", True, "C", "crop"),
+        ):
+            tool = on_tab(text, lambda _, on=crops: places.set_cropping(on), [key], picture)  # type: ignore[misc]
+            tool.setCheckable(True)
+            tool.setChecked(not crops)
+            tools.addAction(tool)
+        on_tab("Crop Next Table or Figure", places.pick_area, ["F"], "table")
+        on_tab("Crop Whole Page", places.pick_page, ["Shift+C"])
+        on_tab("Adjust Region by Numbers", lambda _: self._window.adjust_region(), ["Ctrl+L"])
+        self._commands.adopt("Edit", self._window.evidence.proofs, ["P"])
+        on_tab(
+            "Enlarge the Preview", lambda _: self._window.evidence.preview.enlarge(), ["Shift+P"]
+        )
+
+    def _view(self) -> None:
+        window, on_tab = self._window, partial(self._on_tab, "View")
+
+        def zoom(factor: float, tab: DocumentTab) -> None:
+            tab.canvas.set_zoom(tab.canvas.pages.zoom * factor)
+
+        on_tab("Zoom In", partial(zoom, _ZOOM_STEP), ["Ctrl++", "Ctrl+="], "zoom-in")
+        on_tab("Zoom Out", partial(zoom, 1 / _ZOOM_STEP), ["Ctrl+-"], "zoom-out")
+        on_tab("Actual Size", lambda tab: tab.canvas.set_zoom(ACTUAL_SIZE), ["Ctrl+8"])
+        on_tab("Fit Page", lambda tab: tab.canvas.set_fit(Fit.PAGE), ["Ctrl+9"], "fit-page")
+        on_tab("Fit Width", lambda tab: tab.canvas.set_fit(Fit.WIDTH), ["Ctrl+0"], "fit-width")
+        on_tab("Zoom to Region and Back", window.places.toggle_zoom, ["Z", "F4"], "region")
+        self._commands.separate("View")
+        on_tab("Rotate Right", partial(window.places.turn, 90), ["R"], "rotate")
+        on_tab("Rotate Left", partial(window.places.turn, -90), ["Shift+R"])
+        self._commands.separate("View")
+        add, sides = partial(self._commands.add, "View"), window.sides
+        add("Left Panel", partial(sides.toggle, sides.left), ["F9"], "panel-left")
+        add("Right Panel", partial(sides.toggle, sides.right), ["Shift+F9"], "panel-right")
+        add("Thumbnails", partial(sides.enter, window.thumbnails), ["F6"])
+        add("Outline", partial(sides.enter, window.outline), ["F7"])
+        add("Evidence Panel", partial(sides.enter, window.evidence), ["F8"])
+        add("Review Panel", lambda: sides.enter(window.workbench), ["Shift+F8"])
+        themes, group = self._commands.menus["View"].addMenu("Theme"), QActionGroup(window)
+        for name in THEMES:
+            choice = group.addAction(
+                themes.addAction(name.title(), partial(window.set_theme, name))
+            )
+            choice.setCheckable(True)
+            choice.setChecked(name == window.settings.theme)
+
+    def _go(self) -> None:
+        window, on_tab = self._window, partial(self._on_tab, "Go")
+
+        def leaf(step: int, tab: DocumentTab) -> None:
+            tab.canvas.go_to(tab.canvas.page + step)
+
+        on_tab("Previous Page", partial(leaf, -1), ["Ctrl+PgUp"], "up")
+        on_tab("Next Page", partial(leaf, 1), ["Ctrl+PgDown"], "down")
+        on_tab("Go to Page…", lambda _: window.toolbar.ask_for_page(), ["Ctrl+G"])
+        on_tab("Go to Pasted Region", lambda _: window.places.paste(), ["Ctrl+V"])
+        self._commands.separate("Go")
+        on_tab("Back", lambda tab: tab.retrace(forward=False), ["Alt+Left"], "back")
+        on_tab("Forward", lambda tab: tab.retrace(forward=True), ["Alt+Right"], "forward")
+        self._commands.separate("Go")
+        on_tab("Next Document", lambda _: window.documents.cycle(1), ["Ctrl+Tab"])
+        on_tab("Previous Document", lambda _: window.documents.cycle(-1), ["Ctrl+Shift+Tab"])
+
+    def _search(self) -> None:
+        window, search, commands = self._window, self._window.search, self._commands
+        add, on_tab = partial(commands.add, "Search"), partial(self._on_tab, "Search")
+
+        def in_panel(run: Callable[[], object]) -> None:
+            window.sides.reveal(search)
+            run()
+
+        add("Find", partial(in_panel, search.form.focus), ["Ctrl+F"])
+        add("Add Another Query", partial(in_panel, search.form.add_query), ["Ctrl+Shift+F"])
+        add("Earlier Searches", partial(in_panel, search.form.show_history), ["Ctrl+Y"])
+        on_tab("Next Hit", lambda _: search.step(1), ["F3"])
+        on_tab("Previous Hit", lambda _: search.step(-1), ["Shift+F3"])
+        on_tab("Stop Searching", lambda _: search.session.stop(), ["Ctrl+."])
+        commands.separate("Search")
+        for number, mode in enumerate(search.form.modes.values(), 1):
+            commands.adopt("Search", mode, [f"Ctrl+{number}"])
+        commands.separate("Search")
+        for switch, key in zip(search.form.switches, ("Alt+C", "Alt+W", "Alt+L"), strict=True):
+            commands.adopt("Search", switch, [key])
+        commands.adopt("Search", search.everywhere, ["Alt+A"])
+        commands.menus["Search"].addMenu(search.sources)
+        commands.separate("Search")
+        coverage = search.coverage
+        on_tab("Read Unread Pages with OCR", lambda _: coverage.read_unread_pages(), ["Ctrl+R"])
+        on_tab(
+            "Read This Page with OCR",
+            lambda tab: coverage.read_pages({tab.path: [tab.canvas.page]}),
+            ["Ctrl+Shift+R"],
+        )
+        on_tab(
+            "Read Every Page with OCR",
+            lambda tab: coverage.read_pages({tab.path: range(1, len(tab.geometries) + 1)}),
+        )
+        add("OCR Languages…", coverage.ask_for_languages)
+        on_tab("What Was Searched", lambda _: coverage.show_details(), ["Ctrl+I"])
+
+    def _help(self) -> None:
+        window, add = self._window, partial(self._commands.add, "Help")
+        add("Keys", window.show_keys, ["F1"], "question")
+        add("Open the Sample Report", partial(window.open, resource_path("sample.pdf")))
+        about = add("About", lambda: QMessageBox.about(window, "About pdfvision-gui", _ABOUT))
+        about.setMenuRole(QAction.MenuRole.AboutRole)
