@@ -9,8 +9,7 @@ from typing import Any
 
 from pdfvision_gui.api.lease import lease
 from pdfvision_gui.api.pdf import ocr_for
-from pdfvision_gui.api.results import Check, matches_in
-from pdfvision_gui.formats.reports.checks import check_json
+from pdfvision_gui.api.results import Check
 from pdfvision_gui.services.check import Checker
 from pdfvision_gui.services.check.citations import claims_from_json, read_claims
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
@@ -38,11 +37,7 @@ def check(
     held = lease()
     chosen = None if pdf is None else Path(pdf).expanduser()
     finder = PdfFinder(held.engine, folder, chosen, password=password)
-    reports = map(check_json, Checker(finder.open, ocr=ocr_for(ocr)).check_all(listed))
-    return [
-        Check(each, each["id"], each["status"], each["reason"], each["file"], matches_in(each))
-        for each in reports
-    ]
+    return [Check(each) for each in Checker(finder.open, ocr=ocr_for(ocr)).check_all(listed)]
 
 
 def _as_json(value: object) -> object:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from pdfvision_gui.api.lease import Lease, lease
-from pdfvision_gui.api.results import SearchResult, matches_in
+from pdfvision_gui.api.results import Match, SearchResult
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MAX_RENDER_SCALE
@@ -71,7 +71,7 @@ class Pdf:
         report, coverage = compact_report(self._document, [query], results), Coverage.of(results)
         return SearchResult(
             report,
-            matches=matches_in(report),
+            matches=tuple(Match(hit) for page in results for hit in page.hits),
             coverage_complete=coverage.complete,
             unsearched_pages=coverage.unsearched,
             pages_needing_ocr=coverage.needing_ocr,

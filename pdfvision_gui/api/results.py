@@ -1,10 +1,18 @@
-"""Typed views of the reports that the command line prints, so that the two cannot drift apart."""
+"""The public views of hits and checks. The records behind them are free to change."""
 
 from __future__ import annotations
 
-from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
+
+from msgspec import to_builtins
+
+from pdfvision_gui.core.claims import model
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.formats.reports.checks import check_report
+from pdfvision_gui.formats.reports.matches import match_report
+from pdfvision_gui.formats.reports.model import CompactReport
 
 
 class Region(NamedTuple):
@@ -16,67 +24,127 @@ class Region(NamedTuple):
     height: float
 
 
-@dataclass(frozen=True)
-class _Reported:
-    _json: dict[str, Any] = field(repr=False, hash=False)
+def _region(box: Box) -> Region:
+    return Region(**box.to_json())
+
+
+def _plain(report: object) -> dict[str, Any]:
+    keys: dict[str, Any] = to_builtins(report)
+    return keys
+
+
+@dataclass(frozen=True, repr=False)
+class Match:
+    """One place where a query matches."""
+
+    _hit: Hit
+
+    @property
+    def page(self) -> int:
+        """Counted from 1."""
+        return self._hit.page
+
+    @property
+    def text(self) -> str:
+        """As it is printed."""
+        return self._hit.text
+
+    @property
+    def context(self) -> str:
+        return self._hit.context
+
+    @property
+    def source(self) -> str:
+        """native, formField, link, annotation or ocr."""
+        return self._hit.source.value
+
+    @property
+    def bbox(self) -> Region:
+        """Tight around the matched characters."""
+        return _region(self._hit.bbox)
+
+    @property
+    def region(self) -> Region:
+        """Its lines or its table row: the part to crop and to cite."""
+        return _region(self._hit.region)
+
+    @property
+    def hidden(self) -> str | None:
+        """Why no reader can see it, if so."""
+        return self._hit.hidden and self._hit.hidden.value
+
+    @property
+    def struck(self) -> bool:
+        return self._hit.struck
 
     def to_json(self) -> dict[str, Any]:
         """What `pdfvision --json` prints for it, with every detail."""
-        return deepcopy(self._json)
+        return _plain(match_report(self._hit))
+
+    def __repr__(self) -> str:
+        return f"<Match {self.text!r} on page {self.page}>"
 
 
 @dataclass(frozen=True)
-class Match(_Reported):
-    """One place where a query matches."""
-
-    page: int
-    """Counted from 1."""
-    text: str
-    """As it is printed."""
-    context: str
-    source: Literal["native", "formField", "link", "annotation", "ocr"]
-    bbox: Region
-    """Tight around the matched characters."""
-    region: Region
-    """Its lines or its table row: the part to crop and to cite."""
-    hidden: str | None
-    """Why no reader can see it, if so."""
-
-
-@dataclass(frozen=True)
-class SearchResult(_Reported):
+class SearchResult:
     """The matches, and how much of the PDF was searched for them."""
 
+    _report: CompactReport = field(repr=False, hash=False)
     matches: tuple[Match, ...]
     coverage_complete: bool
     """Only if this is true does a miss show that the text is absent."""
     unsearched_pages: tuple[int, ...]
     pages_needing_ocr: tuple[int, ...]
 
-
-@dataclass(frozen=True)
-class Check(_Reported):
-    """Whether one claim's quote or figure is where it was cited; not whether the claim is true."""
-
-    id: str
-    status: Literal["confirmed", "elsewhere", "differs", "hidden", "unreadable", "not_found"]
-    reason: str
-    file: str | None
-    matches: tuple[Match, ...]
-    """Best first."""
+    def to_json(self) -> dict[str, Any]:
+        """What `pdfvision --matches-only --json` prints."""
+        return _plain(self._report)
 
 
-def matches_in(report: dict[str, Any]) -> tuple[Match, ...]:
-    return tuple(
-        Match(
-            match,
-            page=match["page"],
-            text=match["text"],
-            context=match.get("context", ""),
-            source=match["source"],
-            bbox=Region(**match["bbox"]),
-            region=Region(**match["region"]),
-            hidden=match.get("hidden"),
-        )
-        for match in report["matches"]
-    )
+@dataclass(frozen=True, repr=False)
+class Check:
+    """What checking one claim, or one figure or quotation of a memo, showed."""
+
+    _check: model.Check
+
+    @property
+    def id(self) -> str:
+        return self._check.claim.id
+
+    @property
+    def status(self) -> str:
+        """confirmed, elsewhere, differs, needs_review, hidden, unreadable or not_found."""
+        return self._check.status.value
+
+    @property
+    def caption(self) -> str:
+        """The status as the window and a pack word it."""
+        return self._check.caption
+
+    @property
+    def reason(self) -> str:
+        return self._check.reason
+
+    @property
+    def file(self) -> str | None:
+        return self._check.file or self._check.claim.file
+
+    @property
+    def cited(self) -> str | None:
+        """For a memo, the words that were checked."""
+        return self._check.claim.cited
+
+    @property
+    def matches(self) -> tuple[Match, ...]:
+        """Best first."""
+        return tuple(map(Match, self._check.hits))
+
+    def to_json(self) -> dict[str, Any]:
+        """What `pdfvision check --json` prints for it, with every detail."""
+        return _plain(check_report(self._check))
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.status, self.reason))
+
+    def __repr__(self) -> str:
+        return f"<Check {self.id!r}: {self.status}>"

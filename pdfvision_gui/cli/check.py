@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from pdfvision_gui.cli.output import print_report
+from pdfvision_gui.cli.output import print_json
 from pdfvision_gui.cli.parser import NO_INPUT, Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.claims.model import Check, Claim, Status
@@ -45,7 +45,7 @@ def run(argv: list[str]) -> int:
         if flags.pack:
             _write_pack(checks, flags, engine, progress)
     if flags.json:
-        print_report(checks_report(checks), "json")
+        print_json(checks_report(checks))
     else:
         sys.stdout.write(checks_table(checks, shutil.get_terminal_size((120, 0)).columns))
     return 0 if all(check.status is Status.CONFIRMED for check in checks) else _DID_NOT_HOLD

@@ -10,9 +10,10 @@ from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
 from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.formats.reports.model import MatchReport, Report
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Save, checked_place
-from pdfvision_gui.services.export.report import Report, compact_report
+from pdfvision_gui.services.export.report import compact_report
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 from pdfvision_gui.store.files import NewFiles
@@ -52,7 +53,7 @@ class Job:
         results = list(self._progress.counted(found, len(numbers), "pages"))
         report = compact_report(document, self._flags.search, results)
         if self._flags.render or self._flags.render_proof:
-            self._picture_hits(document, results, report["matches"], save)
+            self._picture_hits(document, results, report.matches, save)
         return report
 
     def _full(self, document: Document, numbers: list[int], save: Save) -> Report:
@@ -64,13 +65,10 @@ class Job:
                 f"--render-region needs exactly one page, not {len(numbers)}.",
                 "Choose it with --pages.",
             )
-        lists = {
-            "formFields": flags.form_fields,
-            "links": flags.links,
-            "annotations": flags.annotations,
-        }
         extras = Extras(
-            lists=tuple(key for key, wanted in lists.items() if wanted),
+            form_fields=flags.form_fields,
+            links=flags.links,
+            annotations=flags.annotations,
             layout=flags.layout,
             visual_regions=flags.visual_regions or flags.render_visual_regions,
             draw_visual_regions=flags.render_visual_regions,
@@ -83,17 +81,19 @@ class Job:
             document, self._queries, numbers, self._ocr, extras, save, progress
         )
         if flags.render_proof:
-            matches = [match for page in report["pages"] for match in page["matches"]]
+            matches = [match for page in report.pages for match in page.matches or ()]
             self._picture_hits(document, results, matches, save)
         return report
 
     def _picture_hits(
-        self, document: Document, results: list[PageResult], matches: Sequence[Report], save: Save
+        self,
+        document: Document,
+        results: list[PageResult],
+        matches: Sequence[MatchReport],
+        save: Save,
     ) -> None:
-        from pdfvision_gui.services.export.evidence import CropOptions, hits_of, picture_keys
+        from pdfvision_gui.services.export.evidence import CropOptions, add_pictures, hits_of
 
         options = CropOptions(self._scale, proofs=self._flags.render_proof, ocr=self._ocr)
         progress = self._progress.counter("pictures")
-        pictures = picture_keys(document, hits_of(results), (), options, save, progress)
-        for match, keys in zip(matches, pictures, strict=True):
-            match.update(keys)
+        add_pictures(document, hits_of(results), matches, options, save, progress)

@@ -3,12 +3,18 @@
 import sys
 from collections.abc import Iterable, Iterator
 
+from msgspec import to_builtins
+
 from pdfvision_gui.formats.json_text import to_json
-from pdfvision_gui.services.export.report import Report
+from pdfvision_gui.formats.reports.model import Report
 
 
 def print_report(report: Report, format_name: str) -> None:
     sys.stdout.write(_encoded(report, format_name))
+
+
+def print_json(report: object) -> None:
+    sys.stdout.write(to_json(report))
 
 
 def print_reports(reports: Iterable[Report], format_name: str) -> None:
@@ -49,4 +55,4 @@ def _encoded(report: Report, format_name: str) -> str:
 def _toon(value: object) -> str:
     import toon_format
 
-    return toon_format.dumps(value) + "\n"
+    return toon_format.dumps(to_builtins(value)) + "\n"

@@ -16,9 +16,9 @@ from pdfvision_gui.core.errors import (
     FileMissing,
     InvalidArgument,
 )
+from pdfvision_gui.formats.reports.model import Report
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.documents.folder import find_pdfs
-from pdfvision_gui.services.export.report import Report
 
 
 def run(argv: list[str]) -> int:

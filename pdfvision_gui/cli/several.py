@@ -8,7 +8,8 @@ from pathlib import Path
 
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import OcrUnavailable, PdfVisionError, WriteFailed
-from pdfvision_gui.services.export.report import Report, failure_report
+from pdfvision_gui.formats.reports.model import Report
+from pdfvision_gui.services.export.report import failure_report
 
 # While one file is hashed or waits for a worker, others are searched. Workers keep four open.
 _AT_ONCE = 3

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from pdfvision_gui.cli.output import print_report
+from pdfvision_gui.cli.output import print_json
 from pdfvision_gui.cli.parser import NO_INPUT, Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.formats.plain import one_line
@@ -25,7 +25,7 @@ def run(argv: list[str]) -> int:
         tell = progress.counter("pictures")
         result = verify_pack(flags.pack, engine, flags.sources, password=password, progress=tell)
     if flags.json:
-        print_report(result.to_json(), "json")
+        print_json(result.to_json())
     else:
         print(*map(one_line, _lines(result)), sep="\n")
     return 0 if result.ok else _DID_NOT_HOLD

@@ -7,6 +7,7 @@ import threading
 from abc import abstractmethod
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
+from msgspec import to_builtins
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic.json_schema import SkipJsonSchema
@@ -78,7 +79,7 @@ class Call(Strict):
 
 
 def encoded(answer: object) -> str:
-    text = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(to_builtins(answer), ensure_ascii=False, separators=(",", ":"))
     # Half a surrogate pair, as in an undecodable file name, has no UTF-8 but has a JSON escape.
     return text.encode(errors="backslashreplace").decode()
 

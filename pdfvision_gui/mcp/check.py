@@ -6,11 +6,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from msgspec.structs import replace
 from pydantic import Field
 
 from pdfvision_gui.core.claims.model import Check, Claim
 from pdfvision_gui.core.errors import InvalidArgument, LimitExceeded
-from pdfvision_gui.formats.reports.checks import check_json, summary
+from pdfvision_gui.formats.reports.checks import CheckReport, check_report, summary
 from pdfvision_gui.mcp.call import Answer, Call, OcrSwitch, Omitted, Setting
 from pdfvision_gui.mcp.root import Root
 from pdfvision_gui.services.check import Checker
@@ -76,8 +77,8 @@ class CheckCitations(Call):
         return open_cited
 
 
-def _entry(check: Check, root: Root) -> Answer:
-    shown = check._replace(
-        file=check.file and root.name_of(check.file), hits=check.hits[:_MATCHES_SHOWN]
+def _entry(check: Check, root: Root) -> CheckReport:
+    shown = replace(
+        check, file=check.file and root.name_of(check.file), hits=check.hits[:_MATCHES_SHOWN]
     )
-    return check_json(shown)
+    return check_report(shown)

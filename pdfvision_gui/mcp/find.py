@@ -9,7 +9,8 @@ from typing import Literal
 from pydantic import Field
 
 from pdfvision_gui.core.limits import QUERY_LENGTH
-from pdfvision_gui.core.search.query import Coverage, Hit, Query
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.query import Coverage, Query
 from pdfvision_gui.mcp.call import (
     ANSWER_BYTES,
     Answer,

@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec import to_builtins
+from msgspec.structs import replace
+
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.regions import region_around
 from pdfvision_gui.core.text.context import matched_text
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.core.text.reading import Piece
 from pdfvision_gui.formats.markdown import ESCAPED
-from pdfvision_gui.formats.reports.matches import match_json
+from pdfvision_gui.formats.reports.matches import match_report
 from pdfvision_gui.mcp.call import Answer
 from pdfvision_gui.mcp.pages import PageText
 
@@ -62,7 +65,9 @@ class LineMatch(NamedTuple):
 
 
 def hit_json(hit: Hit) -> Answer:
-    match = match_json(hit._replace(context=_context(hit.context, hit.emphasis)))
+    match: dict[str, Any] = to_builtins(
+        match_report(replace(hit, context=_context(hit.context, hit.emphasis)))
+    )
     del match["queryIndex"]
     return match
 

@@ -6,10 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from msgspec.structs import asdict
+
 from pdfvision_gui.core.errors import OcrFailed
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.text.page import Notice, Page, TextStatus
 from pdfvision_gui.formats.markdown import Line, markdown_lines
+from pdfvision_gui.formats.reports.model import PageWarning
 from pdfvision_gui.mcp.call import Answer
 from pdfvision_gui.services.documents.document import Document, Ocr
 
@@ -81,4 +84,6 @@ def warnings_of(texts: Iterable[PageText]) -> list[Answer]:
     for text in texts:
         for notice in text.notices:
             pages[notice].append(text.number)
-    return [{**notice.to_json(), "pages": numbers} for notice, numbers in pages.items()]
+    return [
+        {**asdict(PageWarning.of(notice)), "pages": numbers} for notice, numbers in pages.items()
+    ]

@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Field, PositiveInt
 
 from pdfvision_gui.core.errors import InvalidArgument
+from pdfvision_gui.formats.reports.model import PageWarning
 from pdfvision_gui.mcp.call import (
     ANSWER_BYTES,
     Answer,
@@ -119,7 +120,7 @@ def _entry(text: PageText) -> Answer:
         "incomplete": not text.is_whole and not text.needs_ocr,
         "pageLabel": survey.label,
         "hiddenText": list(_hidden_text(text))[:_MOST_HIDDEN_LISTED],
-        "warnings": [notice.to_json() for notice in text.notices],
+        "warnings": [PageWarning.of(notice) for notice in text.notices],
     }
     return {
         "page": text.number,

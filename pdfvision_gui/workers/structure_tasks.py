@@ -1,8 +1,7 @@
 """Tasks that describe a page beyond its text."""
 
-from typing import Any
-
 from pdfvision_gui.core.layout.structure import Graphics, Structure
+from pdfvision_gui.core.listings import Listings
 from pdfvision_gui.core.text.page import PdfFile
 
 
@@ -20,8 +19,7 @@ def graphics(file: PdfFile, number: int) -> Graphics:
     return read_graphics(open_document(file).view(number))
 
 
-def listings(file: PdfFile, number: int) -> dict[str, list[dict[str, Any]]]:
-    """The page's `formFields`, `links` and `annotations`, as reports write them."""
+def listings(file: PdfFile, number: int) -> Listings:
     from pdfvision_gui.pdf.document import open_document
     from pdfvision_gui.pdf.markup.listings import read_listings
 

@@ -6,13 +6,16 @@ import toon_format
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from msgspec import convert
 
+from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.formats.markdown import escaping as markdown
 from pdfvision_gui.formats.reports.markdown import to_markdown
+from pdfvision_gui.formats.reports.model import CompactReport, FullReport, report_schema
 from pdfvision_gui.formats.reports.xml import to_xml
 from tests.pdfs import text_pdf
 
-PROVENANCE = {"sha256": "0", "coverageComplete": True, "pagesNeedingOcr": []}
+PROVENANCE = {"sha256": "0" * 64, "coverageComplete": True, "pagesNeedingOcr": []}
 MARKUP = st.lists(st.sampled_from([*"\\`*_~|[]()<>!#&;:=+-. a1", "&amp;", "<b>", "7. "])).map(
     "".join
 )
@@ -72,6 +75,11 @@ def test_markup_in_a_pdf_stays_text_in_markdown(lines):
     assert shown(markdown.table(lines, [lines])) == tidy * 2
 
 
+def test_the_published_schema_is_that_of_the_report_types():
+    # fixtures/make_schema.py writes it again.
+    assert json.loads(resource_path("report.schema.json").read_text("utf-8")) == report_schema()
+
+
 def test_the_original_reports_fit_the_schema_and_broken_ones_do_not(shared, schema):
     reports = [json.loads(path.read_text()) for path in (shared / "peer-reports").glob("*.json")]
     assert len(reports) >= 6
@@ -88,7 +96,7 @@ def test_xml_and_markdown_follow_the_original(shared):
         return [(e.tag, e.attrib, e.text) for e in ElementTree.fromstring(xml).iter()]
 
     compact, full = json.loads(peer("compact.json")), json.loads(peer("full.json"))
-    assert to_xml(compact).strip() == peer("compact.xml").strip()
-    assert elements(to_xml(full)) == elements(peer("full.xml"))
-    ours = to_markdown(compact | PROVENANCE).splitlines()
+    assert to_xml(convert(compact, CompactReport)).strip() == peer("compact.xml").strip()
+    assert elements(to_xml(convert(full, FullReport))) == elements(peer("full.xml"))
+    ours = to_markdown(convert(compact | PROVENANCE, CompactReport)).splitlines()
     assert [line for line in ours if line in peer("compact.md")] == peer("compact.md").splitlines()

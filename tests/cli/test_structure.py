@@ -65,7 +65,7 @@ def test_a_layout_that_fails_costs_only_itself(report, memo, monkeypatch, flag):
     def fail(*_):
         raise PageTimedOut("It took too long.")
 
-    for module in ("full_report", "visual_regions"):
+    for module in ("export.full_report", "documents.visual_regions"):
         monkeypatch.setattr(f"pdfvision_gui.services.{module}.page_structure", fail)
     [page] = report(memo, "-p", "3", flag)["pages"]
     assert page["text"] == "Net sales are stated in euros."

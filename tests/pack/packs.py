@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 
 from pdfvision_gui.core.claims.evidence import Evidence, Origin
+
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.core.geometry import Box

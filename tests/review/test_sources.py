@@ -5,8 +5,8 @@ import threading
 from contextlib import closing
 
 import pytest
-
 from pdfvision_gui.core.claims.evidence import Evidence, Origin
+
 from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.core.geometry import Box

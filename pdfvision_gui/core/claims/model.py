@@ -2,23 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from pdfvision_gui.core.errors import InvalidArgument, PdfVisionError
+from msgspec import field
+from msgspec.structs import replace
+
+from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box, PageGeometry
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.record import Record
+from pdfvision_gui.core.search.hit import Hit, Origin
+from pdfvision_gui.core.text.layer import Span
 
 
 class Status(StrEnum):
     CONFIRMED = "confirmed"
     ELSEWHERE = "elsewhere"
     DIFFERS = "differs"
+    NEEDS_REVIEW = "needs_review"
     HIDDEN = "hidden"
     UNREADABLE = "unreadable"
     NOT_FOUND = "not_found"
+
+    @property
+    def caption(self) -> str:
+        return self.value.replace("_", " ").capitalize()
+
+    @property
+    def rank(self) -> int:
+        """Sorts the worst first."""
+        return _WORST_FIRST.index(self)
+
+
+_WORST_FIRST = (
+    Status.HIDDEN,
+    Status.DIFFERS,
+    Status.NOT_FOUND,
+    Status.UNREADABLE,
+    Status.ELSEWHERE,
+    Status.NEEDS_REVIEW,
+    Status.CONFIRMED,
+)
+_ERROR_CAPTIONS = {"file_not_found": "PDF not found", "encrypted_pdf": "Needs a password"}
+
+
+class ClaimKind(StrEnum):
+    FIGURE = "figure"
+    QUOTE = "quote"
+    STATEMENT = "statement"
+    """A sentence that asserts something with no figure and no quotation."""
+    TOTAL = "total"
+    """A total that a PDF prints, to be added up again."""
 
 
 class InvalidClaim(InvalidArgument):
@@ -66,18 +100,36 @@ class ForeignRegion(NamedTuple):
         media = geometry.to_display(geometry.media)
         return min(page, media, key=lambda whole: abs(whole.width / whole.height - aspect))
 
-    def to_json(self) -> dict[str, Any]:
-        keys = {"box": list(self.box), "frame": self.frame.value, "aspect": self.aspect}
-        return {key: value for key, value in keys.items() if value}
 
-    @classmethod
-    def from_json(cls, keys: Mapping[str, Any]) -> ForeignRegion:
-        return cls(Box(*keys["box"]), Frame(keys["frame"]), keys.get("aspect"))
+class Operator(StrEnum):
+    """What to do with the cells that a person picked, taken in the order of picking."""
+
+    VALUE = "value"
+    SUM = "sum"
+    DIFFERENCE = "difference"
+    RATIO = "ratio"
+    GROWTH = "growth"
+    """From the second to the first."""
+    AVERAGE = "average"
+    PRODUCT = "product"
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
-    """It cites a quote, a figure, a region, or several of them."""
+class Correction(Record, frozen=True):
+    """How a person wants a figure read. Whatever is left empty is read from the memo."""
+
+    subject: str = ""
+    period: str = ""
+    operator: Operator | None = None
+    operands: tuple[Hit, ...] = ()
+    excluded: tuple[Hit, ...] = ()
+    """Matches that are not what the claim is about."""
+
+    def excludes(self, hit: Hit) -> bool:
+        return any(hit.same_place(other) for other in self.excluded)
+
+
+class Claim(Record, frozen=True):
+    """A row that cites a quote, a figure, a region or several of them; or one item of a memo."""
 
     id: str
     file: str | None = None
@@ -86,16 +138,25 @@ class Claim:
     quote: str | None = None
     figure: str | None = None
     statement: str | None = None
-    """What the citation is meant to support. Only a person can judge that."""
+    """The writer's sentence, which says what the figure is about."""
     region: Box | None = None
     """On the first of `pages`."""
     foreign_region: ForeignRegion | None = None
     sha256: str | None = None
     """Of the PDF that was cited."""
-    extra: Mapping[str, Any] = field(default_factory=dict)
+    extra: dict[str, Any] = field(default_factory=dict)
     """Columns that mean nothing to us, kept for the user."""
     problem: str | None = None
     """Why it cannot be checked as it is written."""
+    page_label: str | None = None
+    """A page cited as it is printed, such as F-3. A check turns it into `pages`."""
+    kind: ClaimKind | None = None
+    """None for a row."""
+    span: Span | None = None
+    """Where it stands in the text of its memo, in code points."""
+    cited: str | None = None
+    """The memo's text at `span`."""
+    correction: Correction | None = None
 
     @property
     def page(self) -> int | None:
@@ -106,60 +167,88 @@ class Claim:
             return self
         return replace(self, region=self.foreign_region.on(geometry), foreign_region=None)
 
-    def to_json(self) -> dict[str, Any]:
-        """`from_json` gives the same claim back."""
-        foreign = self.foreign_region
-        keys = {
-            "id": self.id,
-            "file": self.file,
-            "pages": list(self.pages),
-            "quote": self.quote,
-            "figure": self.figure,
-            "claim": self.statement,
-            "region": self.region and self.region.to_json(),
-            "foreignRegion": foreign and foreign.to_json(),
-            "sha256": self.sha256,
-            "extra": dict(self.extra),
-            "problem": self.problem,
-        }
-        return {key: value for key, value in keys.items() if value}
 
-    @classmethod
-    def from_json(cls, keys: Mapping[str, Any]) -> Claim:
-        region, foreign = keys.get("region"), keys.get("foreignRegion")
-        return cls(
-            id=keys.get("id", ""),
-            file=keys.get("file"),
-            pages=tuple(keys.get("pages", ())),
-            quote=keys.get("quote"),
-            figure=keys.get("figure"),
-            statement=keys.get("claim"),
-            region=region and Box.from_json(region),
-            foreign_region=foreign and ForeignRegion.from_json(foreign),
-            sha256=keys.get("sha256"),
-            extra=keys.get("extra", {}),
-            problem=keys.get("problem"),
-        )
+class Interpretation(Record, frozen=True):
+    """A figure in words, as in "revenue", "2018" and "$31,657 million"."""
+
+    subject: str = ""
+    period: str = ""
+    value: str = ""
 
 
-class Check(NamedTuple):
-    """The machine's finding. Whether the claim is true remains the reviewer's verdict."""
+class Derivation(Record, frozen=True):
+    """A calculation from figures that the sources print."""
+
+    formula: str
+    value: float
+    operands: tuple[Hit, ...] = ()
+
+
+class Check(Record, frozen=True):
+    """What the machine found. A person's verdict stands apart from it, in an `Entry`."""
 
     claim: Claim
     """Once its PDF has been opened, `region` stands for any `foreign_region`."""
     status: Status
     reason: str
     file: str | None = None
-    """The PDF that was searched."""
+    """The PDF that was searched; of several, the one that decided."""
     sha256: str | None = None
     hits: tuple[Hit, ...] = ()
     """Best first. `query_index` is 0, but 1 for the figure of a claim that also has a quote."""
     region_text: str | None = None
     """What a reader sees in the cited region; empty where it holds no text."""
-    error: PdfVisionError | None = None
-    """What kept it from being checked, such as `FileMissing` or `PasswordRequired`."""
+    error: str | None = None
+    """The code of the error that kept it from being checked, such as `file_not_found`."""
+    derivation: Derivation | None = None
+    memo_says: Interpretation | None = None
+    source_says: Interpretation | None = None
 
     @property
     def other_version(self) -> bool:
         """The PDF that was searched is not the one that was cited."""
         return bool(self.claim.sha256 and self.sha256 and self.claim.sha256 != self.sha256)
+
+    @property
+    def material(self) -> bool:
+        """A quote differs in a number, a negation or a modal."""
+        quote = self.hits[0].quote if self.hits else None
+        return self.status is Status.DIFFERS and bool(quote and quote.material)
+
+    @property
+    def caption(self) -> str:
+        """The status as every front end shows it to a person."""
+        if self.error:
+            return _ERROR_CAPTIONS.get(self.error, "Not checked")
+        if self.status is Status.CONFIRMED and self.other_version:
+            return "Confirmed in another version"
+        return "Meaning differs" if self.material else self.status.caption
+
+    @property
+    def cited_region(self) -> Hit | None:
+        """The region that the claim names, with the text that it holds."""
+        page, region, text = self.claim.page, self.claim.region, self.region_text
+        if not (page and region and self.file and self.sha256) or text is None:
+            return None
+        where = page, region.rounded(), text
+        return Hit(*where, origin=Origin.CITED, file=self.file, sha256=self.sha256)
+
+    @property
+    def best_hits(self) -> tuple[Hit, ...]:
+        """The best hit of the quote, and that of the figure."""
+        firsts: dict[int, Hit] = {}
+        for hit in self.hits:
+            firsts.setdefault(hit.query_index, hit)
+        return tuple(firsts.values())
+
+    @property
+    def evidence(self) -> tuple[Hit, ...]:
+        """What the status rests on: the best hits, the operands, and the cited region."""
+        operands = self.derivation.operands if self.derivation else ()
+        found, cited = tuple(dict.fromkeys((*self.best_hits, *operands))), self.cited_region
+        if not cited:
+            return found
+        if found and found[0].page == cited.page and found[0].bbox.shared_area(cited.region):
+            both = Box.around([cited.region, found[0].region]).rounded()
+            return replace(found[0], region=both), *found[1:]
+        return *found, cited

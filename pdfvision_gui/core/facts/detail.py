@@ -2,54 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any, Literal
-
 from pdfvision_gui.core.facts.printed import Printed
 from pdfvision_gui.core.numbers.amounts import Sign
 from pdfvision_gui.core.numbers.claimed import Claimed
 from pdfvision_gui.core.numbers.vocabulary import CENTS, SCALE_NAMES, Measure, Unit, same_currency
-
-Relation = Literal["exact", "rounded"]
-
-
-@dataclass(frozen=True, slots=True)
-class FigureDetail:
-    value: Decimal
-    relation: Relation
-    sign_differs: bool
-    scale: str | None
-    row_label: str | None
-    column_header: str | None
-    contradicts: bool
-    """The digits are there, but with the other sign, a scale that the claim lacks, or in doubt."""
-    remarks: tuple[str, ...]
-    """The figure as printed, and each way in which the claim departs from it."""
-
-    @property
-    def key(self) -> str:
-        return "figure"
-
-    @property
-    def closeness(self) -> tuple[bool, ...]:
-        """Sorts the best evidence last."""
-        labelled = bool(self.row_label and self.column_header)
-        return not self.contradicts, self.relation == "exact", not self.sign_differs, labelled
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "value": int(self.value) if self.value == int(self.value) else float(self.value),
-            "relation": self.relation,
-            "signDiffers": self.sign_differs,
-            "scale": self.scale,
-            "rowLabel": self.row_label,
-            "columnHeader": self.column_header,
-            "explanation": self.describe(),
-        }
-
-    def describe(self) -> str:
-        return " · ".join(filter(None, (*self.remarks, self.row_label, self.column_header)))
+from pdfvision_gui.core.search.figure_detail import FigureDetail
 
 
 def compare(claim: Claimed, printed: Printed) -> FigureDetail | None:

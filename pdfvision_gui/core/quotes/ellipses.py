@@ -9,12 +9,12 @@ from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.quotes import vocabulary as words
 from pdfvision_gui.core.quotes.alignment import SENTENCE_ENDS
 from pdfvision_gui.core.quotes.caveats import is_bound
-from pdfvision_gui.core.quotes.detail import ELLIPSIS, Segment
 from pdfvision_gui.core.quotes.haystack import Haystack
-from pdfvision_gui.core.quotes.material import Matter, is_numeric, matter, negates
+from pdfvision_gui.core.quotes.material import is_numeric, matter, negates
 from pdfvision_gui.core.quotes.passage import Part, Passage, written
 from pdfvision_gui.core.quotes.pasted import stretches
 from pdfvision_gui.core.quotes.tokens import Token
+from pdfvision_gui.core.search.quote_detail import ELLIPSIS, Matter, Segment
 from pdfvision_gui.core.text.layer import BARRIER, Span
 
 _LINKS = frozenset(("be", "have", "been", "also", "then", "still", "thereafter"))

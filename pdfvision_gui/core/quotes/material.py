@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
 from itertools import pairwise, product
 
 from pdfvision_gui.core.numbers.numerals import Numeral, Style
 from pdfvision_gui.core.quotes import vocabulary as words
 from pdfvision_gui.core.quotes.tokens import Kind, Token
+from pdfvision_gui.core.search.quote_detail import Matter
 
 _LOOK_ALIKES = str.maketrans("015i", "olsl")
 _SHORTEST_STEM = 4
 _LONGEST_ABBREVIATION = 3
-
-
-class Matter(StrEnum):
-    NUMBER = "number"
-    NEGATION = "negation"
-    MODAL = "modal"
 
 
 def matter(

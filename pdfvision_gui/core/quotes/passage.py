@@ -11,11 +11,11 @@ from rapidfuzz import fuzz
 from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.quotes.alignment import Block, align
 from pdfvision_gui.core.quotes.caveats import lead_in, proviso
-from pdfvision_gui.core.quotes.detail import Segment
 from pdfvision_gui.core.quotes.edges import widened
 from pdfvision_gui.core.quotes.haystack import Haystack, letters_of
 from pdfvision_gui.core.quotes.material import is_currency, matter
 from pdfvision_gui.core.quotes.tokens import Kind, Token, fused, tokenize
+from pdfvision_gui.core.search.quote_detail import Segment
 from pdfvision_gui.core.text.layer import Span, as_shown
 from pdfvision_gui.core.text.scripts import is_unspaced
 

@@ -10,12 +10,12 @@ from rapidfuzz import fuzz
 
 from pdfvision_gui.core.errors import InvalidQuery
 from pdfvision_gui.core.limits import QUOTE_PARTS
-from pdfvision_gui.core.quotes.detail import ELLIPSIS, QuoteDetail
 from pdfvision_gui.core.quotes.ellipses import parts_of, passages_of
 from pdfvision_gui.core.quotes.haystack import Haystack, letters_of
 from pdfvision_gui.core.quotes.passage import Passage
 from pdfvision_gui.core.quotes.sieve import Sieve
 from pdfvision_gui.core.search.query import Found
+from pdfvision_gui.core.search.quote_detail import ELLIPSIS, QuoteDetail
 from pdfvision_gui.core.text.reading import Reading
 
 _LEAST_SCORE = 0.7

@@ -9,7 +9,8 @@ from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MATCHES_PER_PAGE
 from pdfvision_gui.core.search.duplicates import without_duplicates
-from pdfvision_gui.core.search.query import Continuation, Found, Hit, Query
+from pdfvision_gui.core.search.hit import Continuation, Hit
+from pdfvision_gui.core.search.query import Found, Query
 from pdfvision_gui.core.search.regions import region_around
 from pdfvision_gui.core.text.context import context_of, matched_text
 from pdfvision_gui.core.text.earlier import Earlier
@@ -56,7 +57,7 @@ def page_hits(
             continue
         if len(matches) > MATCHES_PER_PAGE:
             notices.append(_CAPPED)
-        built = [builder.hit(query_index, *match) for match in matches[:MATCHES_PER_PAGE]]
+        built = [builder.hit(query, query_index, *match) for match in matches[:MATCHES_PER_PAGE]]
         hits += without_duplicates(built, page)
     return hits, list(dict.fromkeys(notices))
 
@@ -112,7 +113,7 @@ class _HitBuilder:
         self._following = following
         self._regions: dict[tuple[int, ...], Box] = {}
 
-    def hit(self, query_index: int, layer_index: int, match: _Match) -> Hit:
+    def hit(self, query: Query, query_index: int, layer_index: int, match: _Match) -> Hit:
         page, pieces = self._page, match.pieces
         layer = page.layers[layer_index]
         spans = tuple(span for owner, span in pieces if owner is layer)
@@ -125,6 +126,7 @@ class _HitBuilder:
             continues = Continuation(self._following.number, _boxes(self._following, beyond))
         return Hit(
             page=page.number,
+            query=query.text,
             query_index=query_index,
             source=layer.source,
             text=text,

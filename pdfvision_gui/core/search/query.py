@@ -5,23 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.text.layer import Hidden, Source, Span
+from pdfvision_gui.core.search.hit import Detail, Hit
 from pdfvision_gui.core.text.page import Notice, PageSurvey
 from pdfvision_gui.core.text.reading import Reading
-
-
-class Detail(Protocol):
-    """How a figure or a quote relates to what was asked for."""
-
-    @property
-    def key(self) -> str:
-        """The match's key for it in reports."""
-
-    def to_json(self) -> dict[str, Any]: ...
-
-    def describe(self) -> str:
-        """One line for a person."""
 
 
 class Found(NamedTuple):
@@ -54,37 +40,6 @@ def may_hold_match(survey: PageSurvey, queries: Sequence[Query] | None) -> bool:
     return queries is None or any(
         skeleton is None or query.may_match(skeleton) for query in queries
     )
-
-
-class Continuation(NamedTuple):
-    page: int
-    boxes: tuple[Box, ...]
-
-
-class Hit(NamedTuple):
-    """One match on a page, with boxes in page-view units."""
-
-    page: int
-    query_index: int
-    source: Source
-    text: str
-    context: str
-    emphasis: Span
-    """Where the match stands in `context`."""
-    boxes: tuple[Box, ...]
-    region: Box
-    spans: tuple[Span, ...]
-    """Where the match stands in the text of `Page.layers[layer_index]`."""
-    layer_index: int = 0
-    page_label: str | None = None
-    continues: Continuation | None = None
-    hidden: Hidden | None = None
-    confidence: float | None = None
-    detail: Detail | None = None
-
-    @property
-    def bbox(self) -> Box:
-        return Box.around(self.boxes)
 
 
 class PageResult(NamedTuple):

@@ -23,9 +23,6 @@ class Notice(NamedTuple):
     def of(cls, error: PdfVisionError) -> Notice:
         return cls(error.code, str(error), "error", gap=True)
 
-    def to_json(self) -> dict[str, str]:
-        return {"code": self.code, "severity": self.severity, "message": self.message}
-
 
 class TextStatus(StrEnum):
     """`quality.nativeTextStatus` in reports."""

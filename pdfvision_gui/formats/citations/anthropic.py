@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.text.layer import SOFT_HYPHEN

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any, Protocol, Self
+
+from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.formats.citations import (

@@ -37,8 +37,7 @@ def _cells(check: Check, with_file: bool) -> list[str]:
     # A Windows path is parted by either kind of slash.
     name = PureWindowsPath(check.file or claim.file or "").name
     status = check.status.value
-    material = any(hit.detail and hit.detail.to_json().get("material") for hit in check.hits[:1])
-    if check.status is Status.DIFFERS and material:
+    if check.material:
         status += " MATERIAL"
     cells = [claim.id, status, *[name] * with_file, str(claim.page or "")]
     return [_cut(cell, _WIDEST_CELL) for cell in cells]

@@ -1,8 +1,6 @@
-"""A page's text statistics, OCR reading and layout, as the full report writes them."""
+"""A page's OCR reading and layout, as the full report writes them."""
 
-import unicodedata
 from statistics import fmean
-from typing import Any
 
 from pdfvision_gui.core.geometry import Box, report_number
 from pdfvision_gui.core.layout.areas import (
@@ -15,8 +13,16 @@ from pdfvision_gui.core.layout.areas import (
 )
 from pdfvision_gui.core.layout.structure import Area, AreaKind, Structure
 from pdfvision_gui.core.text.layer import TextLayer
-
-Entry = dict[str, Any]
+from pdfvision_gui.formats.reports.model import (
+    LayoutBlock,
+    LayoutCell,
+    LayoutLine,
+    LayoutReport,
+    LayoutRow,
+    LayoutTable,
+    OcrText,
+    OcrWord,
+)
 
 
 def ratio(part: float, whole: float, digits: int = 3) -> float:
@@ -25,49 +31,45 @@ def ratio(part: float, whole: float, digits: int = 3) -> float:
     return int(share) if share == int(share) else share
 
 
-def text_statistics(layer: TextLayer, text: str, page: Box) -> Entry:
-    inked = sum(cell.frame.area for row in layer.rows for cell in row.cells)
-    letters = "".join(text.split())
-    unprintable = sum(c == "\ufffd" or unicodedata.category(c) in ("Cc", "Co") for c in letters)
-    return {
-        "textCoverage": ratio(inked, page.area),
-        "nonPrintableRatio": ratio(unprintable, len(letters)),
-        "nonPrintableCount": unprintable,
-    }
-
-
-def ocr_json(layer: TextLayer, language: str) -> Entry:
-    read: list[Entry] = [
-        {"text": layer.shown(span), "confidence": layer.confidence(span) or 0, **box.to_json()}
+def ocr_report(layer: TextLayer, language: str) -> OcrText:
+    read = [
+        OcrWord(**box.to_json(), text=layer.shown(span), confidence=layer.confidence(span) or 0)
         for row in layer.rows
         for span, box in words(layer, row)
     ]
-    confidence = ratio(fmean([word["confidence"] for word in read] or [0]), 1)
-    return {"text": layer_text(layer), "confidence": confidence, "lang": language, "words": read}
+    confidence = ratio(fmean([word.confidence for word in read] or [0]), 1)
+    return OcrText(layer_text(layer), confidence, language, read)
 
 
-def layout_json(layer: TextLayer, structure: Structure) -> Entry:
-    return {
-        "blocks": [_block(layer, block) for block in text_blocks(layer, structure)],
-        "tables": [_table(layer, table) for table in structure.of_kind(AreaKind.TABLE)],
-    }
+def layout_report(layer: TextLayer, structure: Structure) -> LayoutReport:
+    return LayoutReport(
+        [_block(layer, block) for block in text_blocks(layer, structure)],
+        [_table(layer, table) for table in structure.of_kind(AreaKind.TABLE)],
+    )
 
 
-def _block(layer: TextLayer, block: TextBlock) -> Entry:
-    texts = [line_text(layer, row) for row in block.rows]
+def _block(layer: TextLayer, block: TextBlock) -> LayoutBlock:
     lines = [
-        {"text": text, **row.box.to_json(), "fontSize": report_number(row.size)}
-        for text, row in zip(texts, block.rows, strict=True)
+        LayoutLine(
+            **row.box.to_json(), text=line_text(layer, row), font_size=report_number(row.size)
+        )
+        for row in block.rows
     ]
-    heading = {"role": "heading", "level": block.level} if block.level else {}
-    return {"text": "\n".join(texts), **block.box.to_json(), "lines": lines, **heading}
+    return LayoutBlock(
+        **block.box.to_json(),
+        text="\n".join(line.text for line in lines),
+        lines=lines,
+        role="heading" if block.level else None,
+        level=block.level or None,
+    )
 
 
-def _table(layer: TextLayer, table: Area) -> Entry:
+def _table(layer: TextLayer, table: Area) -> LayoutTable:
     rows = []
     for boxes, texts in zip(table.cells, table_texts(layer, table), strict=True):
         band = Box.around(boxes).to_json()
-        cells = [{"text": text, **box.to_json()} for text, box in zip(texts, boxes, strict=True)]
-        rows.append({"y": band["y"], "height": band["height"], "cells": cells})
+        pairs = zip(texts, boxes, strict=True)
+        cells = [LayoutCell(**box.to_json(), text=text) for text, box in pairs]
+        rows.append(LayoutRow(band["y"], band["height"], cells))
     columns = len(table.cells[0]) if table.cells else 0
-    return {**table.box.to_json(), "rowCount": len(rows), "columnCount": columns, "rows": rows}
+    return LayoutTable(**table.box.to_json(), row_count=len(rows), column_count=columns, rows=rows)

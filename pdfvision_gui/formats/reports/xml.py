@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pdfvision_gui.formats.plain import printable
+from msgspec import to_builtins
 
-Record = dict[str, Any]
+from pdfvision_gui.formats.plain import printable
+from pdfvision_gui.formats.reports.model import CompactReport, Report
+
+Keys = dict[str, Any]
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 _IN_TEXT = str.maketrans(_ESCAPES)
@@ -49,15 +52,15 @@ _CONTENT = dict.fromkeys(("cell", "line", "text", "word"), "text") | dict.fromke
 )
 
 
-def to_xml(report: Record) -> str:
-    if "queries" in report:
-        lines = _element("matches", report, unwrapped=("matches",))
+def to_xml(report: Report) -> str:
+    if isinstance(report, CompactReport):
+        lines = _element("matches", to_builtins(report), unwrapped=("matches",))
     else:
-        lines = _element("document", report)
+        lines = _element("document", to_builtins(report))
     return "\n".join(lines) + "\n"
 
 
-def _element(name: str, record: Record, unwrapped: tuple[str, ...] = _UNWRAPPED) -> Iterator[str]:
+def _element(name: str, record: Keys, unwrapped: tuple[str, ...] = _UNWRAPPED) -> Iterator[str]:
     attributes, content = "", None
     children: list[str] = []
     for key, value in sorted(
@@ -83,7 +86,7 @@ def _element(name: str, record: Record, unwrapped: tuple[str, ...] = _UNWRAPPED)
         yield _text_element(name, content, attributes)
 
 
-def _flattened(name: str, record: Record) -> Iterator[tuple[str, Any]]:
+def _flattened(name: str, record: Keys) -> Iterator[tuple[str, Any]]:
     for key, value in record.items():
         if key in ("bbox", "quality") or (name, key) == ("region", "region"):
             yield from value.items()
@@ -93,7 +96,7 @@ def _flattened(name: str, record: Record) -> Iterator[tuple[str, Any]]:
             yield "no" if key == name == "page" else key, value
 
 
-def _item(name: str, item: Record | str) -> Iterator[str]:
+def _item(name: str, item: Keys | str) -> Iterator[str]:
     return _element(name, item) if isinstance(item, dict) else iter([_text_element(name, item)])
 
 

@@ -1,9 +1,15 @@
 """Form fields, links and annotations as the full report lists them."""
 
-from typing import Any
-
 from pymupdf import mupdf
 
+from pdfvision_gui.core.listings import (
+    FieldOption,
+    ListedAnnotation,
+    ListedField,
+    ListedLink,
+    Listings,
+)
+from pdfvision_gui.core.text.layer import Hidden
 from pdfvision_gui.pdf.markup.sources import (
     Annotation,
     Field,
@@ -13,8 +19,6 @@ from pdfvision_gui.pdf.markup.sources import (
     read_links,
 )
 from pdfvision_gui.pdf.view import PageView
-
-Entry = dict[str, Any]
 
 _FLAG_NAMES = (
     "invisible",
@@ -31,55 +35,59 @@ _FLAG_NAMES = (
 """The bits of an annotation's /F, from the lowest."""
 
 
-def read_listings(view: PageView) -> dict[str, list[Entry]]:
-    return {
-        "formFields": [_field(field) for field in read_fields(view)],
-        "links": [_link(link) for link in read_links(view)],
-        "annotations": [_annotation(note) for note in read_annotations(view)],
-    }
+def read_listings(view: PageView) -> Listings:
+    return Listings(
+        [_field(field) for field in read_fields(view)],
+        [_link(link) for link in read_links(view)],
+        [_annotation(note) for note in read_annotations(view)],
+    )
 
 
-def _field(field: Field) -> Entry:
-    entry: Entry = {"name": field.name, "type": field.type, **field.box.to_json()}
+def _field(field: Field) -> ListedField:
+    entry = ListedField(
+        **field.box.to_json(),
+        name=field.name,
+        type=field.type,
+        read_only=bool(field.flags & mupdf.PDF_FIELD_IS_READ_ONLY),
+        required=bool(field.flags & mupdf.PDF_FIELD_IS_REQUIRED),
+        flags=_flags(field),
+        hidden=None if field.visible else Hidden.INVISIBLE,
+    )
     value = ", ".join(field.values)
     if field.type in ("checkbox", "radio"):
-        entry |= {"value": value or "Off", "checked": field.checked}
-        entry["exportValue"] = field.export_value or ""
+        entry.value, entry.checked = value or "Off", field.checked
+        entry.export_value = field.export_value or ""
     elif field.type == "choice":
-        entry["value"] = value
+        entry.value = value
         if field.display_values != field.values:
-            entry["displayValue"] = ", ".join(field.display_values)
-        entry["combo"] = bool(field.flags & mupdf.PDF_CH_FIELD_IS_COMBO)
-        entry["multiSelect"] = bool(field.flags & mupdf.PDF_CH_FIELD_IS_MULTI_SELECT)
-        entry["options"] = [
-            {"exportValue": export, "displayValue": shown} for export, shown in field.options
-        ]
+            entry.display_value = ", ".join(field.display_values)
+        entry.combo = bool(field.flags & mupdf.PDF_CH_FIELD_IS_COMBO)
+        entry.multi_select = bool(field.flags & mupdf.PDF_CH_FIELD_IS_MULTI_SELECT)
+        entry.options = [FieldOption(*option) for option in field.options]
     elif field.type == "text" and not field.flags & mupdf.PDF_TX_FIELD_IS_PASSWORD:
-        entry["value"] = value
-    entry["readOnly"] = bool(field.flags & mupdf.PDF_FIELD_IS_READ_ONLY)
-    entry["required"] = bool(field.flags & mupdf.PDF_FIELD_IS_REQUIRED)
-    return entry | _visibility(field)
+        entry.value = value
+    return entry
 
 
-def _link(link: Link) -> Entry:
-    destination = {"page": link.page} if link.page else {}
-    return {"type": link.type, "target": link.target, **destination, **link.box.to_json()}
+def _link(link: Link) -> ListedLink:
+    box = link.box.to_json()
+    return ListedLink(**box, type=link.type, target=link.target, page=link.page or None)
 
 
-def _annotation(note: Annotation) -> Entry:
+def _annotation(note: Annotation) -> ListedAnnotation:
     entries = mupdf.pdf_annot_obj(note.handle)
-    modified = mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(entries, "M"))
-    texts = {"contents": note.contents, "title": note.title, "modified": modified}
-    return {
-        "subtype": note.subtype,
-        **{key: text for key, text in texts.items() if text},
-        "hasAppearance": bool(mupdf.pdf_dict_gets(entries, "AP").m_internal),
-        **_visibility(note),
+    return ListedAnnotation(
         **note.box.to_json(),
-    }
+        subtype=note.subtype,
+        contents=note.contents or None,
+        title=note.title or None,
+        modified=mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(entries, "M")) or None,
+        has_appearance=bool(mupdf.pdf_dict_gets(entries, "AP").m_internal),
+        flags=_flags(note),
+        hidden=None if note.visible else Hidden.INVISIBLE,
+    )
 
 
-def _visibility(record: Field | Annotation) -> Entry:
+def _flags(record: Field | Annotation) -> list[str]:
     bits = mupdf.pdf_annot_flags(record.handle)
-    flags = [name for bit, name in enumerate(_FLAG_NAMES) if bits >> bit & 1]
-    return {"flags": flags} if record.visible else {"flags": flags, "hidden": "invisible"}
+    return [name for bit, name in enumerate(_FLAG_NAMES) if bits >> bit & 1]

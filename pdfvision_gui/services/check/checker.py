@@ -8,11 +8,13 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
+from msgspec.structs import replace
+
 from pdfvision_gui.core.claims.model import Check, Claim, InvalidClaim, Status
 from pdfvision_gui.core.errors import InvalidQuery, OcrUnavailable, PdfVisionError
 from pdfvision_gui.core.limits import QUERY_LENGTH
 from pdfvision_gui.core.quotes.query import QuoteQuery
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.services.check.judge import Judge
 from pdfvision_gui.services.check.place import Place
 from pdfvision_gui.services.check.searcher import Cancelled, Searcher, Settles
@@ -22,14 +24,6 @@ from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 
 _BATCH = 200
-_WORST_FIRST = (
-    Status.HIDDEN,
-    Status.DIFFERS,
-    Status.NOT_FOUND,
-    Status.UNREADABLE,
-    Status.ELSEWHERE,
-    Status.CONFIRMED,
-)
 
 
 class Checker:
@@ -95,7 +89,7 @@ class Checker:
 
     def _checked(self, claim: Claim, source: Searcher | PdfVisionError) -> Check:
         if isinstance(source, PdfVisionError):
-            return Check(claim, Status.UNREADABLE, str(source), error=source)
+            return Check(claim, Status.UNREADABLE, str(source), error=source.code)
         file = source.document.file
         try:
             claim, place = _placed(claim, source)
@@ -103,14 +97,16 @@ class Checker:
         except OcrUnavailable:
             raise
         except PdfVisionError as error:
-            return Check(claim, Status.UNREADABLE, str(error), file.path, file.sha256, error=error)
+            return Check(
+                claim, Status.UNREADABLE, str(error), file.path, file.sha256, error=error.code
+            )
         count = source.document.info.page_count
         if claim.page and claim.page > count:
             reason = f"There is no page {claim.page}: the PDF ends at page {count}. {reason}"
         check = Check(claim, status, reason, file.path, file.sha256, hits, place.text())
         if check.other_version:
             warning = "This PDF is not the one that was cited: its SHA-256 differs."
-            return check._replace(reason=f"{warning} {reason}")
+            return replace(check, reason=f"{warning} {reason}")
         return check
 
     def _outcome(self, claim: Claim, place: Place, searcher: Searcher) -> Outcome:
@@ -176,7 +172,7 @@ def _built(quote: str, boxed: bool) -> QuoteQuery:
 
 
 def _both(quote: Outcome, figure: Outcome) -> Outcome:
-    first, second = sorted((quote, figure), key=lambda part: _WORST_FIRST.index(part.status))
+    first, second = sorted((quote, figure), key=lambda part: part.status.rank)
     reason = f"Quote: {quote.reason} Figure: {figure.reason}"
     return Outcome(first.status, reason, first.hits + second.hits)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.errors import FileMissing, FileUnreadable, LimitExceeded, NotAFile
@@ -54,9 +55,9 @@ def _claims_of_pack(folder: Path) -> list[Claim]:
     return [
         replace(
             entry.claim,
-            file=entry.finding.file or entry.claim.file,
-            sha256=entry.claim.sha256 or entry.finding.sha256,
+            file=entry.check.file or entry.claim.file,
+            sha256=entry.claim.sha256 or entry.check.sha256,
         )
         for entry in entries
-        if entry.finding
+        if entry.check
     ]

@@ -5,8 +5,11 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.matching import page_hits
-from pdfvision_gui.core.search.query import Hit, Query
+from pdfvision_gui.core.search.query import Query
 from pdfvision_gui.core.text.layer import WRAP, Cell, Row, Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Page
 
@@ -23,7 +26,7 @@ def labelled_values(page: Page, query: Query) -> Iterator[Hit]:
             for hit in page_hits(line, [query])[0]:
                 [(start, end)] = hit.spans
                 if start < shift < end:
-                    yield hit._replace(spans=(Span(0, end - shift),), layer_index=index)
+                    yield replace(hit, spans=(Span(0, end - shift),), layer_index=index)
 
 
 def _label(native: TextLayer, field: TextLayer, page: Page) -> tuple[Row, Cell] | None:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from pdfvision_gui.core.claims.model import Claim, Status
-from pdfvision_gui.core.quotes.detail import QuoteDetail
 from pdfvision_gui.core.quotes.haystack import letters_of
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.quote_detail import QuoteDetail
 from pdfvision_gui.core.text.layer import Hidden, Source
 from pdfvision_gui.services.check.place import Place
 from pdfvision_gui.services.check.ranking import is_match
@@ -29,7 +31,7 @@ class Judge:
 
     def outcome(self, found: list[Hit], query_index: int) -> Outcome:
         witness, searcher = self._witness, self._searcher
-        hits = [self._as_evidence(hit)._replace(query_index=query_index) for hit in found]
+        hits = [replace(self._as_evidence(hit), query_index=query_index) for hit in found]
         cited = searcher.existing(self._place.pages)
         # Only the hit on which the outcome rests is worth the time that OCR takes.
         while True:
@@ -49,9 +51,9 @@ class Judge:
         quote = self._claim.quote
         cites_address = self._claim.region and quote and len(quote.split()) == 1
         if hit.source is Source.LINK and not cites_address:
-            return hit._replace(hidden=Hidden.INVISIBLE)
+            return replace(hit, hidden=Hidden.INVISIBLE)
         if isinstance(hit.detail, QuoteDetail) and hit.detail.in_sight:
-            return hit._replace(hidden=None)
+            return replace(hit, hidden=None)
         return hit
 
     def _if_retyped(self, result: Outcome) -> Outcome:
@@ -70,4 +72,4 @@ class Judge:
         reason = (
             f"The cited words lie under a box, and others were typed over them. {result.reason}"
         )
-        return Outcome(Status.HIDDEN, reason, (lead._replace(hidden=Hidden.MISMATCH), *rest))
+        return Outcome(Status.HIDDEN, reason, (replace(lead, hidden=Hidden.MISMATCH), *rest))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.numbers.numerals import Style
-from pdfvision_gui.core.quotes.detail import QuoteDetail, Segment
 from pdfvision_gui.core.quotes.material import matter
 from pdfvision_gui.core.quotes.tokens import tokenize
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.quote_detail import QuoteDetail, Segment
 from pdfvision_gui.core.text.folding import fold
 from pdfvision_gui.core.text.layer import Hidden, Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Page

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, cast
 
-from pdfvision_gui.core.quotes.detail import QuoteDetail
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.quote_detail import QuoteDetail
 
 if TYPE_CHECKING:
-    from pdfvision_gui.core.facts.detail import FigureDetail
+    from pdfvision_gui.core.search.figure_detail import FigureDetail
 
 
 def is_match(hit: Hit) -> bool:

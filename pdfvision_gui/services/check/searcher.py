@@ -9,8 +9,9 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from pdfvision_gui.core.quotes.query import QuoteQuery
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.matching import page_hits
-from pdfvision_gui.core.search.query import Hit, PageResult, Query
+from pdfvision_gui.core.search.query import PageResult, Query
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.services.check.forms import labelled_values

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pdfvision_gui.core.claims.model import Status
-from pdfvision_gui.core.quotes.detail import QuoteDetail
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.quote_detail import QuoteDetail
 from pdfvision_gui.core.text.layer import Hidden, Source
 from pdfvision_gui.services.check.place import Place
 from pdfvision_gui.services.check.ranking import best_first, closeness, is_match

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from pdfvision_gui.core.errors import OcrFailed, OcrUnavailable, PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.quotes.mismatch import Mismatch, differ_materially, mismatches, whole_words
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Hidden, Row, Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Page, TextStatus
 from pdfvision_gui.services.documents.document import Document
@@ -60,7 +62,7 @@ class Witness:
 
     def as_known(self, hit: Hit) -> Hit:
         """The same, without a new look."""
-        return hit._replace(hidden=Hidden.MISMATCH) if self._found.get(_key(hit)) else hit
+        return replace(hit, hidden=Hidden.MISMATCH) if self._found.get(_key(hit)) else hit
 
     def remark(self, hit: Hit) -> str:
         """What to add to a reason that rests on this hit."""

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.layout.field_labels import Label
 from pdfvision_gui.core.layout.structure import Area, AreaKind, Structure
+from pdfvision_gui.core.listings import Listings
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.services.documents.document import Document
-from pdfvision_gui.services.documents.listings import Entry, page_listings
+from pdfvision_gui.services.documents.listings import page_listings
 from pdfvision_gui.services.documents.structure import page_graphics, page_structure
 
 _PADDING = 4
@@ -99,16 +100,15 @@ def _covered(box: Box, others: Iterable[Box]) -> bool:
     return sum(map(box.shared_area, others)) > 0.6 * box.area
 
 
-def _markup(listings: dict[str, list[Entry]]) -> Iterator[VisualRegion]:
-    for index, field in enumerate(listings["formFields"]):
-        if "hidden" not in field:
-            named = field.get("label")
-            labels = [Label(named["text"], "label", Box.from_json(named))] if named else []
-            box = Box.around([Box.from_json(field), *(label.box for label in labels)])
+def _markup(listings: Listings) -> Iterator[VisualRegion]:
+    for index, field in enumerate(listings.form_fields):
+        if not field.hidden:
+            labels = [Label(field.label.text, "label", field.label.box)] if field.label else []
+            box = Box.around([field.box, *(label.box for label in labels)])
             yield _region("form", box, ("formField", index), *labels)
-    for index, note in enumerate(listings["annotations"]):
-        if "hidden" not in note:
-            yield _region("annotation", Box.from_json(note), ("annotation", index))
+    for index, note in enumerate(listings.annotations):
+        if not note.hidden:
+            yield _region("annotation", note.box, ("annotation", index))
 
 
 def _joined(regions: Iterable[VisualRegion], gap: float) -> list[VisualRegion]:

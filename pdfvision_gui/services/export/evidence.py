@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.search.query import Hit, PageResult
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.query import PageResult
 from pdfvision_gui.formats.json_text import to_json
+from pdfvision_gui.formats.reports.model import CompactReport, DrawnRegion, MatchReport, ProofCrop
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.export.crops import (
     DEFAULT_SCALE,
@@ -19,7 +21,7 @@ from pdfvision_gui.services.export.crops import (
     checked_place,
     draw_places,
 )
-from pdfvision_gui.services.export.report import Progress, Report, compact_report
+from pdfvision_gui.services.export.report import Progress, compact_report
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.store.files import NewFiles
 
@@ -35,7 +37,7 @@ class CropOptions(NamedTuple):
 
 class Export(NamedTuple):
     report_path: Path
-    report: Report
+    report: CompactReport
     images: list[Path]
 
 
@@ -82,17 +84,12 @@ def export_evidence(
             return path.name
 
         report = compact_report(document, query_texts, pages)
-        pictures = picture_keys(document, hits_of(pages), drawn, options, save, step)
         for place in drawn:
             text = document.page(place.page, options.ocr).text_in(place.box)
-            entry = {"page": place.page, "region": place.box.to_json(), "text": text}
-            report.setdefault("regions", []).append(entry)
-        for entry, keys in zip(
-            report["matches"] + report.get("regions", []), pictures, strict=True
-        ):
-            entry.update(keys)
-        if options.turn % 360:
-            report["viewRotation"] = options.turn % 360
+            report.regions.append(DrawnRegion(place.page, place.box.to_json(), text))
+        entries: list[MatchReport | DrawnRegion] = [*report.matches, *report.regions]
+        add_pictures(document, [*hits_of(pages), *drawn], entries, options, save, step)
+        report.view_rotation = options.turn % 360
         return Export(files.add("report.json", to_json(report).encode()), report, list(images))
 
 
@@ -101,38 +98,37 @@ def hits_of(results: Iterable[PageResult]) -> list[Hit]:
     return [hit for page in sorted(results, key=lambda page: page.number) for hit in page.hits]
 
 
-def picture_keys(
+def add_pictures(
     document: Document,
-    hits: Sequence[Hit],
-    drawn: Sequence[Place],
+    subjects: Sequence[Hit | Place],
+    entries: Sequence[MatchReport | DrawnRegion],
     options: CropOptions,
     save: Save,
     progress: Progress,
-) -> list[Report]:
-    """For each hit and then each drawn place, its `image` and `proof` as `save` names them."""
-    places = [Place(hit.page, hit.region) for hit in hits] + list(drawn)
+) -> None:
+    """Give the entry of each subject its `image` and `proof`, as `save` names them."""
+    places = [Place(each.page, each.region) if isinstance(each, Hit) else each for each in subjects]
     distinct = dict.fromkeys(places)
-    total = len(distinct) + options.proofs * len(places)
+    total = len(distinct) + (len(places) if options.proofs else 0)
     images: dict[Place, str] = {}
     for place, png in draw_places(document, distinct, options.scale, options.turn):
         images[place] = save(place.file_name(), png)
         progress(len(images), total)
-    keys: list[Report] = [{"image": images[place]} for place in places]
-    if options.proofs:
-        from pdfvision_gui.services.export.proof import render_proof, render_region_proof
+    for entry, place in zip(entries, places, strict=True):
+        entry.image = images[place]
+    if not options.proofs:
+        return
+    from pdfvision_gui.services.export.proof import render_proof, render_region_proof
 
-        subjects: list[Hit | Place] = [*hits, *drawn]
-        for index, subject in enumerate(subjects):
-            if isinstance(subject, Hit):
-                proof = render_proof(document, subject, options.scale, ocr=options.ocr)
-                marked = Place(subject.page, subject.bbox)
-            else:
-                proof = render_region_proof(document, *subject, options.scale, ocr=options.ocr)
-                marked = subject
-            image = save(marked.file_name("_proof"), proof.png)
-            keys[index]["proof"] = {"image": image, "regions": proof.regions_json()}
-            progress(len(images) + index + 1, total)
-    return keys
+    for done, (subject, entry) in enumerate(zip(subjects, entries, strict=True), len(images) + 1):
+        if isinstance(subject, Hit):
+            proof = render_proof(document, subject, options.scale, ocr=options.ocr)
+            marked = Place(subject.page, subject.bbox)
+        else:
+            proof = render_region_proof(document, *subject, options.scale, ocr=options.ocr)
+            marked = subject
+        entry.proof = ProofCrop(save(marked.file_name("_proof"), proof.png), proof.regions)
+        progress(done, total)
 
 
 def _identity(hit: Hit) -> object:

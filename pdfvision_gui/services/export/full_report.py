@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,42 +11,41 @@ from typing import NamedTuple
 from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box, report_number
 from pdfvision_gui.core.layout.areas import layer_text
-from pdfvision_gui.core.layout.structure import Graphics
 from pdfvision_gui.core.search.query import PageResult, Query
 from pdfvision_gui.core.text.layer import Source, TextLayer
 from pdfvision_gui.core.text.page import Notice, Page
-from pdfvision_gui.formats.reports.matches import page_match_json
-from pdfvision_gui.formats.reports.page_parts import layout_json, ocr_json, ratio, text_statistics
+from pdfvision_gui.formats.reports.matches import page_match_report
+from pdfvision_gui.formats.reports.model import (
+    FullReport,
+    Metadata,
+    PageNumbers,
+    PageOverview,
+    PageReport,
+    Quality,
+    RegionSource,
+    VisualRegionReport,
+)
+from pdfvision_gui.formats.reports.page_parts import layout_report, ocr_report, ratio
 from pdfvision_gui.services.documents.document import Document, Ocr
-from pdfvision_gui.services.documents.listings import label_json, page_listings
+from pdfvision_gui.services.documents.listings import nearby_text, page_listings
 from pdfvision_gui.services.documents.structure import page_graphics, page_structure
 from pdfvision_gui.services.documents.visual_regions import visual_regions
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Place, Save, in_parallel
-from pdfvision_gui.services.export.report import (
-    Progress,
-    Report,
-    page_diagnostics,
-    provenance,
-    user_unit,
-)
+from pdfvision_gui.services.export.report import Progress, add_provenance, page_warnings, user_unit
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.workers.picture_tasks import render_measured
 from pdfvision_gui.workers.render_tasks import render_png
 
 _NO_TEXT = TextLayer(Source.NATIVE, "", (), array("f"), b"")
-_COUNT_KEYS = {
-    "formFields": "formFieldCount",
-    "links": "linkCount",
-    "annotations": "annotationCount",
-}
 _SPARSE_INK = 0.005
 
 
 class Extras(NamedTuple):
     """What each page gets beyond its text."""
 
-    lists: tuple[str, ...] = ()
-    """Any of `formFields`, `links` and `annotations`."""
+    form_fields: bool = False
+    links: bool = False
+    annotations: bool = False
     layout: bool = False
     visual_regions: bool = False
     draw_visual_regions: bool = False
@@ -63,7 +63,7 @@ def full_report(
     extras: Extras,
     save: Save,
     progress: Progress,
-) -> tuple[Report, list[PageResult]]:
+) -> tuple[FullReport, list[PageResult]]:
     """The report, and the search results that it lists."""
     texts = [query.text for query in queries]
     read = zip(document.pages(numbers, ocr), search(document, queries, numbers, ocr), strict=True)
@@ -73,25 +73,48 @@ def full_report(
         entries.append(draft.finish(texts, ocr, save))
         results.append(draft.result)
         progress(len(entries), len(numbers))
-    report: Report = {
-        "file": document.file.path,
-        "totalPages": document.info.page_count,
-        "metadata": document.info.metadata,
-    }
-    if len(entries) > 1:
-        report["overview"] = [_overview(entry) for entry in entries]
-    report["pages"] = entries
-    if document.info.xfa:
-        report["xfa"] = True
-    return report | provenance(document, results), results
+    report = FullReport(
+        file=document.file.path,
+        total_pages=document.info.page_count,
+        metadata=Metadata(**document.info.metadata),
+        overview=[_overview(entry) for entry in entries] if len(entries) > 1 else [],
+        pages=entries,
+        xfa=document.info.xfa,
+    )
+    add_provenance(report, document, results)
+    return report, results
 
 
-def _overview(entry: Report) -> Report:
-    numbers = {key: value for key, value in entry.items() if isinstance(value, int | float)}
-    for key, count in (("warnings", "warningCount"), ("matches", "matchCount")):
-        if key in entry:
-            numbers[count] = len(entry[key])
-    return {**numbers, "quality": entry["quality"]}
+def _overview(page: PageReport) -> PageOverview:
+    return PageOverview(
+        **{name: getattr(page, name) for name in PageNumbers.__struct_fields__},
+        warning_count=len(page.warnings),
+        match_count=None if page.matches is None else len(page.matches),
+    )
+
+
+def _text_and_size(native: TextLayer, result: PageResult) -> PageReport:
+    survey, text = result.survey, layer_text(native)
+    geometry = survey.geometry
+    inked = sum(cell.frame.area for row in native.rows for cell in row.cells)
+    letters = "".join(text.split())
+    unprintable = sum(c == "\ufffd" or unicodedata.category(c) in ("Cc", "Co") for c in letters)
+    return PageReport(
+        page=survey.number,
+        text=text,
+        char_count=len(text),
+        image_count=0,
+        vector_count=0,
+        text_coverage=ratio(inked, geometry.bounds.area),
+        non_printable_ratio=ratio(unprintable, len(letters)),
+        non_printable_count=unprintable,
+        width=report_number(geometry.width),
+        height=report_number(geometry.height),
+        page_label=survey.label or None,
+        rotation=geometry.rotation,
+        user_unit=user_unit(result),
+        quality=Quality(survey.status),
+    )
 
 
 class _PageDraft:
@@ -102,16 +125,15 @@ class _PageDraft:
         self._page = page
         self._extras = extras
         self._native = page.layer(Source.NATIVE) or _NO_TEXT
-        self._graphics = Graphics((), 0)
-        self._parts: Report = {}
-        self._pictures: list[tuple[Report, str, bytes]] = []
-        self._ink: float | None = None
+        self._entry = _text_and_size(self._native, result)
+        self._pictures: list[tuple[PageReport | VisualRegionReport, str, bytes]] = []
         self.result = result
         # A search reads only the pages that may match, and so lacks the others' warnings.
         self._warn(*page.notices)
 
     def gather(self) -> _PageDraft:
-        document, number, extras = self._document, self._page.number, self._extras
+        document, number = self._document, self._page.number
+        extras, entry = self._extras, self._entry
         if extras.draw_page:
             with self._attempt("picture"):
                 self._draw_page()
@@ -119,78 +141,62 @@ class _PageDraft:
         if not self._page.layers:
             return self
         with self._attempt("counts of images and paths"):
-            self._graphics = page_graphics(document, number)
-        if extras.lists:
+            graphics = page_graphics(document, number)
+            entry.image_count, entry.vector_count = len(graphics.images), graphics.vector_count
+        if extras.form_fields or extras.links or extras.annotations:
             with self._attempt("fields, links and annotations"):
-                listings = page_listings(document, self._page)
-                for key in extras.lists:
-                    self._parts |= {_COUNT_KEYS[key]: len(listings[key]), key: listings[key]}
+                self._list_markup()
         if extras.layout:
             with self._attempt("layout"):
-                self._parts["layout"] = layout_json(self._native, page_structure(document, number))
+                entry.layout = layout_report(self._native, page_structure(document, number))
         if extras.visual_regions:
             with self._attempt("visual regions"):
-                self._parts["visualRegions"] = list(self._visual_regions())
+                entry.visual_regions = list(self._visual_regions())
         return self
 
-    def finish(self, query_texts: Sequence[str], ocr: Ocr | None, save: Save) -> Report:
+    def finish(self, query_texts: Sequence[str], ocr: Ocr | None, save: Save) -> PageReport:
+        entry = self._entry
         for holder, name, png in self._pictures:
-            holder["image"] = save(name, png)
-        entry = self._basics() | self._parts
+            holder.image = save(name, png)
         if ocr and (reading := self._page.layer(Source.OCR)):
-            entry["ocr"] = ocr_json(reading, ocr.language)
-        entry |= page_diagnostics(self.result)
-        if self._ink is not None:
-            entry["renderContentRatio"] = ratio(self._ink, 1, digits=6)
-            status = "ok" if self._ink >= _SPARSE_INK else "sparse" if self._ink else "blank"
-            entry["quality"]["visualStatus"] = status
+            entry.ocr = ocr_report(reading, ocr.language)
+        entry.warnings = page_warnings(self.result)
         if query_texts:
-            entry["matches"] = [page_match_json(hit, query_texts) for hit in self.result.hits]
+            entry.matches = [page_match_report(hit, query_texts) for hit in self.result.hits]
         return entry
 
-    def _basics(self) -> Report:
-        survey, text = self._page.survey, layer_text(self._native)
-        geometry = survey.geometry
-        unit = user_unit(self.result)
-        optional = {
-            "pageLabel": survey.label,
-            "rotation": geometry.rotation,
-            "userUnit": unit != 1 and unit,
-        }
-        return {
-            "page": survey.number,
-            "text": text,
-            "charCount": len(text),
-            "imageCount": len(self._graphics.images),
-            "vectorCount": self._graphics.vector_count,
-            **text_statistics(self._native, text, geometry.bounds),
-            "width": report_number(geometry.width),
-            "height": report_number(geometry.height),
-            **{key: value for key, value in optional.items() if value},
-        }
+    def _list_markup(self) -> None:
+        entry, listed = self._entry, page_listings(self._document, self._page)
+        if self._extras.form_fields:
+            entry.form_fields, entry.form_field_count = listed.form_fields, len(listed.form_fields)
+        if self._extras.links:
+            entry.links, entry.link_count = listed.links, len(listed.links)
+        if self._extras.annotations:
+            entry.annotations, entry.annotation_count = listed.annotations, len(listed.annotations)
 
     def _draw_page(self) -> None:
-        number, region = self._page.number, self._extras.region
+        entry, number, region = self._entry, self._page.number, self._extras.region
         drawing = self._document.submit(render_measured, number, region, self._extras.scale)
-        png, self._ink = drawing.result()
+        png, ink = drawing.result()
         name = Place(number, region).file_name() if region else f"page-{number}.png"
-        self._pictures.append((self._parts, name, png))
-        if region:
-            self._parts["renderRegion"] = region.to_json()
+        self._pictures.append((entry, name, png))
+        entry.render_region = region.to_json() if region else None
+        entry.render_content_ratio = ratio(ink, 1, digits=6)
+        entry.quality.visual_status = "ok" if ink >= _SPARSE_INK else "sparse" if ink else "blank"
 
-    def _visual_regions(self) -> Iterator[Report]:
+    def _visual_regions(self) -> Iterator[VisualRegionReport]:
         number, bounds = self._page.number, self._page.survey.geometry.bounds
         for index, region in enumerate(visual_regions(self._document, number)):
-            entry: Report = {
-                "id": f"p{number}-vr{index}",
-                "kind": region.kind,
+            entry = VisualRegionReport(
                 **region.box.to_json(),
-                "areaRatio": ratio(region.box.area, bounds.area),
-                "sourceCount": len(region.sources),
-                "sources": [{"type": kind, "index": at} for kind, at in region.sources],
-                "reason": region.reason,
-                "associatedText": [label_json(label) for label in region.associated_text],
-            }
+                id=f"p{number}-vr{index}",
+                kind=region.kind,
+                area_ratio=ratio(region.box.area, bounds.area),
+                source_count=len(region.sources),
+                sources=[RegionSource(*source) for source in region.sources],
+                reason=region.reason,
+                associated_text=[nearby_text(label) for label in region.associated_text],
+            )
             if self._extras.draw_visual_regions:
                 place = Place(number, region.box)
                 png = self._document.submit(render_png, *place, self._extras.scale).result()

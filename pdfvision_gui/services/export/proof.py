@@ -5,22 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.proof.plan import Marked, Reader, Strip, plan_proof
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.formats.reports.model import PageRegion
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.search.earlier import pages_before
 from pdfvision_gui.workers.proof_tasks import proof_png
 
 _UNSEEN_SOURCES = {Source.LINK: "a link's target", Source.ANNOTATION: "an annotation"}
-
-
-class PageRegion(NamedTuple):
-    page: int
-    region: Box
 
 
 class Proof(NamedTuple):
@@ -29,12 +25,9 @@ class Proof(NamedTuple):
     caption: tuple[str, ...]
 
     @property
-    def regions(self) -> tuple[PageRegion, ...]:
+    def regions(self) -> list[PageRegion]:
         """The parts of pages that it shows, from top to bottom."""
-        return tuple(PageRegion(strip.page, strip.region) for strip in self.strips)
-
-    def regions_json(self) -> list[dict[str, Any]]:
-        return [{"page": page, "region": region.to_json()} for page, region in self.regions]
+        return [PageRegion(strip.page, strip.region.to_json()) for strip in self.strips]
 
 
 def render_proof(

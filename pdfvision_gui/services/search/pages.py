@@ -5,6 +5,8 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from pdfvision_gui.core.search.matching import page_hits
 from pdfvision_gui.core.search.query import PageResult, Query
 from pdfvision_gui.core.text.layer import Source
@@ -28,6 +30,7 @@ def search(
     selected = document.selection(numbers)
     if ocr and ocr.pages is None:
         ocr = ocr._replace(pages=frozenset(selected))
+    file = document.file
     last = document.info.page_count
     for page in document.pages(selected, ocr, only_for=queries, cancel=cancel):
         survey, following = page.survey, None
@@ -44,7 +47,7 @@ def search(
         hits, notices = page_hits(page, queries, following, pages_before(document, number, ocr))
         yield PageResult(
             survey,
-            tuple(hits),
+            tuple(replace(hit, file=file.path, sha256=file.sha256) for hit in hits),
             (*survey.notices, *page.notices, *notices),
             needs_ocr=survey.needs_ocr and not page.layer(Source.OCR),
         )

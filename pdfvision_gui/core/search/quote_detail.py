@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple
 
-from pdfvision_gui.core.quotes.material import Matter
+from pdfvision_gui.core.record import Record
 
 ELLIPSIS = "…"
 _MOST_DESCRIBED = 4
 _LONGEST_DESCRIBED = 60
+
+
+class Matter(StrEnum):
+    """What makes a difference material."""
+
+    NUMBER = "number"
+    NEGATION = "negation"
+    MODAL = "modal"
 
 
 class Segment(NamedTuple):
@@ -33,8 +41,7 @@ class Segment(NamedTuple):
         return f"the quote leaves out “{found}”" if found else f"the page lacks “{cited}”"
 
 
-@dataclass(frozen=True, slots=True)
-class QuoteDetail:
+class QuoteDetail(Record, frozen=True, tag="quote"):
     segments: tuple[Segment, ...]
     """The whole passage, in order."""
     score: float
@@ -46,10 +53,6 @@ class QuoteDetail:
     lead_in: str = ""
     proviso: str = ""
     """These two are words of the page, before and after an exact passage, that qualify it."""
-
-    @property
-    def key(self) -> str:
-        return "quote"
 
     @property
     def diff(self) -> tuple[Segment, ...]:
@@ -79,20 +82,12 @@ class QuoteDetail:
         """Sorts the best evidence last."""
         return self.exact, self.score
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "score": self.score,
-            "exact": self.exact,
-            "material": self.material,
-            "diff": [{"cited": change.cited, "found": change.found} for change in self.diff],
-        }
-
     def describe(self) -> str:
         if self.exact:
             return f"Word for word{self.caveat}"
         changes = sorted(self.diff, key=lambda change: not change.material)
         matters = list(dict.fromkeys(change.matter for change in changes if change.matter))
-        lead = f"A {' and a '.join(matters)} differ{'s' * (len(matters) == 1)}"
+        lead = f"A {' and a '.join(matters)} differ{'s' if len(matters) == 1 else ''}"
         listed = [change.describe() for change in changes[:_MOST_DESCRIBED]]
         if more := len(changes[_MOST_DESCRIBED:]):
             listed.append(f"and {more} more")
