@@ -65,7 +65,7 @@ class LineMatch(NamedTuple):
 
 
 def hit_json(hit: Hit) -> Answer:
-    match: dict[str, Any] = to_builtins(
+    match: Answer = to_builtins(
         match_report(replace(hit, context=_context(hit.context, hit.emphasis)))
     )
     del match["queryIndex"]

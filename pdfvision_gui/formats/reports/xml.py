@@ -115,4 +115,6 @@ def _text_element(name: str, text: str, attributes: str = "") -> str:
 def _scalar(value: object) -> str:
     if isinstance(value, list):
         return ",".join(map(str, value))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return str(value).lower() if isinstance(value, bool) else str(value)
