@@ -1,16 +1,30 @@
-"""Write files so that a failure leaves nothing half-written."""
+"""Write files so that a failure leaves nothing half-written, and sweep up after a kill."""
 
 from __future__ import annotations
 
 import itertools
 import os
+import platform
+import re
 import shutil
+import tempfile
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from pdfvision_gui.core.errors import WriteFailed
+
+_STALE_SECONDS = 24 * 3600
+_RENDER_PREFIX = "pdfvision-render-"
+_PART = re.compile(r"\.pdfvision-(?:(?P<host>[0-9a-f]{8})-(?P<pid>\d{1,9})-)?[0-9a-f]{12}\.part")
+SYSTEM_LITTER = re.compile(
+    r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|lost\+found|\.Trash.*|\.fseventsd|\.Spotlight-V100"
+    r"|System Volume Information|\$RECYCLE\.BIN"
+)
+"""What file managers leave in a folder that they open, and systems on a new volume."""
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -28,6 +42,7 @@ class NewFiles:
         self.folder = folder.absolute()
         self._files: list[Path] = []
         self._folders: list[Path] = []
+        _sweep_parts(self.folder)
 
     def add(self, name: str, data: bytes) -> Path:
         """Write `name`, or `-2`, `-3` and so on if different content has taken it."""
@@ -61,22 +76,92 @@ class NewFiles:
                     undo()
 
 
+def require_free(folder: Path) -> None:
+    """Refuse a folder that is neither new nor empty."""
+    with _explained(folder):
+        _sweep_parts(folder)
+        if folder.exists() and not (
+            folder.is_dir() and all(SYSTEM_LITTER.fullmatch(p.name) for p in folder.iterdir())
+        ):
+            raise WriteFailed(f"{folder} already holds something.", "Choose a new or empty folder.")
+
+
 @contextmanager
 def staged_folder(target: Path) -> Iterator[Path]:
-    """Yield a folder to fill. It becomes `target`, which must be new or empty, on success only."""
+    """Yield a folder to fill. On success only, `target`, new or empty, gets what it holds."""
     target = target.resolve()
+    require_free(target)
     with _explained(target):
-        if target.exists() and (not target.is_dir() or any(target.iterdir())):
-            raise WriteFailed(f"{target} already holds something.", "Choose a new or empty folder.")
-        stage = _hidden_name(target.parent)
+        _sweep_parts(target.parent)
+        # An existing folder may be a shell's working folder or a mount point, so it must stay.
+        in_place = target.exists()
+        stage = _hidden_name(target if in_place else target.parent)
         stage.mkdir(parents=True)
         try:
             yield stage
-            if target.exists():
-                target.rmdir()  # Windows cannot rename onto a folder.
-            stage.rename(target)
+            if in_place:
+                _move_contents(stage, target)
+            else:
+                stage.rename(target)
         finally:
             shutil.rmtree(stage, ignore_errors=True)
+
+
+def new_render_folder() -> Path:
+    """A private temporary folder for pictures, which a later call removes once it is a day old."""
+    sweep_temporary(_RENDER_PREFIX, _STALE_SECONDS)
+    return Path(tempfile.mkdtemp(prefix=_RENDER_PREFIX))
+
+
+def sweep_temporary(prefix: str, seconds: float) -> None:
+    """Remove the temporary folders named `prefix` that have not changed for `seconds`."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+        with suppress(OSError):
+            if _age(folder) > seconds:
+                shutil.rmtree(folder)
+
+
+def _move_contents(stage: Path, target: Path) -> None:
+    """All or nothing, and in order of name, so that a pack's checksum comes last."""
+    moved: list[Path] = []
+    try:
+        for path in sorted(stage.iterdir()):
+            if os.path.lexists(target / path.name):
+                raise FileExistsError
+            moved.append(path.rename(target / path.name))
+    except BaseException:
+        for path in moved:
+            path.rename(stage / path.name)
+        raise
+
+
+def _sweep_parts(folder: Path) -> None:
+    """Remove what killed exports left in `folder`."""
+    with suppress(OSError):
+        for path in folder.glob(".pdfvision-*.part"):
+            with suppress(OSError):
+                if _is_abandoned(path):
+                    remove = shutil.rmtree if path.is_dir() else os.unlink
+                    remove(path)
+
+
+def _is_abandoned(path: Path) -> bool:
+    import psutil
+
+    name = _PART.fullmatch(path.name)
+    if not name:
+        return False
+    # On a shared drive its writer may run on another computer, and then only its age tells.
+    ended = name["host"] == _host() and not psutil.pid_exists(int(name["pid"]))
+    return ended or _age(path) > _STALE_SECONDS
+
+
+def _age(path: Path) -> float:
+    return time.time() - path.lstat().st_mtime
+
+
+def _host() -> str:
+    return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 
 
 @contextmanager
@@ -94,7 +179,7 @@ def _draft(folder: Path, data: bytes) -> Iterator[Path]:
 
 
 def _hidden_name(folder: Path) -> Path:
-    return folder / f".pdfvision-{os.urandom(6).hex()}.part"
+    return folder / f".pdfvision-{_host()}-{os.getpid()}-{os.urandom(6).hex()}.part"
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """Private temporary folders for workers. OCR puts pictures of pages there, even of locked PDFs."""
 
-import os
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from pdfvision_gui.store.files import sweep_temporary
 
 _PREFIX = "pdfvision-worker-"
 _ABANDONED_AFTER_SECONDS = 3600
@@ -15,7 +15,8 @@ _ABANDONED_AFTER_SECONDS = 3600
 @contextmanager
 def private_folder(worker: str) -> Iterator[Path]:
     """Within the block, `tempfile` uses a folder that only this user can enter."""
-    _remove_abandoned()
+    # Nobody is left to clean up when a worker and its parent are killed at once.
+    sweep_temporary(_PREFIX, _ABANDONED_AFTER_SECONDS)
     usual = tempfile.gettempdir()
     with tempfile.TemporaryDirectory(
         prefix=f"{_PREFIX}{worker}-", ignore_cleanup_errors=True
@@ -32,11 +33,3 @@ def remove_folders_of(worker: str) -> None:
     with suppress(OSError):
         for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}{worker}-*"):
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def _remove_abandoned() -> None:
-    """Nobody is left to clean up when a worker and its parent are killed at once."""
-    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
-        with suppress(OSError):
-            if time.time() - os.lstat(folder).st_mtime > _ABANDONED_AFTER_SECONDS:
-                shutil.rmtree(folder)
