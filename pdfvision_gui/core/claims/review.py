@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from msgspec import field
 
-from pdfvision_gui.core.claims.model import Check, Claim
+from pdfvision_gui.core.claims.model import Check, Claim, Status
 from pdfvision_gui.core.record import Record
 from pdfvision_gui.core.search.hit import Hit
 
@@ -21,6 +21,36 @@ class Verdict(StrEnum):
     @property
     def caption(self) -> str:
         return self.value.replace("_", " ").capitalize()
+
+
+class Outcome(StrEnum):
+    """How a claim counts, in the window and in a pack."""
+
+    HOLDS = "holds"
+    FAILS = "fails"
+    OPEN = "open"
+
+    @property
+    def symbol(self) -> str:
+        return {Outcome.HOLDS: "✓", Outcome.FAILS: "✗", Outcome.OPEN: "?"}[self]
+
+
+_OUTCOMES: dict[Verdict | Status | None, Outcome] = {
+    Verdict.SUPPORTED: Outcome.HOLDS,
+    Verdict.NOT_SUPPORTED: Outcome.FAILS,
+    Status.DIFFERS: Outcome.FAILS,
+    Status.HIDDEN: Outcome.FAILS,
+    Status.NOT_FOUND: Outcome.FAILS,
+}
+
+
+class Recheck(StrEnum):
+    """Why a stored check has to be made again."""
+
+    RULES = "rules"
+    """It comes from an earlier release or from a pack. The verdict stays whatever is found."""
+    INPUTS = "inputs"
+    """The memo or its sources changed. The verdict stays if the evidence does."""
 
 
 def now() -> str:
@@ -38,7 +68,7 @@ class Entry(Record, frozen=True):
     check: Check | None = None
     """None until it is checked, and for a claim that cites nothing."""
     attached: tuple[Hit, ...] = ()
-    """What a person picked."""
+    """What a person picked, the latest first."""
     verdict: Verdict | None = None
     note: str = ""
     reviewer: str = ""
@@ -50,6 +80,7 @@ class Entry(Record, frozen=True):
     """The file that the claim was imported from."""
     pdf: str | None = None
     """The PDF to check it against, once a person has settled that."""
+    recheck: Recheck | None = None
     added_at: str = field(default_factory=now)
     key: str = field(default_factory=_new_key)
     """Unique, which the ids of claims need not be."""
@@ -64,7 +95,38 @@ class Entry(Record, frozen=True):
         return (*self.attached, *(self.check.evidence if self.check else ()))
 
     @property
+    def status(self) -> Status | None:
+        """That of the check, unless a person has attached text that no reader can see."""
+        if any(hit.hidden for hit in self.attached):
+            return Status.HIDDEN
+        return self.check.status if self.check else None
+
+    @property
     def status_caption(self) -> str:
-        """A bare "Confirmed" is kept for words that stand where they were first cited."""
-        caption = self.check.caption if self.check else "Not checked"
-        return "Confirmed once moved" if caption == "Confirmed" and self.moved_from else caption
+        """A bare "Confirmed" is kept for a claim that holds as its writer gave it."""
+        if self.status is Status.HIDDEN:
+            return Status.HIDDEN.caption
+        if not self.check:
+            return "Evidence attached" if self.attached else "Not checked"
+        if self.check.caption == Status.CONFIRMED.caption:
+            if self.moved_from:
+                return "Confirmed once moved"
+            if self.claim.correction:
+                return "Confirmed as read by hand"
+        return self.check.caption
+
+    @property
+    def outcome(self) -> Outcome:
+        """Once a person has judged, the verdict decides."""
+        if not self.verdict and self.status is Status.CONFIRMED:
+            return Outcome.OPEN if self.check and self.check.other_version else Outcome.HOLDS
+        return _OUTCOMES.get(self.verdict or self.status, Outcome.OPEN)
+
+    @property
+    def caption(self) -> str:
+        """The words that go with `outcome`."""
+        return self.verdict.caption if self.verdict else self.status_caption
+
+    def past_verdict(self, until: str) -> str:
+        """The line by which the note remembers a verdict that is withdrawn."""
+        return f"{self.caption} ({self.reviewer}, {self.judged_at}) until {until}."
