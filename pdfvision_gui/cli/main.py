@@ -75,7 +75,7 @@ def _dispatch(argv: list[str]) -> int:
 
 def _clear_cache(argv: list[str]) -> int:
     from pdfvision_gui.cli.parser import Parser
-    from pdfvision_gui.store.cache import cache_folder, clear_cache
+    from pdfvision_gui.store.cache_file import cache_folder, clear_cache
 
     Parser("pdfvision clear-cache", description="Delete the cache, and nothing else.").parse_args(
         argv

@@ -50,17 +50,13 @@ class Ending(Enum):
     CUT_IN_UPDATE = auto()
 
 
-def file_ending(path: str) -> Ending:
-    with (
-        open(path, "rb") as stream,  # noqa: PTH123
-        mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data,
-    ):
-        end = data.rfind(b"%%EOF")
-        if end >= 0 and not _OBJECT.search(data[end : end + 1024]):
-            return Ending.WHOLE
-        # A linearized file has an end mark near its start, which closes no revision.
-        first = end == data.find(b"%%EOF") and b"/Linearized" in data[:1024]
-        return Ending.CUT if end < 0 or first else Ending.CUT_IN_UPDATE
+def file_ending(data: bytes | mmap.mmap) -> Ending:
+    end = data.rfind(b"%%EOF")
+    if end >= 0 and not _OBJECT.search(data[end : end + 1024]):
+        return Ending.WHOLE
+    # A linearized file has an end mark near its start, which closes no revision.
+    first = end == data.find(b"%%EOF") and b"/Linearized" in data[:1024]
+    return Ending.CUT if end < 0 or first else Ending.CUT_IN_UPDATE
 
 
 def interpret(pdf: pymupdf.Document, number: int) -> tuple[PageView, bool]:

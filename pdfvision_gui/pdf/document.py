@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
+import mmap
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import pymupdf
+from cachetools import LRUCache
 from pymupdf import mupdf
 
 from pdfvision_gui.core.errors import (
     FileChanged,
+    LimitExceeded,
     MalformedPdf,
     PageFailed,
     PasswordRequired,
     WrongPassword,
 )
+from pdfvision_gui.core.limits import PDF_PAGES
 from pdfvision_gui.core.text.page import DocumentInfo, Notice, PdfFile
+from pdfvision_gui.pdf.attachments import attached_bytes, attached_files
 from pdfvision_gui.pdf.damage import Ending, damage_notices, file_ending, interpret
 from pdfvision_gui.pdf.view import PageView
 
@@ -31,9 +37,9 @@ pymupdf.TOOLS.mupdf_display_errors(False)
 
 class OpenDocument:
     def __init__(self, file: PdfFile) -> None:
-        name = Path(file.path).name
+        name = file.name
         try:
-            self.pdf = _open(file.path)
+            self.pdf, self._ending = _open_attachment(file) if file.attachment else _open(file.path)
         except _ENGINE_ERRORS as error:
             raise MalformedPdf(f"{name} is not a PDF, or is too damaged to open.") from error
         if not self.pdf.is_pdf:
@@ -44,13 +50,17 @@ class OpenDocument:
             raise PasswordRequired(f"{name} is locked with a password.")
         if locked and not self.pdf.authenticate(file.password):
             raise WrongPassword(f"That password does not open {name}.")
-        self._ending = file_ending(file.path)
         if not self.pdf.page_count:
             whole = self._ending is Ending.WHOLE
             raise MalformedPdf(
                 f"{name} has no pages." if whole else f"{name} is cut short; no page is left."
             )
-        self._views: OrderedDict[int, PageView] = OrderedDict()
+        if self.pdf.page_count > PDF_PAGES:
+            raise LimitExceeded(
+                f"{name} has {self.pdf.page_count:,} pages, over the limit of {PDF_PAGES:,}.",
+                "Split it into several PDFs.",
+            )
+        self._views: LRUCache[int, PageView] = LRUCache(_OPEN_PAGES)
         self._damaged: set[int] = set()
         self._labelled = bool(self._catalog("PageLabels").m_internal)
         xfa = bool(self._catalog("AcroForm/XFA").m_internal)
@@ -60,18 +70,21 @@ class OpenDocument:
             metadata={
                 key: metadata[key] or None for key in ("title", "author", "subject", "creator")
             },
-            encrypted=locked or bool(metadata["encryption"]),
+            needs_password=locked,
             xfa=xfa,
             xfa_placeholder=xfa and self._is_placeholder(),
         )
+        """Without `attachments`, since finding them takes a look at every page."""
+
+    @cached_property
+    def attachments(self) -> dict[str, int]:
+        return attached_files(self.pdf)
 
     def view(self, number: int) -> PageView:
         """The page counted from 1. Recent pages keep their display lists."""
-        view = self._views.pop(number, None) or self._load(number)
-        self._views[number] = view
-        if len(self._views) > _OPEN_PAGES:
-            self._views.popitem(last=False)
-        return view
+        if number not in self._views:
+            self._views[number] = self._load(number)
+        return self._views[number]
 
     def damage(self, view: PageView) -> Iterator[Notice]:
         return damage_notices(view, self._ending, lost_content=view.number in self._damaged)
@@ -109,16 +122,39 @@ class OpenDocument:
         return len(text) < _PLACEHOLDER_LENGTH and ("adobe" in text.lower() or not text.strip())
 
 
-def _open(path: str) -> pymupdf.Document:
-    try:
-        return pymupdf.open(path, filetype="pdf")
-    except _ENGINE_ERRORS:
-        # MuPDF mends a file that is cut short only if the cut falls between two objects.
-        whole_objects, end, _ = Path(path).read_bytes().rpartition(b"endobj")
-        return pymupdf.open(stream=whole_objects + end, filetype="pdf")
+def _open(path: str) -> tuple[pymupdf.Document, Ending]:
+    with (
+        Path(path).open("rb") as stream,
+        mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data,
+    ):
+        try:
+            return pymupdf.open(path, filetype="pdf"), file_ending(data)
+        except _ENGINE_ERRORS:
+            # MuPDF mends a file that is cut short only if the cut falls between two objects.
+            whole_objects, end, _ = data[:].rpartition(b"endobj")
+            return pymupdf.open(stream=whole_objects + end, filetype="pdf"), file_ending(data)
 
 
-_documents: OrderedDict[PdfFile, OpenDocument] = OrderedDict()
+def _open_attachment(file: PdfFile) -> tuple[pymupdf.Document, Ending]:
+    assert file.attachment
+    around, _, name = file.attachment.rpartition("/")
+    outer = open_document(replace(file, attachment=around or None))
+    content = attached_bytes(outer.pdf, outer.attachments[name], file.name)
+    return pymupdf.open(stream=content, filetype="pdf"), file_ending(content)
+
+
+class _OpenDocuments(LRUCache[PdfFile, OpenDocument]):
+    def __missing__(self, file: PdfFile) -> OpenDocument:
+        document = self[file] = OpenDocument(file)
+        return document
+
+    def popitem(self) -> tuple[PdfFile, OpenDocument]:
+        file, document = super().popitem()
+        document.pdf.close()
+        return file, document
+
+
+_documents = _OpenDocuments(_OPEN_DOCUMENTS)
 
 
 def open_document(file: PdfFile) -> OpenDocument:
@@ -130,8 +166,4 @@ def open_document(file: PdfFile) -> OpenDocument:
         raise FileChanged(f"{path.name} was moved or deleted while it was open.") from None
     if (status.st_size, status.st_mtime_ns) != file.stamp:
         raise FileChanged(f"{path.name} changed while it was open.")
-    document = _documents.pop(file, None) or OpenDocument(file)
-    _documents[file] = document
-    if len(_documents) > _OPEN_DOCUMENTS:
-        _documents.popitem(last=False)[1].pdf.close()
-    return document
+    return _documents[file]

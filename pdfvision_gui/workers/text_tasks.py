@@ -9,7 +9,8 @@ from pdfvision_gui.core.text.page import DocumentInfo, Page, PageSurvey, PdfFile
 def describe(file: PdfFile) -> DocumentInfo:
     from pdfvision_gui.pdf.document import open_document
 
-    return open_document(file).info
+    document = open_document(file)
+    return document.info._replace(attachments=tuple(document.attachments))
 
 
 def read_page(
@@ -21,5 +22,4 @@ def read_page(
 
     reader = PageReader(open_document(file), number)
     page = reader.read() if may_hold_match(reader.survey, only_for) else None
-    open_document(file)  # What was read while the file changed must not be cached as its text.
     return reader.survey, page

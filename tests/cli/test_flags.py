@@ -7,7 +7,7 @@ import pymupdf
 import pytest
 
 from pdfvision_gui.core.version import __version__
-from pdfvision_gui.store.cache import cache_folder
+from pdfvision_gui.store.cache_file import cache_folder
 from tests.pdfs import text_pdf
 
 MAIN = "import sys; from pdfvision_gui.cli.main import main; status = main();"

@@ -53,3 +53,7 @@ def has_ended(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def doubled_number(page) -> int:
+    return 2 * page.number

@@ -9,7 +9,7 @@ import pytest
 from pdfvision_gui.core.limits import WORKER_BYTES
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.services.documents.engine import Engine
-from pdfvision_gui.services.documents.memory import Allowance, Shelf
+from pdfvision_gui.services.documents.records import Memory
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.workers.pool import WorkerPool
@@ -31,23 +31,23 @@ def needles(document):
     return sum(len(page.hits) for page in search(document, build_queries(["needle"])))
 
 
-def test_shelves_share_one_allowance_and_keep_what_was_used_last():
-    allowance, one, other = Allowance(6, len), Shelf(), Shelf()
-    allowance.put(one, 1, "aa")
-    allowance.put(one, 2, "bb")
-    allowance.put(other, 1, "cc")
-    allowance.get(one, 1)
+def test_owners_share_one_memory_which_keeps_what_was_used_last():
+    memory = Memory(6, len)
+    memory.put(1, "a", "aa")
+    memory.put(1, "b", "bb")
+    memory.put(2, "a", "cc")
+    memory.get(1, "a")
 
-    allowance.put(other, 2, "ddd")
+    memory.put(2, "b", "ddd")
 
-    assert (one, other) == ({1: "aa"}, {2: "ddd"})
+    assert [memory.get(owner, key) for owner in (1, 2) for key in "ab"] == ["aa", None, None, "ddd"]
 
 
 @pytest.mark.parametrize("use_cache", [True, False])
 def test_open_documents_together_hold_few_pages_and_read_none_twice(
     long_pdf, monkeypatch, use_cache
 ):
-    monkeypatch.setattr("pdfvision_gui.services.documents.engine.PAGES_IN_MEMORY", 10)
+    monkeypatch.setattr("pdfvision_gui.services.documents.backend.PAGES_IN_MEMORY", 10)
     before = pages_in_memory()
     with Engine(use_cache=use_cache, workers=1) as engine:
         documents = [engine.open(long_pdf) for _ in range(3)]
@@ -59,8 +59,8 @@ def test_open_documents_together_hold_few_pages_and_read_none_twice(
 
 
 def test_a_document_longer_than_all_memory_is_still_searched_whole(long_pdf, monkeypatch):
-    monkeypatch.setattr("pdfvision_gui.services.documents.engine.PAGES_IN_MEMORY", 40)
-    monkeypatch.setattr("pdfvision_gui.services.documents.engine.UNCACHED_BYTES", 1_000)
+    monkeypatch.setattr("pdfvision_gui.services.documents.backend.PAGES_IN_MEMORY", 40)
+    monkeypatch.setattr("pdfvision_gui.services.documents.backend.UNCACHED_BYTES", 1_000)
     with Engine(use_cache=False, workers=1) as engine:
         document = engine.open(long_pdf)
 

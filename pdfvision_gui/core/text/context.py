@@ -6,8 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.text.layer import SOFT_HYPHEN, WRAP, Source, Span, TextLayer, as_shown
-from pdfvision_gui.core.text.reading import Piece
+from pdfvision_gui.core.text.layer import (
+    SOFT_HYPHEN,
+    WRAP,
+    Piece,
+    Source,
+    Span,
+    TextLayer,
+    as_shown,
+)
 
 _MOST_AROUND = 500
 _LEADER = re.compile(r"(?: ?\.){5,}")

@@ -8,9 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pdfvision_gui.core.geometry import Box
+
+# The cache evaluates annotations, and `array[float]` is an error before Python 3.12.
+if TYPE_CHECKING:
+    Floats = array[float]
+else:
+    Floats = array
 
 CELL_GAP = "\t"
 """Stands between the cells of a row."""
@@ -106,7 +112,7 @@ class TextLayer:
     source: Source
     text: str
     rows: tuple[Row, ...]
-    edges: array[float]
+    edges: Floats
     """Left, top, right and bottom of each character, in its row's upright frame."""
     marks: bytes
     detours: tuple[tuple[Span, ...], ...] = ()
@@ -164,3 +170,8 @@ class TextLayer:
                 if inside:
                     spans.append(Span(inside[0], inside[-1] + 1))
         return spans
+
+
+class Piece(NamedTuple):
+    layer: TextLayer
+    span: Span

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import PurePath
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.geometry import Box, PageGeometry
+from pdfvision_gui.core.text.context import text_in_region
 from pdfvision_gui.core.text.layer import Source, TextLayer
 
 
@@ -45,16 +47,31 @@ class PdfFile:
     stamp: tuple[int, int]
     """Size and modification time when it was hashed."""
     password: str | None = field(default=None, repr=False)
+    attachment: str | None = None
+    """Names a PDF inside the file. One inside that one is `outer.pdf/inner.pdf`."""
+
+    @property
+    def name(self) -> str:
+        """For people: `report.pdf`, or `annex.pdf in report.pdf`."""
+        name = PurePath(self.path).name
+        return f"{self.attachment} in {name}" if self.attachment else name
+
+    @property
+    def key(self) -> str:
+        """The same for all copies of this PDF, and for no other."""
+        return f"{self.sha256}/{self.attachment}" if self.attachment else self.sha256
 
 
 class DocumentInfo(NamedTuple):
     page_count: int
     metadata: dict[str, str | None]
     """title, author, subject and creator."""
-    encrypted: bool
+    needs_password: bool
     xfa: bool = False
     xfa_placeholder: bool = False
     """The pages only stand in for a form that we cannot read."""
+    attachments: tuple[str, ...] = ()
+    """The names of the PDFs directly inside it."""
 
 
 class PageSurvey(NamedTuple):
@@ -92,8 +109,6 @@ class Page(NamedTuple):
 
     def text_in(self, region: Box) -> str:
         """What a reader sees inside `region`, a line for each row."""
-        from pdfvision_gui.core.text.context import text_in_region
-
         return text_in_region(self.layers, region)
 
 

@@ -3,16 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from pdfvision_gui.core.text.earlier import Earlier
 from pdfvision_gui.core.text.folding import Folded, fold
-from pdfvision_gui.core.text.layer import JOINT, WRAP, Span, TextLayer
-
-
-class Piece(NamedTuple):
-    layer: TextLayer
-    span: Span
+from pdfvision_gui.core.text.layer import JOINT, WRAP, Piece, Span, TextLayer
 
 
 class Reading:

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from dataclasses import replace
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_type_hints
 
-from pdfvision_gui.core.errors import FileChanged, InvalidArgument, PageFailed
+from pdfvision_gui.core.errors import (
+    FileMissing,
+    InvalidArgument,
+    LimitExceeded,
+    MalformedPdf,
+    PageFailed,
+    PasswordRequired,
+    PdfVisionError,
+)
 from pdfvision_gui.core.geometry import PageGeometry
-from pdfvision_gui.core.limits import OCR_PAGE_SECONDS, PAGE_SECONDS
+from pdfvision_gui.core.limits import ATTACHMENT_DEPTH, ATTACHMENTS, OCR_PAGE_SECONDS, PAGE_SECONDS
 from pdfvision_gui.core.search.query import Query, may_hold_match
 from pdfvision_gui.core.text.page import (
     DocumentInfo,
@@ -22,17 +31,21 @@ from pdfvision_gui.core.text.page import (
     PdfFile,
     TextStatus,
 )
-from pdfvision_gui.services.documents.page_store import PageStore
+from pdfvision_gui.services.documents.backend import Backend
+from pdfvision_gui.services.documents.files import SourceFile
+from pdfvision_gui.store.cache import pack, unpack
 from pdfvision_gui.workers import text_tasks
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from pdfvision_gui.services.documents.engine import Engine
+    from pdfvision_gui.workers.pool import WorkerPool
 
 T = TypeVar("T")
 
-_TEXT = "text"
+_log = logging.getLogger(__name__)
+
+_INFO, _SURVEY, _TEXT = "info", "survey", "text"
 _READ_AHEAD = 32
 _FEW_PAGES = 2
 _POLL_SECONDS = 0.02
@@ -52,11 +65,16 @@ class Ocr(NamedTuple):
 class Document:
     """Safe to share between threads. Pages count from 1."""
 
-    def __init__(self, engine: Engine, file: PdfFile, info: DocumentInfo) -> None:
+    def __init__(
+        self, engine: Backend, source: SourceFile, file: PdfFile, info: DocumentInfo
+    ) -> None:
         self.engine = engine
         self.file = file
         self.info = info
-        self._store = PageStore(engine, file.sha256, info)
+        self._source = source
+        self._records = engine.records(file.key, secret=info.needs_password)
+        self._surveys: dict[int, PageSurvey] = {}
+        self._attached: dict[str, Document] = {}
         self._requests: dict[tuple[str, int], Future[Any]] = {}
         self._lock = threading.RLock()
         self._received = threading.Condition(self._lock)
@@ -68,26 +86,88 @@ class Document:
         job = partial(task, self.file, *args)
         return self.engine.pool.submit(job, priority=priority, seconds=seconds)
 
-    def remember(self, kind: str, number: int, task: Callable[..., T], *args: Any) -> T:
-        """The result of `task(self.file, number, *args)`, worked out once for `kind` and page."""
-        known = self._store.recall(kind, number)
-        if known is None:
-            known = self.submit(task, number, *args).result()
-            self._store.keep(kind, number, known)
-        return cast(T, known)
+    def cached(self, kind: str, record_type: type[T], compute: Callable[[], T], page: int = 0) -> T:
+        """What `compute` returns, worked out once for this PDF, `kind` and `page`.
 
-    def require_unchanged(self) -> None:
-        """Refuse to go on answering from memory or the cache once the file is another."""
-        path = Path(self.file.path)
+        `record_type` is any type that msgspec can decode, such as `tuple[Fact, ...]`. Whatever
+        else the result depends on, such as the language of OCR, belongs in `kind`.
+        """
+        record: T | None = self._records.get(kind, page, record_type)
+        if record is None:
+            record = compute()
+            self.require_unchanged()
+            # What rests on a page that crashed or timed out must not outlast that failure.
+            self._records.put(kind, page, record, lasting=not self._records.failures)
+        return record
+
+    def remember(self, kind: str, number: int, task: Callable[..., T], *args: Any) -> T:
+        """`cached` for `task(self.file, number, *args)` in a worker, by its annotated result."""
+        record_type: type[T] = _result_type(task)
+        return self.cached(
+            kind, record_type, lambda: self.submit(task, number, *args).result(), number
+        )
+
+    def map_pages(
+        self,
+        kind: str,
+        function: Callable[[Page], T],
+        numbers: Iterable[int] | None = None,
+        ocr: Ocr | None = None,
+        cancel: threading.Event | None = None,
+    ) -> Iterator[T]:
+        """`cached` for `function(page)` of each page, in order, worked out by all workers at once.
+
+        `function` stands at the top of a module, and its result is annotated. A page on which it
+        crashes or hangs raises `PageFailed`.
+        """
+        record_type: type[T] = _result_type(function)
+        selected = self.selection(numbers)
+        kinds = {n: f"{kind}:{_ocr_kind(ocr)}" if ocr and ocr.covers(n) else kind for n in selected}
+        known = {n: self._records.get(kinds[n], n, record_type) for n in selected}
+        missing = [number for number, record in known.items() if record is None]
+        jobs: dict[int, Future[T]] = {}
         try:
-            status = path.stat()
-        except OSError:
-            raise FileChanged(f"{path.name} was moved or deleted while it was open.") from None
-        if (status.st_size, status.st_mtime_ns) != self.file.stamp:
-            raise FileChanged(f"{path.name} changed while it was open.")
+            for page in self.pages(missing, ocr, cancel=cancel):
+                jobs[page.number] = self.engine.pool.submit(partial(function, page), priority=0.9)
+            for number in selected:
+                if cancel and cancel.is_set():
+                    return
+                job = jobs.get(number)
+                yield (
+                    self.cached(kinds[number], record_type, job.result, number)
+                    if job
+                    else known[number]
+                )
+        finally:
+            for job in jobs.values():
+                job.cancel()
+
+    def require_unchanged(self, *, rehash: bool = False) -> None:
+        """Raise `FileChanged` once the file is another, rather than answer for the old one.
+
+        With `rehash`, the file's bytes are read again whatever its times say: do that before a
+        verdict is stored or evidence is exported.
+        """
+        self._source.require_unchanged(rehash=rehash)
+
+    def attachment(self, name: str | None) -> Document:
+        """The PDF that `Hit.attachment` names, or this one for None."""
+        if name == self.file.attachment:
+            return self
+        for inner in self._attachments():
+            if f"{name}/".startswith(f"{inner.file.attachment}/"):
+                return inner.attachment(name)
+        raise FileMissing(f"{self.file.name} holds no {name}.", "Check the attachment's name.")
+
+    def with_attachments(self) -> list[Document]:
+        """This PDF, and then those inside it at any depth.
+
+        One that cannot be opened has a single unread page, whose notice says why.
+        """
+        return [self, *(d for inner in self._attachments() for d in inner.with_attachments())]
 
     def survey(self, number: int) -> PageSurvey:
-        return self._store.surveys.get(number) or next(self.surveys([number]))
+        return self._surveys.get(number) or next(self.surveys([number]))
 
     def surveys(self, numbers: Iterable[int] | None = None) -> Iterator[PageSurvey]:
         return (page.survey for page in self.pages(numbers, only_for=()))
@@ -109,8 +189,9 @@ class Document:
         A page on which none of `only_for` can match comes with its survey alone.
         """
         selected = self.selection(numbers)
+        self._load_surveys(selected)
         if ocr and any(
-            ocr.covers(number) and self._store.recall(_ocr_kind(ocr), number) is None
+            ocr.covers(number) and self._records.get(_ocr_kind(ocr), number, OcrReading) is None
             for number in selected
         ):
             from pdfvision_gui.services.documents.ocr import require_ocr
@@ -141,7 +222,7 @@ class Document:
             for future in ahead:
                 future.cancel()
             if len(selected) > _FEW_PAGES or ocr:
-                self._store.flush()
+                self._records.flush()
 
     def selection(self, numbers: Iterable[int] | None) -> list[int]:
         """`numbers`, checked; all pages for None."""
@@ -154,21 +235,55 @@ class Document:
                 )
         return selected
 
+    def _attachments(self) -> Iterator[Document]:
+        for name in self.info.attachments:
+            if name not in self._attached:
+                self._attached.setdefault(name, self._open_attachment(name))
+            yield self._attached[name]
+
+    def _open_attachment(self, name: str) -> Document:
+        path = f"{self.file.attachment}/{name}" if self.file.attachment else name
+        file, secret = replace(self.file, attachment=path), self.info.needs_password
+        try:
+            if path.count("/") >= ATTACHMENT_DEPTH or len(self._attached) >= ATTACHMENTS:
+                raise LimitExceeded(
+                    f"{file.name} is past the limit of {ATTACHMENTS:,} files in a PDF, nested"
+                    f" {ATTACHMENT_DEPTH} deep.",
+                    "Save it as a file of its own.",
+                )
+            info = describe(self.engine, self._source, file, secret=secret)
+        except (LimitExceeded, MalformedPdf, PasswordRequired) as error:
+            unread = Document(self.engine, self._source, file, DocumentInfo(1, {}, secret))
+            unread._keep_failure(_TEXT, 1, Notice.of(error))
+            return unread
+        return Document(self.engine, self._source, file, info)
+
+    def _load_surveys(self, numbers: Sequence[int]) -> None:
+        missing = [number for number in numbers if number not in self._surveys]
+        if 4 * len(missing) > self.info.page_count:
+            stored = self._records.load_all(_SURVEY, PageSurvey)
+        else:
+            stored = {number: self._records.load(_SURVEY, number, PageSurvey) for number in missing}
+        for number in missing:
+            if survey := stored.get(number):
+                self._surveys.setdefault(number, survey)
+
     def _known(self, number: int, ocr: Ocr | None, only_for: Sequence[Query] | None) -> Page | None:
         """The page as far as it is wanted, if no worker is needed for that."""
-        survey = self._store.surveys.get(number)
+        survey = self._surveys.get(number)
         if survey is None:
             return None
         if not (ocr and ocr.covers(number)):
             wanted = may_hold_match(survey, only_for)
-            return self._store.recall(_TEXT, number) if wanted else Page(survey)
-        page: Page | None = self._store.recall(_TEXT, number)
-        reading: OcrReading | Notice | None = self._store.recall(_ocr_kind(ocr), number)
+            return self._records.get(_TEXT, number, Page) if wanted else Page(survey)
+        page: Page | None = self._records.get(_TEXT, number, Page)
+        reading: OcrReading | Notice | None = self._records.get(_ocr_kind(ocr), number, OcrReading)
         if page is None or reading is None:
             return None
         if isinstance(reading, Notice):
             return page._replace(notices=(*page.notices, reading))
-        return Page(survey, (*page.layers, reading.layer), page.notices + reading.notices)
+        layers, notices = (*page.layers, reading.layer), page.notices + reading.notices
+        return page._replace(survey=survey, layers=layers, notices=notices)
 
     def _request(
         self, number: int, ocr: Ocr | None, only_for: Sequence[Query] | None, priority: float
@@ -177,7 +292,7 @@ class Document:
         needed = []
         if ocr and ocr.covers(number):
             only_for = None
-            if self._store.recall(_ocr_kind(ocr), number) is None:
+            if self._records.get(_ocr_kind(ocr), number, OcrReading) is None:
                 from pdfvision_gui.workers.ocr_tasks import read_by_ocr
 
                 kind = _ocr_kind(ocr)
@@ -213,6 +328,7 @@ class Document:
             error = None if future.cancelled() else future.exception()
             if error and not isinstance(error, PageFailed):
                 raise error
+        self.require_unchanged()
 
     def _receive(self, kind: str, number: int, future: Future[Any]) -> None:
         with self._lock:
@@ -223,23 +339,71 @@ class Document:
             error = future.exception()
             if isinstance(error, PageFailed):
                 self._keep_failure(kind, number, Notice.of(error))
-            elif error is None and kind != _TEXT:
-                self._store.keep(kind, number, future.result())
             elif error is None:
-                survey, page = future.result()
-                self._store.add_survey(survey)
-                if page:
-                    self._store.keep(_TEXT, number, page)
+                self._keep(kind, number, future.result())
+
+    def _keep(self, kind: str, number: int, result: Any) -> None:
+        try:
+            self.require_unchanged()
+        except PdfVisionError:
+            return  # What was read from another file must not be cached as this one's text.
+        if kind != _TEXT:
+            self._records.put(kind, number, result)
+            return
+        survey, page = result
+        if number not in self._surveys:
+            self._records.save(_SURVEY, number, survey)
+        self._surveys[number] = survey
+        if page:
+            self._records.put(_TEXT, number, page)
 
     def _keep_failure(self, kind: str, number: int, notice: Notice) -> None:
+        _log.warning(
+            "Page %d of %.12s is unread (%s): %s", number, self.file.key, kind, notice.code
+        )
         if kind != _TEXT:
-            self._store.keep_failure(kind, number, notice)
+            self._records.failures[kind, number] = notice
             return
         # Not `empty`: nobody knows what the page shows.
         unread = PageSurvey(number, _LETTER, TextStatus.EMPTY_WITH_VISUALS)
-        survey = self._store.surveys.get(number, unread)
-        self._store.surveys[number] = survey._replace(notices=(*survey.notices, notice))
-        self._store.keep_failure(_TEXT, number, Page(self._store.surveys[number]))
+        survey = self._surveys.get(number, unread)
+        self._surveys[number] = survey._replace(notices=(*survey.notices, notice))
+        self._records.failures[_TEXT, number] = Page(self._surveys[number])
+
+
+def describe(
+    engine: Backend,
+    source: SourceFile,
+    file: PdfFile,
+    pool: WorkerPool | None = None,
+    *,
+    secret: bool = False,
+) -> DocumentInfo:
+    """From the cache, or else from a worker. `secret` is for a PDF inside a locked one."""
+    store = None if secret else engine.cache
+    packed = store.get(file.key, _INFO, 0) if store else None
+    info: DocumentInfo | None = unpack(packed, DocumentInfo) if packed else None
+    if store and info:
+        store.note_use(file.key)
+        return info
+    pool = pool or engine.pool
+    # All workers load MuPDF at once, unless the file is too small to keep them busy.
+    pool.warm_up(1 + file.stamp[0] // 200_000)
+    try:
+        info = pool.submit(partial(text_tasks.describe, file), priority=-1).result()
+    except PageFailed as error:
+        raise MalformedPdf(f"{file.name} could not be opened. {error.cause}") from None
+    source.require_unchanged()
+    _log.info("Opened %.12s: %d pages", file.key, info.page_count)
+    info = info._replace(needs_password=info.needs_password or secret)
+    if store and not info.needs_password and (packed := pack(info)):
+        store.put(file.key, _INFO, 0, packed)
+    return info
+
+
+@cache
+def _result_type(task: Callable[..., Any]) -> Any:
+    return get_type_hints(task)["return"]
 
 
 def _ocr_kind(ocr: Ocr) -> str:

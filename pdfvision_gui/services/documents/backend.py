@@ -1,0 +1,68 @@
+"""The workers, the cache and the memory that open documents share."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING, Self
+
+from pdfvision_gui.core.limits import PAGES_IN_MEMORY, UNCACHED_BYTES
+from pdfvision_gui.services.documents.records import DocumentRecords, Memory
+from pdfvision_gui.store.cache import Cache
+
+if TYPE_CHECKING:
+    from pdfvision_gui.workers.pool import WorkerPool
+
+
+class Backend:
+    """Safe to share between threads.
+
+    `fork` is for a short command, whose own process may then load MuPDF, and `niceness` for a
+    window: see `WorkerPool`.
+    """
+
+    def __init__(
+        self,
+        *,
+        use_cache: bool = True,
+        workers: int | None = None,
+        fork: bool = False,
+        niceness: int = 0,
+    ) -> None:
+        self.cache = Cache() if use_cache else None
+        self._recent = Memory(PAGES_IN_MEMORY)
+        self._packed = Memory(UNCACHED_BYTES, len)
+        self._fork, self._niceness = fork, niceness
+        self._closed = False
+        self._workers = workers
+        self._pool: WorkerPool | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def pool(self) -> WorkerPool:
+        # Imported late: an answer from the cache needs no workers.
+        from pdfvision_gui.workers.pool import WorkerPool
+
+        with self._lock:
+            if self._pool is None:
+                self._pool = WorkerPool(self._workers, fork=self._fork, niceness=self._niceness)
+                if self._closed:
+                    self._pool.close()
+            return self._pool
+
+    def records(self, key: str, *, secret: bool) -> DocumentRecords:
+        """Those of a `secret` document never reach the disk."""
+        return DocumentRecords(key, None if secret else self.cache, self._recent, self._packed)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        if self._pool:
+            self._pool.close()
+        if self.cache:
+            self.cache.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

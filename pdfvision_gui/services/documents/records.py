@@ -1,0 +1,101 @@
+"""What has been worked out about one document: kept in memory, and in the cache if it may be."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+import weakref
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from cachetools import LRUCache
+
+from pdfvision_gui.store.cache import Cache, pack, unpack
+
+
+class Memory:
+    """A bound on what all open documents together hold. What was unused longest is dropped."""
+
+    def __init__(self, most: int, size: Callable[[Any], int] | None = None) -> None:
+        self._values: LRUCache[tuple[int, Hashable], Any] = LRUCache(most, size)
+        self._released: list[int] = []
+        self._lock = threading.Lock()
+
+    def get(self, owner: int, key: Hashable) -> Any:
+        with self._lock:
+            return self._values.get((owner, key))
+
+    def put(self, owner: int, key: Hashable, value: object) -> None:
+        with self._lock:
+            self._sweep()
+            if self._values.getsizeof(value) <= self._values.maxsize:
+                self._values[owner, key] = value
+
+    def release(self, owner: int) -> None:
+        """Drop an owner's values. The garbage collector calls this, maybe in the midst of `put`."""
+        self._released.append(owner)
+        if self._lock.acquire(blocking=False):
+            try:
+                self._sweep()
+            finally:
+                self._lock.release()
+
+    def _sweep(self) -> None:
+        while self._released:
+            owner = self._released.pop()
+            for key in [key for key in self._values if key[0] == owner]:
+                del self._values[key]
+
+
+class DocumentRecords:
+    """Records by kind and page. Without a `cache`, they are kept `packed` in memory instead."""
+
+    _owners = itertools.count()
+
+    def __init__(self, key: str, cache: Cache | None, recent: Memory, packed: Memory) -> None:
+        self._key = key
+        self._cache = cache
+        self._recent, self._packed = recent, packed
+        self._owner = next(self._owners)
+        self.failures: dict[tuple[str, int], Any] = {}
+        """Stand in for records while the document is open: another run may well succeed."""
+        for memory in (recent, packed):
+            weakref.finalize(self, memory.release, self._owner).atexit = False
+
+    def get(self, kind: str, page: int, record_type: Any) -> Any:
+        """None if it is not known, or no longer."""
+        name = kind, page
+        record = self.failures.get(name) or self._recent.get(self._owner, name)
+        if record is None and (record := self.load(kind, page, record_type)) is not None:
+            self._recent.put(self._owner, name, record)
+        return record
+
+    def put(self, kind: str, page: int, record: object, *, lasting: bool = True) -> None:
+        self._recent.put(self._owner, (kind, page), record)
+        if lasting:
+            self.save(kind, page, record)
+
+    def load(self, kind: str, page: int, record_type: Any) -> Any:
+        """As `get`, for a caller that holds on to the record itself."""
+        if self._cache:
+            packed = self._cache.get(self._key, kind, page)
+        else:
+            packed = self._packed.get(self._owner, (kind, page))
+        return unpack(packed, record_type) if packed else None
+
+    def load_all(self, kind: str, record_type: Any) -> dict[int, Any]:
+        """All that the cache has of a kind, by page. Faster than `load` for each."""
+        stored = self._cache.all(self._key, kind) if self._cache else {}
+        records = {page: unpack(packed, record_type) for page, packed in stored.items()}
+        return {page: record for page, record in records.items() if record is not None}
+
+    def save(self, kind: str, page: int, record: object) -> None:
+        if packed := pack(record):
+            if self._cache:
+                self._cache.put(self._key, kind, page, packed)
+            else:
+                self._packed.put(self._owner, (kind, page), packed)
+
+    def flush(self) -> None:
+        if self._cache:
+            self._cache.flush()
