@@ -14,8 +14,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.regions import region_around
 from pdfvision_gui.core.text.context import matched_text
-from pdfvision_gui.core.text.layer import Span
-from pdfvision_gui.core.text.reading import Piece
+from pdfvision_gui.core.text.layer import Piece, Span
 from pdfvision_gui.formats.markdown import ESCAPED
 from pdfvision_gui.formats.reports.matches import match_report
 from pdfvision_gui.mcp.call import Answer

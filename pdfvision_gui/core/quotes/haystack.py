@@ -14,8 +14,8 @@ from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.numbers.plain import raised_marks
 from pdfvision_gui.core.quotes.tokens import Token, tokenize
 from pdfvision_gui.core.text.folding import Folded, fold
-from pdfvision_gui.core.text.layer import JOINT, Hidden, Source, Span
-from pdfvision_gui.core.text.reading import Piece, Reading
+from pdfvision_gui.core.text.layer import JOINT, Hidden, Piece, Source, Span
+from pdfvision_gui.core.text.reading import Reading
 
 _RUN = re.compile(r"([^\W_]+)")
 SUPERSCRIPTS = dict(zip("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾", strict=True))

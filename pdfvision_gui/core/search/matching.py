@@ -15,9 +15,9 @@ from pdfvision_gui.core.search.regions import region_around
 from pdfvision_gui.core.text.context import context_of, matched_text
 from pdfvision_gui.core.text.earlier import Earlier
 from pdfvision_gui.core.text.flow import page_turns
-from pdfvision_gui.core.text.layer import Source, Span, TextLayer
+from pdfvision_gui.core.text.layer import Piece, Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Notice, Page
-from pdfvision_gui.core.text.reading import Piece, Reading
+from pdfvision_gui.core.text.reading import Reading
 
 _PAGE_TURN_REACH = 3_000
 _CAPPED = Notice(

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from pdfvision_gui.core.text.layer import JOINT, SOFT_HYPHEN, Hidden, Span
-from pdfvision_gui.core.text.reading import Piece
+from pdfvision_gui.core.text.layer import JOINT, SOFT_HYPHEN, Hidden, Piece, Span
 
 ESCAPED = "#|<(`~"
 """A backslash precedes these where they would start a heading, cell, tag, link or code block."""

@@ -9,8 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.text.layer import SOFT_HYPHEN, Row, Span, TextLayer
-from pdfvision_gui.core.text.reading import Piece
+from pdfvision_gui.core.text.layer import SOFT_HYPHEN, Piece, Row, Span, TextLayer
 from pdfvision_gui.core.text.scripts import is_right_to_left
 from pdfvision_gui.formats.markdown.line import SPACE, Stretch, spelled, text_of
 
