@@ -51,7 +51,9 @@ class LineMatch(NamedTuple):
             page=page.number,
             query_index=0,
             source=pieces[0].layer.source,
-            text=matched_text(pieces).strip(),
+            text=matched_text(
+                pieces, self.text.lines[self.line - 1].text[slice(*self.span)]
+            ).strip(),
             context=context,
             emphasis=Span(0, 0),
             boxes=tuple(box.clamped(bounds) for layer, span in pieces for box in layer.boxes(span)),
@@ -59,6 +61,7 @@ class LineMatch(NamedTuple):
             spans=(),
             page_label=page.survey.label,
             hidden=next(filter(None, (layer.hidden(span) for layer, span in pieces)), None),
+            struck=any(layer.struck(span) for layer, span in pieces),
             confidence=min(confidences, default=None),
         )
 

@@ -26,18 +26,13 @@ def find_program() -> str:
     return program
 
 
+def installed_version() -> str:
+    """As in "tesseract 5.3.0"."""
+    return _ask("--version").partition("\n")[0].strip()
+
+
 def installed_languages() -> list[str]:
-    try:
-        listing = subprocess.run(
-            [find_program(), "--list-langs"],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=True,
-            timeout=_LISTING_SECONDS,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        ).stdout.decode(errors="replace")
-    except (OSError, subprocess.SubprocessError) as error:
-        raise OcrUnavailable(f"Tesseract does not start ({error}).", _program_advice()) from None
+    listing = _ask("--list-langs")
     names = {line.strip().replace("\\", "/") for line in listing.splitlines()}
     return sorted(filter(_LANGUAGE.fullmatch, names - _NOT_LANGUAGES))
 
@@ -57,6 +52,20 @@ def require_language(language: str) -> None:
             f"(it has {', '.join(installed) or 'none'}).",
             _language_advice(missing),
         )
+
+
+def _ask(option: str) -> str:
+    try:
+        return subprocess.run(
+            [find_program(), option],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=True,
+            timeout=_LISTING_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ).stdout.decode(errors="replace")
+    except (OSError, subprocess.SubprocessError) as error:
+        raise OcrUnavailable(f"Tesseract does not start ({error}).", _program_advice()) from None
 
 
 def _bundled() -> list[Path]:

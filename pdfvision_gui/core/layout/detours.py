@@ -7,17 +7,24 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
+from statistics import median_low
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.flow import blocks_of, resumptions
-from pdfvision_gui.core.text.layer import HIDDEN_MARKS, Cell, Hidden, Row, Span
+from pdfvision_gui.core.text.layer import HIDDEN_MARKS, STRUCK_MARK, Cell, Hidden, Row, Span
 
 _LETTER = re.compile(r"[^\W\d_]")
-_UNSEEN = re.compile(b"[%c%c]+" % (HIDDEN_MARKS[Hidden.INVISIBLE], HIDDEN_MARKS[Hidden.TINY]))
+_PASSED_OVER = re.compile(
+    b"[%c%c%c]+" % (HIDDEN_MARKS[Hidden.INVISIBLE], HIDDEN_MARKS[Hidden.TINY], STRUCK_MARK)
+)
 _MARK = re.compile(
     r"[\d\[(*†‡](?:(?<=[^\W\d]{3}.)|(?<=[^\W\d][.,;:)”’].))[\d\[\]()*†‡,–]*(?<!,)(?=[.,;:]?\s)"
 )
+_SINGLE_CHARACTERS = re.compile(r"[ \t](?<=(?<!\S)\w.)\S(?:[ \t]\S){2,}(?!\S)")
+"""Four or more, matched from the gap after the first, which is quicker to find."""
 _WIDEST_LEADING = 1.3
+_WIDEST_COMB_BOX = 2.8
+"""In line heights."""
 
 
 def find_detours(
@@ -27,8 +34,9 @@ def find_detours(
         yield from _down_cells(text, list(same_way))
     yield from resumptions(blocks_of(text, rows))
     # Not past covered text: a reader takes a black bar for words that were left out.
-    yield from _past(text, (match.span() for match in _UNSEEN.finditer(marks)))
+    yield from _past(text, (match.span() for match in _PASSED_OVER.finditer(marks)))
     yield from _past(text, _footnote_marks(text, edges))
+    yield from _past(text, _comb_gaps(text, edges))
 
 
 def _past(text: str, skipped: Iterable[tuple[int, int]]) -> Iterator[tuple[Span, ...]]:
@@ -47,6 +55,21 @@ def _footnote_marks(text: str, edges: Sequence[float]) -> Iterator[tuple[int, in
         height = bottom - top
         if mark_bottom < bottom - 0.2 * height and mark_bottom - mark_top < 0.9 * height:
             yield match.span()
+
+
+def _comb_gaps(text: str, edges: Sequence[float]) -> Iterator[tuple[int, int]]:
+    """The gaps in a number or a name that a flattened form has set one character to a box."""
+    for match in _SINGLE_CHARACTERS.finditer(text):
+        places = range(match.start() - 1, match.end(), 2)
+        centres = [(edges[4 * at] + edges[4 * at + 2]) / 2 for at in places]
+        steps = [right - left for left, right in pairwise(centres)]
+        pitch = median_low(steps)
+        height = edges[4 * places[0] + 3] - edges[4 * places[0] + 1]
+        # The boxes of a date or an account number come in groups, and may stand beside a label.
+        even = sum(abs(step - pitch) < 0.25 * pitch for step in steps)
+        if 0 < pitch < _WIDEST_COMB_BOX * height and even >= max(3, 0.6 * len(steps)):
+            gaps = zip(places[:-1], steps, strict=True)
+            yield from ((at + 1, at + 2) for at, step in gaps if step < 2.2 * pitch)
 
 
 def _phrases(text: str, row: Row, starts: Counter[int]) -> list[Cell]:

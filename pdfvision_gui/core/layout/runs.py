@@ -9,11 +9,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.text.layer import HIDDEN_MARKS, Fragment, Glyph
+from pdfvision_gui.core.text.layer import FIRST_HIDDEN_MARK, Fragment, Glyph
 
 WIDE_GAP = 0.8
 """In ems, like every distance in this package."""
-FIRST_HIDDEN_MARK = min(HIDDEN_MARKS.values())
 
 _SPACES = re.compile(r"\s+")
 

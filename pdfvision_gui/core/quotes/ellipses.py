@@ -78,9 +78,10 @@ def _joined(first: Passage, second: Passage, haystack: Haystack) -> Passage:
     weight = _weight(omitted, head, tail, resumed)
     misleads = _hedges(tail) or (head is tail and _reverses(said, omitted))
     differs = bool(weight) or misleads or any(token.key == BARRIER for token in omitted)
+    ellipsis = Segment(ELLIPSIS, written(haystack.masked(omitted)), differs, weight)
     return Passage(
         span,
-        [*first.segments, Segment(ELLIPSIS, written(omitted), differs, weight), *second.segments],
+        [*first.segments, ellipsis, *second.segments],
         first.shared + second.shared,
         first.anchored and second.anchored,
         first.in_sight and second.in_sight,

@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
 from rapidfuzz import fuzz
 
 from pdfvision_gui.core.numbers.numerals import Style
-from pdfvision_gui.core.numbers.plain import raised_marks
 from pdfvision_gui.core.quotes.tokens import Token, tokenize
 from pdfvision_gui.core.text.folding import Folded, fold
-from pdfvision_gui.core.text.layer import JOINT, Hidden, Piece, Source, Span
+from pdfvision_gui.core.text.layer import (
+    COVER,
+    FIRST_HIDDEN_MARK,
+    HIDDEN_MARKS,
+    JOINT,
+    STRUCK_MARK,
+    SUPERSCRIPTS,
+    Hidden,
+    Piece,
+    Span,
+)
 from pdfvision_gui.core.text.reading import Reading
 
 _RUN = re.compile(r"([^\W_]+)")
-SUPERSCRIPTS = dict(zip("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾", strict=True))
-_MAY_BE_RAISED = re.compile("[0-9()]")
+_COVERED = HIDDEN_MARKS[Hidden.COVERED]
 _LONGEST_WORD = 40
 
 
@@ -31,8 +39,9 @@ def letters_of(text: str) -> str:
 class Haystack:
     """Offsets are those of `Reading.text`."""
 
-    def __init__(self, text: str, folded: Folded, hidden: Mapping[int, Hidden]) -> None:
-        self._hidden = hidden
+    def __init__(self, text: str, folded: Folded, marks: Mapping[int, int]) -> None:
+        """`marks` has those of the hidden and the struck characters."""
+        self._marks = marks
         self.text = text
         self._folded = folded
         gaps_and_runs = _RUN.split(folded.text)
@@ -43,21 +52,39 @@ class Haystack:
 
     @classmethod
     def of(cls, reading: Reading) -> Haystack:
-        return cls(_with_superscripts(reading), reading.folded(), dict(_hidden(reading)))
+        return cls(_with_superscripts(reading), reading.folded(), dict(_marks(reading)))
 
     def as_seen(self) -> Haystack | None:
-        """The same without the characters that leave no trace, as those under a box may."""
-        kept = {offset: why for offset, why in self._hidden.items() if why is Hidden.COVERED}
-        if len(kept) == len(self._hidden):
+        """The same without what a reader passes over. Words under a box leave a trace, and stay."""
+        kept = {offset: mark for offset, mark in self._marks.items() if mark == _COVERED}
+        if len(kept) == len(self._marks):
             return None
         characters = list(self.text)
-        for offset in self._hidden.keys() - kept.keys():
+        for offset in self._marks.keys() - kept.keys():
             characters[offset] = JOINT
         text = "".join(characters)
         return Haystack(text, fold(text), kept)
 
     def shows(self, span: Span) -> bool:
-        return not any(span.start <= offset < span.end for offset in self._hidden)
+        """None of it is hidden or struck."""
+        return not any(span.start <= offset < span.end for offset in self._marks)
+
+    def covers(self, span: Span) -> bool:
+        """Some of it lies under a box or a picture."""
+        return bool(self._marks) and _COVERED in map(self._marks.get, range(*span))
+
+    def masked(self, tokens: Sequence[Token], cited: Collection[str] = ()) -> Sequence[Token]:
+        """With the text of hidden tokens blanked out, unless their keys are `cited`."""
+        if not self._marks:
+            return tokens
+        return [
+            token._replace(text=COVER) if self._hides(token) and token.key not in cited else token
+            for token in tokens
+        ]
+
+    def _hides(self, token: Token) -> bool:
+        marks = (self._marks.get(offset, 0) for offset in range(token.start, token.end))
+        return max(marks) >= FIRST_HIDDEN_MARK
 
     @cached_property
     def style(self) -> Style:
@@ -113,23 +140,21 @@ def _shifts(reading: Reading) -> Iterator[tuple[Piece, int]]:
         start += piece.span.end - piece.span.start + 1
 
 
-def _hidden(reading: Reading) -> Iterator[tuple[int, Hidden]]:
+def _marks(reading: Reading) -> Iterator[tuple[int, int]]:
     for (layer, span), shift in _shifts(reading):
-        for offset in range(*span) if layer.hidden(span) else ():
-            why = layer.hidden(Span(offset, offset + 1))
-            if why and not layer.text[offset].isspace():
-                yield offset + shift, why
+        for offset in range(*span) if layer.hidden(span) or layer.struck(span) else ():
+            mark = layer.marks[offset]
+            passed_over = mark == STRUCK_MARK or mark >= FIRST_HIDDEN_MARK
+            if passed_over and not layer.text[offset].isspace():
+                yield offset + shift, mark
 
 
 def _with_superscripts(reading: Reading) -> str:
     """The text with raised digits written as such, so that 24.91² is not taken for 24.912."""
     characters = list(reading.text)
     for (layer, span), shift in _shifts(reading):
-        if layer.source is not Source.OCR and span.start < span.end:
-            for row, part in layer.by_row(span):
-                if not _MAY_BE_RAISED.search(layer.text, *part):
-                    continue
-                for offset in raised_marks(layer, row):
-                    if part.start <= offset < part.end and layer.text[offset] in SUPERSCRIPTS:
-                        characters[offset + shift] = SUPERSCRIPTS[layer.text[offset]]
+        for row, part in layer.by_row(span) if span.start < span.end else ():
+            for offset in layer.raised(row):
+                if part.start <= offset < part.end and layer.text[offset] in SUPERSCRIPTS:
+                    characters[offset + shift] = SUPERSCRIPTS[layer.text[offset]]
     return "".join(characters)

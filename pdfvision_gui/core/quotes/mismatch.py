@@ -25,6 +25,8 @@ _DRIFT = 0.6
 """How far, in ems, a word's box may lie from its ink."""
 _LOOK_ALIKES = str.maketrans("0158ij", "olsbll")
 _WORD = re.compile(r"\S+")
+_NEGATIVE = re.compile(r"(?<![\w)])[-(][$€£¥]?\.?\d")
+_AMOUNT = re.compile(r"[-($€£¥]*\.?\d[\d.,]*[%)]*[.,;:]?")
 
 
 class Mismatch(NamedTuple):
@@ -44,6 +46,11 @@ def differ_materially(first: str, second: str) -> bool:
     return bool(matter(tokenize(first), tokenize(second), None, None, Style()))
 
 
+def changes_meaning(neighbour: str) -> bool:
+    """Whether a word beside a quote or a figure may deny it, or be part of its amount."""
+    return bool(neighbour) and (neighbour in "-–−()" or differ_materially(neighbour, ""))
+
+
 def whole_words(layer: TextLayer, row: Row, span: Span) -> Span:
     words = _WORD.finditer(layer.text, row.start, row.end)
     touched = [word for word in words if word.start() < span.end and word.end() > span.start]
@@ -54,7 +61,8 @@ def mismatches(layer: TextLayer, row: Row, span: Span, ocr: TextLayer) -> Iterat
     """`span` is whole words of `row`, and `ocr` a reading of a crop that holds them."""
     line = layer.frame(span)
     words = [(word, frame) for word, frame in _words(ocr) if line.contains(*frame.centre)]
-    if _key(layer.shown(span)) in "".join(_key(ocr.shown(word)) for word, _ in words):
+    read = " ".join(ocr.shown(word) for word, _ in words)
+    if _key(layer.shown(span)) in _key(read) and _signs(layer.shown(span)) == _signs(read):
         return
     for word, frame in words:
         if (confidence := ocr.confidence(word) or 0) >= _LEGIBLE:
@@ -63,7 +71,9 @@ def mismatches(layer: TextLayer, row: Row, span: Span, ocr: TextLayer) -> Iterat
             drift = _DRIFT * row.size
             around = _between(layer, row, frame.left - drift, frame.right + drift)
             stored = layer.shown(whole_words(layer, row, under))
-            if _key(shown) not in _key(layer.shown(around)) and _contradicts(shown, stored):
+            nearby = layer.shown(around)
+            other_word = _key(shown) not in _key(nearby) and _contradicts(shown, stored)
+            if other_word or _has_other_sign(shown, read, stored, nearby):
                 yield Mismatch(stored.strip(), shown, frame, confidence)
 
 
@@ -81,6 +91,18 @@ def _between(layer: TextLayer, row: Row, left: float, right: float) -> Span:
         if left <= (edges[4 * offset] + edges[4 * offset + 2]) / 2 <= right
     ]
     return Span(inside[0], inside[-1] + 1) if inside else Span(row.start, row.start)
+
+
+def _signs(text: str) -> int:
+    return len(_NEGATIVE.findall(fold(text).text))
+
+
+def _has_other_sign(shown: str, shown_line: str, stored: str, stored_nearby: str) -> bool:
+    """One has a minus or a bracket before a number, and the other nothing of the kind near it."""
+    if not (_AMOUNT.fullmatch(fold(shown).text) and _AMOUNT.fullmatch(fold(stored).text.strip())):
+        return False
+    sides = (shown, stored_nearby), (stored.strip(), shown_line)
+    return any(_signs(word) and not re.search("[-(~]", fold(other).text) for word, other in sides)
 
 
 def _contradicts(shown: str, stored: str) -> bool:

@@ -16,7 +16,7 @@ from pdfvision_gui.core.quotes.haystack import Haystack, letters_of
 from pdfvision_gui.core.quotes.material import is_currency, matter
 from pdfvision_gui.core.quotes.tokens import Kind, Token, fused, tokenize
 from pdfvision_gui.core.search.quote_detail import Segment
-from pdfvision_gui.core.text.layer import Span, as_shown
+from pdfvision_gui.core.text.layer import Span, as_masked
 from pdfvision_gui.core.text.scripts import is_unspaced
 
 _LOOSE_ENDS = frozenset(".,;:!?。、")
@@ -32,7 +32,7 @@ class Passage(NamedTuple):
     """The number of letters and digits in the words that agree."""
     anchored: bool
     in_sight: bool = True
-    """None of the words that stand for the quote is hidden."""
+    """None of the words that stand for the quote is hidden or struck."""
     lead_in: str = ""
     proviso: str = ""
     """These two are words of the page, before and after the passage, that qualify it."""
@@ -116,7 +116,7 @@ class _Comparison(NamedTuple):
         segments = list(map(self._segment, blocks))
         span = Span(self.page[first].start, self.page[last - 1].end)
         around = lead_in(self.page, first, last), proviso(self.page, last)
-        caveats = () if boxed else map(written, around)
+        caveats = () if boxed else map(self._written, around)
         return Passage(span, segments, shared, anchored, self.haystack.shows(span), *caveats)
 
     def _in_words(self, blocks: list[Block]) -> list[Block]:
@@ -144,12 +144,15 @@ class _Comparison(NamedTuple):
     def _segment(self, block: Block) -> Segment:
         cited, found = self.quote[slice(*block.cited)], self.page[slice(*block.found)]
         if block.equal:
-            return Segment(written(cited), written(found))
+            return Segment(written(cited), self._written(found))
         start, end = block.cited
         before = self.quote[start - 1] if start else None
         after = self.quote[end] if end < len(self.quote) else None
         weight = matter(cited, found, before, after, self.haystack.style)
-        return Segment(written(cited), written(found), True, weight)
+        return Segment(written(cited), self._written(found), True, weight)
+
+    def _written(self, found: Sequence[Token]) -> str:
+        return written(self.haystack.masked(found, {token.key for token in self.quote}))
 
 
 def _is_word_part(token: Token) -> bool:
@@ -175,5 +178,6 @@ def _merged(blocks: list[Block], joins: Callable[[Block, Block], bool]) -> list[
 
 def written(tokens: Sequence[Token]) -> str:
     """The tokens as they stand, on one line."""
-    text = "".join(token.gap * bool(index) + token.text for index, token in enumerate(tokens))
-    return " ".join(as_shown(re.sub(r"(?<=\w-)\n", "", text)).split())
+    text = "".join(token.gap + token.text for token in tokens[1:])
+    text = tokens[0].text + text if tokens else ""
+    return " ".join(as_masked(re.sub(r"(?<=\w-)\n", "", text)).split())

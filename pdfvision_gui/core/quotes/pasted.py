@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from pdfvision_gui.core.quotes.haystack import SUPERSCRIPTS
-from pdfvision_gui.core.text.layer import BARRIER
+from pdfvision_gui.core.text.layer import BARRIER, SUPERSCRIPTS
 
 _DOTS = r"(?:\.(?:\s?\.){2,}(?!\d)|\.{3}|…+)"
 _ELLIPSIS = re.compile(rf"\[\s*{_DOTS}\s*\]|\(\s*{_DOTS}\s*\)|{_DOTS}")

@@ -62,7 +62,7 @@ class QuoteQuery:
         whole, seen = _haystacks[reading]
         for haystack in filter(None, (whole, seen)):
             for passage in passages_of(self._parts, haystack):
-                if detail := self._detail(passage):
+                if detail := self._detail(passage, haystack):
                     # Of two equally good readings, the one that a reader sees is the evidence.
                     rank = detail.score + detail.exact + 0.001 * (haystack is seen)
                     yield Found(*passage.span, detail, rank)
@@ -76,12 +76,12 @@ class QuoteQuery:
         texts = (reading.text[max(seam - reach, 0) : seam + reach] for seam in seams)
         return any(map(self._parts[0].may_be_in, texts))
 
-    def _detail(self, passage: Passage) -> QuoteDetail | None:
+    def _detail(self, passage: Passage, haystack: Haystack) -> QuoteDetail | None:
         segments = tuple(passage.segments)
         if passage.exact:
-            return QuoteDetail(
-                segments, 1, True, passage.in_sight, passage.lead_in, passage.proviso
-            )
+            redacted = passage.in_sight and haystack.covers(passage.span)
+            caveats = passage.lead_in, passage.proviso
+            return QuoteDetail(segments, 1, True, passage.in_sight, *caveats, redacted)
         found = " ".join(s.found for s in segments if s.cited != ELLIPSIS)
         score = fuzz.ratio(self._letters, letters_of(found)) / 100
         shares_words = passage.shared >= _LEAST_SHARED * len(self._letters)

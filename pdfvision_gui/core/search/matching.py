@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MATCHES_PER_PAGE
 from pdfvision_gui.core.search.duplicates import without_duplicates
+from pdfvision_gui.core.search.figure_detail import FigureDetail
 from pdfvision_gui.core.search.hit import Continuation, Hit
 from pdfvision_gui.core.search.query import Found, Query
+from pdfvision_gui.core.search.quote_detail import QuoteDetail
 from pdfvision_gui.core.search.regions import region_around
 from pdfvision_gui.core.text.context import context_of, matched_text
 from pdfvision_gui.core.text.earlier import Earlier
 from pdfvision_gui.core.text.flow import page_turns
-from pdfvision_gui.core.text.layer import Piece, Source, Span, TextLayer
+from pdfvision_gui.core.text.layer import STRUCK_MARK, Piece, Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Notice, Page
 from pdfvision_gui.core.text.reading import Reading
 
@@ -86,7 +89,9 @@ def _matches(query: Query, readings: list[Reading]) -> list[_Match]:
             pieces = reading.locate(*_trimmed(reading.text, found))
             # What lies within one piece of a detour, the whole layer has found already.
             if pieces and pieces[0].layer is layer and (reading.whole or len(pieces) > 1):
-                candidates.append(_Match(found, pieces))
+                is_figure = isinstance(found.detail, FigureDetail)
+                if not (is_figure and layer.is_line_number(pieces[0].span.start)):
+                    candidates.append(_Match(found, pieces))
     candidates.sort(
         key=lambda m: (-m.found.rank, m.pieces[0].span.start, m.found.start - m.found.end)
     )
@@ -114,11 +119,15 @@ class _HitBuilder:
         self._regions: dict[tuple[int, ...], Box] = {}
 
     def hit(self, query: Query, query_index: int, layer_index: int, match: _Match) -> Hit:
-        page, pieces = self._page, match.pieces
+        page, pieces, detail = self._page, match.pieces, match.found.detail
+        text = matched_text(pieces, query.text)
+        if isinstance(detail, QuoteDetail) and detail.in_sight:
+            pieces = [part for piece in pieces for part in _live_parts(piece)] or pieces
+            if not detail.redacted:
+                text = matched_text(pieces, query.text)
         layer = page.layers[layer_index]
         spans = tuple(span for owner, span in pieces if owner is layer)
         beyond = [piece for piece in pieces if piece.layer is not layer]
-        text = matched_text(pieces)
         context, emphasis = context_of(pieces, text)
         confidences = [c for owner, span in pieces if (c := owner.confidence(span)) is not None]
         continues = None
@@ -139,9 +148,24 @@ class _HitBuilder:
             page_label=page.survey.label,
             continues=continues,
             hidden=next(filter(None, (owner.hidden(span) for owner, span in pieces)), None),
+            struck=any(self._is_struck(piece) for piece in pieces),
             confidence=min(confidences, default=None),
-            detail=match.found.detail,
+            detail=detail,
         )
+
+    def _is_struck(self, piece: Piece) -> bool:
+        layer, span = piece
+        if layer.struck(span):
+            return True
+        # OCR may read a word through the line that the page's own text knows of.
+        native = self._page.layer(Source.NATIVE)
+        if (
+            not native
+            or STRUCK_MARK not in native.marks
+            or layer is not self._page.layer(Source.OCR)
+        ):
+            return False
+        return any(native.struck(s) for box in layer.boxes(span) for s in native.spans_in(box))
 
     def _region(self, layer_index: int, spans: tuple[Span, ...]) -> Box:
         layer = self._page.layers[layer_index]
@@ -150,6 +174,19 @@ class _HitBuilder:
         if key not in self._regions:
             self._regions[key] = region_around(self._page, layer, rows)
         return self._regions[key]
+
+
+def _live_parts(piece: Piece) -> Iterator[Piece]:
+    """Without the hidden and struck words that a quote passes over."""
+    layer, span = piece
+    if not (layer.hidden(span) or layer.struck(span)):
+        yield piece
+        return
+    for is_live, run in groupby(range(*span), lambda at: layer.marks[at] < STRUCK_MARK):
+        offsets = list(run)
+        part = Span(offsets[0], offsets[-1] + 1)
+        if is_live and layer.stored(part).strip():
+            yield Piece(layer, part)
 
 
 def _boxes(page: Page, pieces: list[Piece]) -> tuple[Box, ...]:

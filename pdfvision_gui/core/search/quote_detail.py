@@ -49,10 +49,12 @@ class QuoteDetail(Record, frozen=True, tag="quote"):
     anchored: bool = True
     """The first and the last words of the quote were both found."""
     in_sight: bool = False
-    """Any hidden text within the passage is text that the quote passes over."""
+    """Any hidden or struck text within the passage is text that the quote passes over."""
     lead_in: str = ""
     proviso: str = ""
     """These two are words of the page, before and after an exact passage, that qualify it."""
+    redacted: bool = False
+    """Words under a box or a picture lie within the passage."""
 
     @property
     def diff(self) -> tuple[Segment, ...]:
@@ -75,6 +77,7 @@ class QuoteDetail(Record, frozen=True, tag="quote"):
         """To end a sentence with."""
         sides = ("after", self.lead_in), ("before", self.proviso)
         named = [f"{side} “{text}”" for side, text in sides if text]
+        named += ["across words that are blacked out"] if self.redacted else []
         return f", but it stands {' and '.join(named)}" if named else ""
 
     @property

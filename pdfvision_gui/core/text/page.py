@@ -92,6 +92,28 @@ class PageSurvey(NamedTuple):
         return self.ocr_reason is not None
 
 
+INSET_REACH = 2.0
+"""How far from the end of a line, in ems, something may stand and still be part of it."""
+
+
+class InsetKind(StrEnum):
+    SCAN = "scan"
+    """A picture under a text layer that claims to spell it."""
+    PICTURE = "picture"
+    """An image or a shape in a line of text, which may be a word of it."""
+    DASH = "dash"
+    """A short line just before a number, which may be its minus sign."""
+    BAR = "bar"
+    """A dark box with nothing on it, as a redaction leaves."""
+
+
+class Inset(NamedTuple):
+    """Something drawn among a page's words that may change what they say."""
+
+    box: Box
+    kind: InsetKind
+
+
 class Page(NamedTuple):
     """A page read in full. It is read, or its notices say why not."""
 
@@ -99,6 +121,11 @@ class Page(NamedTuple):
     layers: tuple[TextLayer, ...] = ()
     notices: tuple[Notice, ...] = ()
     """What the full reading or OCR found beyond `survey.notices`."""
+    rules: tuple[Box, ...] = ()
+    """The straight lines that the page draws."""
+    shades: tuple[Box, ...] = ()
+    """Its tinted areas."""
+    insets: tuple[Inset, ...] = ()
 
     @property
     def number(self) -> int:

@@ -88,6 +88,15 @@ def read_annotations(view: PageView) -> Iterator[Annotation]:
         annotation = mupdf.pdf_next_annot(annotation)
 
 
+def read_strike_outs(view: PageView) -> Iterator[Box]:
+    """The stretches of lines that StrikeOut annotations cover."""
+    for note in read_annotations(view) if has_markup(view) else ():
+        if note.subtype == "StrikeOut" and note.visible:
+            count = mupdf.pdf_annot_quad_point_count(note.handle)
+            quads = (mupdf.pdf_annot_quad_point(note.handle, index) for index in range(count))
+            yield from [view.box(mupdf.fz_rect_from_quad(quad)) for quad in quads] or [note.box]
+
+
 def read_links(view: PageView, *, resolve: bool = True) -> Iterator[Link]:
     """Finding the page that a destination leads to is slow, and left out without `resolve`."""
     for link in mupdf.fz_load_links(view.page.this):

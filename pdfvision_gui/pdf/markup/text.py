@@ -51,6 +51,8 @@ class Markup(NamedTuple):
     stored: tuple[str, ...]
     drawn: pymupdf.TextPage | None = None
     """None where the drawing is not the value, as with a tick or a list of all options."""
+    in_popup: bool = False
+    """A reader opens `stored` with a click."""
 
     @property
     def texts(self) -> list[str]:
@@ -64,14 +66,17 @@ def read_markup(view: PageView) -> Iterator[Markup]:
         if field.visible:
             yield from _field_markup(view, field)
     for note in read_annotations(view):
-        if note.visible:
-            # A stamp's or a watermark's words are on the page too; a sticky note's are not.
-            stored = (note.contents,) if note.subtype == "FreeText" else ()
-            yield Markup(Source.ANNOTATION, note.box, stored, _drawn_text(view, note.handle))
+        if note.visible and note.subtype == "FreeText":
+            drawn = _drawn_text(view, note.handle)
+            yield Markup(Source.ANNOTATION, note.box, (note.contents,), drawn)
+        elif note.visible:
+            # A stamp's or a watermark's words are on the page; a sticky note's open on a click.
+            drawn = _drawn_text(view, note.handle)
+            yield Markup(Source.ANNOTATION, note.box, (note.contents,), drawn, in_popup=True)
     for link in read_links(view, resolve=False):
         if link.type != "destination" and link.box.shared_area(view.geometry.bounds):
             spellings = dict.fromkeys((link.target, unquote(link.target)))
-            yield Markup(Source.LINK, link.box, tuple(spellings))
+            yield Markup(Source.LINK, link.box, tuple(spellings), in_popup=True)
 
 
 def _field_markup(view: PageView, field: Field) -> Iterator[Markup]:
@@ -113,9 +118,11 @@ def markup_layers(view: PageView, markup: Markup, native: TextLayer) -> Iterator
         wanted, stored = _squeezed(text), _boxed(view, markup, text)
         if wanted in shown:
             continue
-        if markup.source is Source.LINK:
+        if markup.in_popup:
             anchor = " ".join(map(native.shown, native.spans_in(markup.box)))
-            others.append(dataclasses.replace(stored, anchor=anchor))
+            # Some viewers copy the highlighted words into the highlight's comment.
+            if markup.source is Source.LINK or wanted not in _squeezed(anchor):
+                others.append(dataclasses.replace(stored, anchor=anchor, drawn=False))
         elif not shown or (shown in wanted and not _NUMBER.fullmatch(text)) or "\ufffd" in shown:
             # The drawing is missing, cut short or unreadable.
             layer = _marked(stored, layer.hidden(Span(0, len(layer.text))))

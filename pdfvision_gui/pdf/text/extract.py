@@ -9,7 +9,10 @@ from pdfvision_gui.core.text.skeleton import page_skeleton
 from pdfvision_gui.pdf.document import OpenDocument
 from pdfvision_gui.pdf.markup.text import markup_layers, read_markup
 from pdfvision_gui.pdf.text.survey import Surveyor
+from pdfvision_gui.pdf.visibility.insets import find_insets
 from pdfvision_gui.pdf.visibility.marks import read_marked
+from pdfvision_gui.pdf.visibility.paint import PaintLog
+from pdfvision_gui.pdf.visibility.strikes import mark_struck
 
 
 class PageReader:
@@ -23,7 +26,11 @@ class PageReader:
 
     def read(self) -> Page:
         view = self._view
-        fragments, notices = read_marked(view)
+        log = PaintLog(view)
+        rules, shades = log.rules.drawn(view.geometry)
+        fragments, notices = read_marked(view, log)
+        mark_struck(view, fragments, [*rules, *log.markup_rules.drawn(view.geometry)[0]])
         native = compose(fragments, Source.NATIVE)
         others = (layer for markup in self._markup for layer in markup_layers(view, markup, native))
-        return Page(self.survey, (native, *others), notices)
+        insets = tuple(find_insets(view, log, rules, native))
+        return Page(self.survey, (native, *others), notices, rules, shades, insets)

@@ -34,9 +34,8 @@ Placed = tuple[Fragment, list[int]]
 """A fragment, and for each of its glyphs the index of the text operation that draws it."""
 
 
-def read_marked(view: PageView) -> tuple[list[Fragment], tuple[Notice, ...]]:
+def read_marked(view: PageView, log: PaintLog) -> tuple[list[Fragment], tuple[Notice, ...]]:
     """The page's own text in drawing order, and a warning for each kind of hidden text in it."""
-    log = PaintLog(view)
     suspects = log.suspects()
     reasons: set[Hidden] = set()
 

@@ -9,6 +9,7 @@ from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.pdf.devices import PLAIN_PATH_BYTES, Listener, box_of, image_rect, valid_text
+from pdfvision_gui.pdf.rules import RuleCollector
 from pdfvision_gui.pdf.text.actual_text import is_honest
 from pdfvision_gui.pdf.text.clusters import spelling
 from pdfvision_gui.pdf.view import PageView
@@ -66,6 +67,8 @@ class PaintLog(Listener):
         self.texts: list[Text] = []
         self.paints: list[Paint] = []
         self.replacements: list[Replacement] = []
+        self.rules = RuleCollector()
+        self.markup_rules = RuleCollector()
         self._page = view.geometry.to_display(view.geometry.bounds)
         self._bounds = mupdf.ll_fz_make_rect(*self._page)
         self._shades: dict[tuple[float, ...], float] = {}
@@ -120,23 +123,29 @@ class PaintLog(Listener):
         self._text(text, ctm, None, painted=False)
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *colour: Any) -> None:
-        rect = mupdf.ll_fz_bound_path(path, None, ctm)
+        rect, shade = mupdf.ll_fz_bound_path(path, None, ctm), self._shade(*colour)
+        self._collector.fill(path, ctm, rect, shade)
         if rect.y1 - rect.y0 >= _THINNEST_COVER <= rect.x1 - rect.x0:
             curved = mupdf.ll_fz_packed_path_size(path) > PLAIN_PATH_BYTES
-            self._paint(rect, self._shade(*colour), pictorial=curved)
+            self._paint(rect, shade, pictorial=curved)
 
     def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *colour: Any) -> None:
+        rect = mupdf.ll_fz_bound_path(path, None, ctm)
+        self._collector.stroke(path, ctm, rect)
         # Many thin strokes in one path are a scribble.
         width = stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm)
         if width >= _THINNEST_COVER or mupdf.ll_fz_packed_path_size(path) > 3 * PLAIN_PATH_BYTES:
-            rect = mupdf.ll_fz_expand_rect(mupdf.ll_fz_bound_path(path, None, ctm), width / 2)
-            self._paint(rect, self._shade(*colour))
+            self._paint(mupdf.ll_fz_expand_rect(rect, width / 2), self._shade(*colour))
 
     def fill_shade(self, _: Any, shade: Any, ctm: Any, *rest: Any) -> None:
         self._paint(mupdf.ll_fz_bound_shade(shade, ctm), None)
 
     def fill_image(self, _: Any, image: Any, ctm: Any, *rest: Any) -> None:
-        self._paint(image_rect(ctm), None, pictorial=True)
+        rect = image_rect(ctm)
+        if min(rect.x1 - rect.x0, rect.y1 - rect.y0) < _THINNEST_COVER:
+            # PostScript drivers draw rules as images of one pixel.
+            self._collector.fill(None, ctm, rect, None)
+        self._paint(rect, None, pictorial=True)
 
     fill_image_mask = fill_image
 
@@ -171,6 +180,10 @@ class PaintLog(Listener):
             self.replacements.append(
                 claim._replace(texts=range(claim.texts.start, len(self.texts)))
             )
+
+    @property
+    def _collector(self) -> RuleCollector:
+        return self.markup_rules if self._in_markup else self.rules
 
     def _text(self, text: Any, ctm: Any, shade: float | None, *, painted: bool) -> None:
         if self._in_markup:

@@ -65,7 +65,7 @@ class Judge:
         if lead.source is not Source.NATIVE or not (layer and any(layer.marks)):
             return result
         spans = (span for box in lead.boxes for span in layer.spans_in(box))
-        under = [layer.shown(s) for s in spans if layer.hidden(s) and s not in lead.spans]
+        under = [layer.stored(s) for s in spans if layer.hidden(s) and s not in lead.spans]
         cited = [letters_of(change.cited) for change in lead.detail.diff]
         if not (all(cited) and set(cited) <= set(map(letters_of, under))):
             return result

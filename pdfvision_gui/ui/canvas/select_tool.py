@@ -10,7 +10,6 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import PageLink
-from pdfvision_gui.core.text.context import visible_text
 from pdfvision_gui.core.text.layer import Span, TextLayer
 from pdfvision_gui.ui.canvas.marks import Mark, Style
 from pdfvision_gui.ui.canvas.view import Canvas
@@ -48,7 +47,7 @@ class SelectTool(QObject):
 
     def selected_text(self, layers: dict[int, TextLayer]) -> str:
         lines = (
-            visible_text(layer, part)
+            layer.shown(part)
             for page, layer in layers.items()
             for span in self._span(page, layer)
             for _, part in layer.by_row(span)

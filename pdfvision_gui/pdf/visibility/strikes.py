@@ -1,0 +1,96 @@
+"""Mark the text that a redline strikes out, by a drawn line or a StrikeOut annotation."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.text.layer import STRUCK_MARK, Fragment, Glyph
+from pdfvision_gui.pdf.markup.sources import read_strike_outs
+from pdfvision_gui.pdf.view import PageView
+
+# As shares of a glyph's box from its top. The baseline, which underlines follow, is at 0.78.
+STRIKE_BAND = 0.3, 0.68
+# In line heights.
+_THICKEST_STRIKE = 0.3
+_LONGEST_OVERSHOOT = 1.5
+
+_PIXELS_PER_POINT = 3
+_FAINTEST_LINE = 24
+"""Out of 255."""
+
+_Place = tuple[list[Glyph], int]
+"""The glyphs of a fragment, and an index into them."""
+
+
+def mark_struck(view: PageView, fragments: Sequence[Fragment], lines: Sequence[Box]) -> None:
+    """`lines` are the straight ones that the page and its annotations draw."""
+    struck = [place for box in read_strike_outs(view) for place in _inside(box, fragments)]
+    for angle in {fragment.angle for fragment in fragments if not fragment.angle % 90}:
+        same_way = (fragment for fragment in fragments if fragment.angle == angle)
+        frames = (line.turned(-angle) for line in lines)
+        for line, places in _crossed(same_way, frames).items():
+            if _ends_with_words(line, places) and _is_visible(view, line, angle):
+                struck += places
+    for glyphs, index in struck:
+        if not glyphs[index][5]:
+            glyphs[index] = (*glyphs[index][:5], STRUCK_MARK)
+
+
+def _inside(box: Box, fragments: Iterable[Fragment]) -> Iterator[_Place]:
+    for glyphs, angle, *_ in fragments:
+        frame = box.turned(-angle)
+        for index, (_, left, top, right, bottom, _) in enumerate(glyphs):
+            if frame.contains((left + right) / 2, (top + bottom) / 2):
+                yield glyphs, index
+
+
+def _crossed(fragments: Iterable[Fragment], frames: Iterable[Box]) -> dict[Box, list[_Place]]:
+    """For each line that runs through the middle of letters, those letters."""
+    lines = sorted((box for box in frames if box.width > box.height), key=lambda b: b.centre[1])
+    levels = [line.centre[1] for line in lines]
+    crossed: dict[Box, list[_Place]] = defaultdict(list)
+    high, low = STRIKE_BAND
+    for glyphs, *_ in fragments if lines else ():
+        _, _, first_top, _, first_bottom, _ = glyphs[0]
+        _, _, last_top, _, last_bottom, _ = glyphs[-1]
+        top, bottom = min(first_top, last_top), max(first_bottom, last_bottom)
+        start = bisect_left(levels, top + 0.5 * high * (bottom - top))
+        for at in range(start, bisect_left(levels, top + low * (bottom - top))):
+            line = lines[at]
+            for index, (character, left, top, right, bottom, _) in enumerate(glyphs):
+                height = bottom - top
+                if (
+                    line.left <= (left + right) / 2 <= line.right
+                    and high * height < levels[at] - top < low * height
+                    and line.height < _THICKEST_STRIKE * height
+                    and not character.isspace()
+                ):
+                    crossed[line].append((glyphs, index))
+    return crossed
+
+
+def _ends_with_words(line: Box, places: list[_Place]) -> bool:
+    """A chart's grid line or a table's border runs on far beyond the label that it crosses."""
+    glyphs = [glyphs[index] for glyphs, index in places]
+    if not any(glyph[0].isalnum() for glyph in glyphs):
+        return False
+    words = Box.around(Box(*glyph[1:5]) for glyph in glyphs)
+    overshoot = max(words.left - line.left, line.right - words.right)
+    inked = sum(glyph[3] - glyph[1] for glyph in glyphs)
+    return overshoot < _LONGEST_OVERSHOOT * words.height or inked > 0.4 * line.width
+
+
+def _is_visible(view: PageView, line: Box, angle: float) -> bool:
+    """The line may be white, clipped away, or behind a label's own background."""
+    from pdfvision_gui.pdf.visibility.replay import draw_with
+
+    area = view.geometry.to_display(line.padded(1.5).turned(angle))
+    picture = draw_with(view, (), area, _PIXELS_PER_POINT).convert("L")
+    across = area.width > area.height
+    shades = picture.resize((1, picture.height) if across else (picture.width, 1)).tobytes()
+    # The edge of a tinted row differs from one side only, and a line from both.
+    contrasts = (min(abs(shade - shades[0]), abs(shade - shades[-1])) for shade in shades)
+    return max(contrasts) >= _FAINTEST_LINE
