@@ -63,8 +63,10 @@ _NO_TESSERACT = PictureCheck(Picture.UNSURE, f"{_DOUBT} comparing the two needs 
 _OCR_FAILED = PictureCheck(Picture.UNSURE, f"{_DOUBT} OCR failed to compare the two.")
 
 
-def compare_with_picture(document: Document, hit: Hit, language: str = "eng") -> PictureCheck:
-    """OCR runs only on a scan's text layer, a doubtful font, or a picture in the hit's lines."""
+def compare_with_picture(
+    document: Document, hit: Hit, language: str = "eng", *, always: bool = False
+) -> PictureCheck:
+    """Unless `always`, OCR runs only on a scan's text, a doubtful font or a picture in a line."""
     if hit.hidden:
         return _AGREES
     if hit.quote and hit.quote.redacted:
@@ -74,9 +76,9 @@ def compare_with_picture(document: Document, hit: Hit, language: str = "eng") ->
     if hit.source is not Source.NATIVE:
         return _AGREES
     try:
-        check = _Comparison(document, hit.page, language).of_text(hit.spans, hit.boxes)
+        check = _Comparison(document, hit.page, language).of_text(hit.spans, hit.boxes, always)
         if check is _AGREES and (rest := hit.continues):
-            return _Comparison(document, rest.page, language).of_text((), rest.boxes)
+            return _Comparison(document, rest.page, language).of_text((), rest.boxes, always)
     except OcrUnavailable:
         return _NO_TESSERACT
     except (OcrFailed, PageFailed) as error:
@@ -94,7 +96,9 @@ class _Comparison:
         self._layer = self._page.layer(Source.NATIVE)
         self._language = language
 
-    def of_text(self, spans: tuple[Span, ...], boxes: tuple[Box, ...]) -> PictureCheck:
+    def of_text(
+        self, spans: tuple[Span, ...], boxes: tuple[Box, ...], always: bool
+    ) -> PictureCheck:
         """`boxes` stand in where a hit has no `spans` on this page."""
         layer, insets = self._layer, self._page.insets
         if not layer:
@@ -106,9 +110,8 @@ class _Comparison:
             return _REDACTED
         if any(inset.kind is InsetKind.DASH for inset, _ in among + beside):
             return _DRAWN_SIGN
-        if self._is_doubtful(layer, lines) and (
-            found := next(self._mismatches(layer, lines), None)
-        ):
+        doubtful = always or self._is_doubtful(layer, lines)
+        if doubtful and (found := next(self._mismatches(layer, lines), None)):
             return _contradiction(found.shown, found.stored)
         for inset, row in among + beside:
             if inset.kind is InsetKind.PICTURE:
