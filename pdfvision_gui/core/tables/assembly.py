@@ -1,0 +1,195 @@
+"""Turn the lines of a candidate into a table, or find that they are none."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.tables.columns import Columns, find_columns
+from pdfvision_gui.core.tables.detection import Candidate
+from pdfvision_gui.core.tables.header_cells import (
+    DraftCell,
+    HeaderStack,
+    first_figures,
+    header_height,
+)
+from pdfvision_gui.core.tables.model import RowKind, Table, TableCell, TableRow, TableText
+from pdfvision_gui.core.tables.phrases import PhraseReader, TextLine, joined
+from pdfvision_gui.core.tables.rows import BodyReader, DraftRow
+from pdfvision_gui.core.tables.ruling import Ruling
+
+_FEWEST_TICKS = 4
+
+
+class TableAssembler:
+    """For the tables of one page that run in one direction."""
+
+    def __init__(self, page: int, reader: PhraseReader, ruling: Ruling) -> None:
+        self._page, self._reader, self._ruling = page, reader, ruling
+        self._layer, self._to_page = reader.layer, reader.orientation.to_page
+
+    def table(self, candidate: Candidate) -> Table | None:
+        """Without what depends on its surroundings: its title and its rows' sections."""
+        lines, frame = candidate
+        ruling, reader = self._ruling, self._reader
+        columns = find_columns(lines, first_figures(lines) or 0, ruling)
+        if len(columns) < 2:
+            return None
+        height = header_height(lines, columns, ruling)
+        if height != (first_figures(lines) or 0):
+            columns = find_columns(lines, height, ruling)
+        rows, body = BodyReader(columns, ruling, reader, frame).read(lines[height:])
+        if len(columns) < 2 or not _is_table(rows, columns, height, framed=frame is not None):
+            return None
+        head = HeaderStack(columns, ruling, reader).cells(lines[:height], lines[height].box.top)
+        depth = max((cell.rows.stop for cell in head), default=0)
+        for cell in body:
+            cell.rows = range(cell.rows.start + depth, cell.rows.stop + depth)
+        bounds = Box.around(line.box for line in lines)
+        bands = _bands(head, depth, rows, bounds)
+        cells = sorted(
+            (self._cell(cell, header=cell.rows.start < depth) for cell in head + body),
+            key=lambda cell: (cell.row, cell.column),
+        )
+        labels = _label_columns(body, len(columns))
+        described = self._rows(
+            rows, [c for c in cells if not c.header], bands[depth:], columns, labels
+        )
+        return Table(
+            page=self._page,
+            source=self._layer.source,
+            angle=reader.orientation.angle,
+            box=self._to_page(bounds),
+            rows=(*(TableRow(RowKind.HEADER, self._to_page(b)) for b in bands[:depth]), *described),
+            columns=tuple(
+                self._to_page(Box(left, bounds.top, right, bounds.bottom))
+                for left, right in pairwise(columns.edges)
+            ),
+            cells=tuple(cells),
+            label_columns=labels,
+        )
+
+    def text(self, lines: Sequence[TextLine]) -> TableText:
+        phrases = [phrase for line in lines for phrase in line.phrases]
+        box = self._to_page(Box.around(phrase.box for phrase in phrases))
+        spans = tuple(span for phrase in phrases for span in phrase.spans)
+        return TableText(self._page, joined(phrase.text for phrase in phrases), box, spans)
+
+    def _cell(self, draft: DraftCell, *, header: bool) -> TableCell:
+        return TableCell(
+            self._page,
+            draft.text,
+            self._to_page(draft.box),
+            tuple(span for phrase in draft.phrases for span in phrase.spans),
+            draft.rows.start,
+            draft.columns.start,
+            len(draft.rows),
+            len(draft.columns),
+            header,
+        )
+
+    def _rows(
+        self,
+        drafts: list[DraftRow],
+        cells: list[TableCell],
+        bands: list[Box],
+        columns: Columns,
+        labels: int,
+    ) -> Iterable[TableRow]:
+        depth = cells[0].row
+        by_row: list[list[TableCell]] = [[] for _ in drafts]
+        for cell in cells:
+            for row in cell.rows:
+                by_row[row - depth].append(cell)
+        left = min(draft.box.left for draft in drafts)
+        for index, (draft, own) in enumerate(zip(drafts, by_row, strict=True)):
+            first, line = draft.cells[min(draft.cells)], draft.lines[0]
+            is_lone = len(own) == 1 and not first.phrases[0].is_figure
+            is_section = is_lone and (own[0].column < labels or _is_centred(first, columns))
+            named = sorted(
+                (c for c in own if c.column < labels or is_section), key=lambda c: c.column
+            )
+            ceiling = drafts[index - 1].lines[-1].box.centre[1] if index else line.box.top
+            values = [cell.box for column, cell in draft.cells.items() if column >= labels]
+            yield TableRow(
+                RowKind.SECTION if is_section else RowKind.BODY,
+                self._to_page(bands[index]),
+                label=" ".join(cell.text for cell in named),
+                indent=round((first.phrases[0].box.left - left) / line.size, 2) if named else 0.0,
+                bold=line.bold,
+                ruled_above=any(
+                    self._ruling.is_ruled(box.right - 2, ceiling, box.centre[1]) for box in values
+                ),
+            )
+
+
+def _is_centred(cell: DraftCell, columns: Columns) -> bool:
+    """A name in mid-table that stands over several columns, such as a period's."""
+    x, ink = cell.box.centre[0], columns.ink
+    middles = (ink[0].left + ink[-1].right) / 2, (ink[1].left + ink[-1].right) / 2
+    is_in_middle = len(columns) > 2 and any(abs(x - m) < 2 * cell.box.height for m in middles)
+    return len(cell.columns) > 1 or is_in_middle
+
+
+def _label_columns(body: list[DraftCell], count: int) -> int:
+    """The columns of words before the first of figures; one in a table of words."""
+    figures, words = [0] * count, [0] * count
+    for cell in body:
+        if len(cell.columns) == 1:
+            (figures if cell.phrases[0].is_figure else words)[cell.columns.start] += 1
+    first = next((index for index in range(count) if figures[index] > words[index]), 1)
+    if first:
+        return first
+    # Numbers in the first column are amounts only if it has no words at all, and they look it.
+    texts = [cell.text for cell in body if cell.columns.start == 0]
+    are_amounts = not words[0] and any(re.search(r"[$€£¥]|\d,\d{3}", text) for text in texts)
+    if are_amounts and not any(re.search(r"\d ?(?:[-–]|to) ?\D?\d", text) for text in texts):
+        return 0
+    return 2 if count > 2 and words[1] > figures[1] and figures[-1] > words[-1] else 1
+
+
+def _bands(head: list[DraftCell], depth: int, rows: list[DraftRow], bounds: Box) -> list[Box]:
+    """The box of each row, from halfway to the one above to halfway to the one below."""
+    boxes = []
+    for level in range(depth):
+        starting = [cell for cell in head if cell.rows.start == level]
+        flat = [cell for cell in starting if len(cell.rows) == 1] or starting
+        boxes.append(Box.around(cell.box for cell in flat))
+    boxes += (row.box for row in rows)
+    edges = [bounds.top]
+    for upper, lower in pairwise(boxes):
+        edges.append(max((upper.bottom + lower.top) / 2, edges[-1]))
+    edges.append(bounds.bottom)
+    return [Box(bounds.left, top, bounds.right, bottom) for top, bottom in pairwise(edges)]
+
+
+def _is_table(rows: list[DraftRow], columns: Columns, header_lines: int, *, framed: bool) -> bool:
+    """False for the labels of a chart, and for text that happens to have gaps."""
+    full = [row for row in rows if len(row.cells) > 1]
+    if not full or any(_is_axis(rows, column) for column in (0, len(columns) - 1)):
+        return False
+    filled = sum(len(cell.columns) for row in full for cell in row.cells.values())
+    if not framed and filled < 0.35 * len(full) * len(columns) and not header_lines:
+        return False
+    return len(full) > 1 or bool(header_lines) or bool(full[0].figures)
+
+
+def _is_axis(rows: list[DraftRow], column: int) -> bool:
+    """Numbers that fall by equal steps, mostly with little beside them."""
+    ticks = []
+    for row in rows:
+        cell = row.cells.get(column)
+        if cell and cell.phrases[0].is_figure:
+            digits = re.sub(r"[^\d-]", "", cell.phrases[0].text.replace("−", "-"))
+            if re.fullmatch(r"-?\d+", digits):
+                ticks.append((int(digits), row))
+    steps = [a - b for (a, _), (b, _) in pairwise(ticks)]
+    if len(ticks) < _FEWEST_TICKS - 1 or (step := max(steps, key=steps.count)) <= 0:
+        return False
+    is_even = steps.count(step) >= max(0.6 * len(steps), 2)
+    labelled = sum(0 in row.cells and row.cells[0].phrases[0].is_words for _, row in ticks)
+    widest = max(len(row.cells) for row in rows)
+    is_sparse = 2 * sum(len(row.cells) < widest for _, row in ticks) > len(ticks)
+    return is_even and 2 * labelled < len(ticks) and (is_sparse or ticks[-1][0] <= 0)

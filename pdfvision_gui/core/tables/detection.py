@@ -1,0 +1,346 @@
+"""Find the lines that make up each table: inside a ruled frame, or aligned in columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.numbers.declarations import is_unit_line
+from pdfvision_gui.core.tables.phrases import CAPTION, Content, Phrase, TextLine, levelled
+from pdfvision_gui.core.tables.ruling import Ruling
+from pdfvision_gui.core.text.flow import is_prose
+
+INTRODUCES = re.compile(r"(?i)\b(?:follows?|following|below|table)\b")
+
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_NOTE = re.compile(r"(?i)(?:sources?|notes?)\b ?\d?[:.]")
+# In ems.
+_WIDEST_GAP = 4.5
+_WIDEST_TEXT_GAP = 2.8
+_WIDEST_HEADER_GAP = 1.6
+_MOST_LINES_OF_LABELS = 7
+_MOST_LINES_OF_ONE_CELL = 14
+_MOST_HEADER_LINES = 8
+
+
+class Candidate(NamedTuple):
+    """The lines of what may be a table, from top to bottom."""
+
+    lines: Sequence[TextLine]
+    frame: Box | None = None
+
+
+def find_candidates(lines: Sequence[TextLine], ruling: Ruling) -> list[Candidate]:
+    """`lines` are in reading order, which keeps a table apart from the column of text beside it."""
+    found: list[Candidate] = []
+    free = list(lines)
+    frames = ruling.frames()
+    for frame in sorted(frames, key=lambda frame: frame.area):
+        inside = [line for line in free if frame.contains(*line.box.centre)]
+        if inside and _is_whole_table(frame, inside, free, frames):
+            kept = _without_title_and_notes(levelled(inside), frame, ruling)
+            if sum(len(line.phrases) > 1 for line in kept) > 1:
+                found.append(Candidate(kept, frame))
+                rows = {row.start for line in kept for row in line.rows}
+                free = [line for line in free if line.rows[0].start not in rows]
+    taken = [candidate.frame for candidate in found if candidate.frame]
+    for stretch in _stretches(_rejoined(free, ruling), taken):
+        found += _aligned(stretch)
+    return sorted(found, key=lambda candidate: candidate.lines[0].rows[0].start)
+
+
+def _is_whole_table(
+    frame: Box, inside: list[TextLine], lines: list[TextLine], frames: list[Box]
+) -> bool:
+    """False for a frame around only the header, or around this year's column."""
+    reach = frame.padded(inside[0].size)
+    for line in lines:
+        if not line.has_figures or line.box.x_overlap(frame) <= 0:
+            continue
+        if frame.top < line.box.centre[1] < frame.bottom:
+            if line.box.left < reach.left or line.box.right > reach.right:
+                return False
+        elif line.box.y_overlap(reach) > 0 and not any(
+            f.contains(*line.box.centre) for f in frames
+        ):
+            return False
+    return True
+
+
+def _without_title_and_notes(lines: list[TextLine], frame: Box, ruling: Ruling) -> list[TextLine]:
+    """A frame may enclose them too, in compartments as wide as itself."""
+
+    def is_undivided(line: TextLine) -> bool:
+        margin = line.size
+        dividers = ruling.dividers(line.box.centre[1])
+        return not any(frame.left + margin < x < frame.right - margin for x in dividers)
+
+    celled = [
+        index
+        for index, line in enumerate(lines)
+        if not is_undivided(line) or (line.is_tabular and not _starts_note(line))
+    ]
+    return lines[celled[0] : celled[-1] + 1] if celled else []
+
+
+def _starts_note(line: TextLine) -> bool:
+    return bool(CAPTION.match(line.text) or _NOTE.match(line.text))
+
+
+def _rejoined(lines: list[TextLine], ruling: Ruling) -> list[TextLine]:
+    """Columns of wordy cells pass for columns of a page, unless rules run across them."""
+    stacks: dict[tuple[int, int], list[float]] = {}
+    for rule in ruling.horizontal:
+        stacks.setdefault((round(rule.start / 4), round(rule.end / 4)), []).append(rule.at)
+    for (left, right), heights in stacks.items():
+        for top, bottom in pairwise(heights if len(heights) > 2 else ()):
+            band = Box(4 * left - 6, top, 4 * right + 6, bottom)
+            inside = [
+                line
+                for line in lines
+                if top < line.box.top + line.size / 2 < bottom
+                and band.left < line.box.left
+                and line.box.right < band.right
+            ]
+            if len(inside) > 1 and len(level := levelled(inside)) < len(inside):
+                longest = max(sum(not line.has_figures for line in level), 1)
+                if longest <= _MOST_LINES_OF_ONE_CELL:
+                    at = lines.index(inside[0])
+                    rest = [line for line in lines[at:] if line not in inside]
+                    lines = [*lines[:at], *level, *rest]
+    return lines
+
+
+def _stretches(lines: list[TextLine], frames: list[Box]) -> Iterator[list[TextLine]]:
+    """Runs of lines that follow each other down one column of the page."""
+    stretch: list[TextLine] = []
+    for line in lines:
+        if stretch:
+            last = stretch[-1].box
+            jumps_up = line.box.bottom < last.top - line.size
+            if jumps_up or any(last.top < frame.centre[1] < line.box.top for frame in frames):
+                yield stretch
+                stretch = []
+        stretch.append(line)
+    yield stretch
+
+
+def _aligned(lines: list[TextLine]) -> Iterator[Candidate]:
+    done = index = 0
+    while index < len(lines):
+        if not lines[index].is_tabular or _starts_note(lines[index]):
+            index += 1
+            continue
+        run = _Run(lines[index])
+        end = run.extend(lines, index)
+        if run.is_table:
+            start = run.start_of_header(lines, index, done)
+            yield Candidate(levelled(lines[start:end]))
+            done = end
+        index = end
+
+
+class _Run:
+    """Lines with cells that follow each other, and the tests for what else belongs with them."""
+
+    def __init__(self, first: TextLine) -> None:
+        self._celled = [first]
+        self._figured = [first] if first.has_figures else []
+        self._extent = first.box
+
+    @property
+    def is_table(self) -> bool:
+        first = self._celled[0]
+        return len(self._celled) > 1 or (first.has_figures and is_words_then_figures(first))
+
+    @property
+    def _is_numeric(self) -> bool:
+        """Its latest lines are rows of figures, rather than of words with a number among them."""
+        if not self._figured:
+            return False
+        cells = [phrase for line in self._figured[-3:] for phrase in line.phrases[1:]]
+        return 2 * sum(phrase.is_words for phrase in cells) < len(cells)
+
+    @property
+    def _values_left(self) -> float:
+        """Where the columns after the labels start."""
+        lines = self._figured[-8:] or self._celled[-8:]
+        return min(line.phrases[min(1, len(line.phrases) - 1)].box.left for line in lines)
+
+    def extend(self, lines: Sequence[TextLine], start: int) -> int:
+        """Take in the lines after `start`, and return where the table ends."""
+        end = start + 1
+        for index in range(start + 1, len(lines)):
+            above, line = lines[index - 1], lines[index]
+            gap = above.gap_to(line)
+            if gap > (_WIDEST_GAP if self._figured or line.has_figures else _WIDEST_TEXT_GAP):
+                break
+            if _starts_note(line) and not line.has_figures:
+                break
+            if line.is_tabular or self._is_lone_figure(line, gap):
+                if self._starts_another(lines, index, end):
+                    break
+                self._add(line)
+                end = index + 1
+            elif self._interrupts(line, index - end):
+                break
+            elif end == index and self._wraps_last_row(above, line):
+                end = index + 1
+        return end
+
+    def _add(self, line: TextLine) -> None:
+        self._celled.append(line)
+        if line.has_figures:
+            self._figured.append(line)
+        self._extent = Box.around([self._extent, line.box])
+
+    def _is_lone_figure(self, line: TextLine, gap: float) -> bool:
+        """An unlabelled total in a table of one column; not the page's number."""
+        [first, *others] = line.phrases
+        if others or not first.is_figure or gap > _WIDEST_HEADER_GAP or not self._figured:
+            return False
+        return any(
+            phrase.is_figure and abs(phrase.box.right - first.box.right) < 0.6 * line.size
+            for above in self._figured[-3:]
+            for phrase in above.phrases
+        )
+
+    def _starts_another(self, lines: Sequence[TextLine], index: int, end: int) -> bool:
+        line, last = lines[index], self._celled[-1]
+        apart = max(a.gap_to(b) for a, b in pairwise(lines[end - 1 : index + 1]))
+        if line.box.x_overlap(self._extent) <= 0 and apart > 0:
+            return bool(self._figured)
+        if line.has_figures and not _has_only_years_and_marks(line):
+            return bool(self._figured) and apart > 1 and _are_misaligned(self._figured[-1], line)
+        if not self._is_numeric:
+            return apart > 1 and _are_misaligned(last, line) and not self._heads(lines, index)
+        heads = [phrase for phrase in line.phrases if phrase.box.right > self._values_left]
+        if not heads or not self._heads(lines, index):
+            return apart > 1.5
+        # A row of words, such as "Maturity 2031 2030", has a plain label and follows closely.
+        labelled = len(heads) < len(line.phrases) and not is_unit_line(line.phrases[0].text)
+        dated = any(_YEAR.search(phrase.text) for phrase in heads)
+        if labelled and not line.bold:
+            return apart > (0.9 if dated else 1.4)
+        return dated or apart > 0.7 or (index > end and len(heads) > 1 and not labelled)
+
+    @staticmethod
+    def _heads(lines: Sequence[TextLine], index: int) -> bool:
+        return any(line.has_figures for line in lines[index + 1 : index + _MOST_HEADER_LINES + 2])
+
+    def _interrupts(self, line: TextLine, since_cells: int) -> bool:
+        """A sentence or a title, across which no table goes on."""
+        text, box = line.text, line.box
+        in_later_cell = box.left > self._celled[-1].phrases[0].box.right
+        if since_cells >= (_MOST_LINES_OF_ONE_CELL if in_later_cell else _MOST_LINES_OF_LABELS):
+            return True
+        if line.size > 1.25 * max(other.size for other in self._celled):
+            return True
+        if not is_prose(text) or (in_later_cell and not self._is_numeric):
+            return False
+        if text.endswith(":") and INTRODUCES.search(text):
+            return True
+        # A label may run in among the figures, but not nearly to their end.
+        left = self._values_left
+        if not self._figured and box.left < self._extent.left - 2 * line.size:
+            left = self._extent.left  # So far there are only headers, and no column of labels.
+        share = 0.05 if text.endswith(".") or not self._goes_with_figures else 0.7
+        return box.left < left and box.right > left + share * (self._extent.right - left)
+
+    @property
+    def _goes_with_figures(self) -> bool:
+        return self._is_numeric or any(p.content is Content.DATE for p in self._celled[-1].phrases)
+
+    def _wraps_last_row(self, above: TextLine, line: TextLine) -> bool:
+        if above.gap_to(line) > 0.5 or abs(line.size - above.size) > 0.1 * above.size:
+            return False
+        in_later_cell = line.box.left > self._celled[-1].phrases[0].box.right
+        goes_on = line.text.lstrip("(")[:1].islower() and not is_unit_line(line.text)
+        return above.gap_to(line) < -0.3 or goes_on or (in_later_cell and not self._is_numeric)
+
+    def start_of_header(self, lines: Sequence[TextLine], first: int, limit: int) -> int:
+        """Lines of one phrase over the first with cells may be headers that span columns."""
+        start = first
+        for index in range(first - 1, max(limit, first - _MOST_HEADER_LINES) - 1, -1):
+            line, below = lines[index], lines[index + 1]
+            gap = line.gap_to(below)
+            opens_body = start == first and lines[first].has_figures
+            if gap > _WIDEST_HEADER_GAP or _starts_note(line) or _ends_caption(lines, index):
+                break
+            if line.size > 1.25 * max(below.size, self._celled[-1].size):
+                break
+            if any(map(self._stands_over_values, line.phrases)) and not self._is_title(line):
+                start = index
+            elif opens_body and self._is_label(line) and first - index <= 3:
+                # A section's name or a label's first line belongs to the body, under any header.
+                if line.text.endswith(":") or (gap < 0.5 and below.text[0].islower()):
+                    first = start = index
+            elif gap > 0.5 or start - index > 1 or not self._is_label(line):
+                break
+        return start
+
+    def _is_label(self, line: TextLine) -> bool:
+        fits = self._extent.left - 2 * line.size < line.box.left
+        return fits and line.box.right < self._values_left and not INTRODUCES.search(line.text)
+
+    def _stands_over_values(self, phrase: Phrase) -> bool:
+        """It does not merely run there from among the labels."""
+        box, em, left = phrase.box, self._celled[0].size, self._values_left
+        if box.left < self._extent.left + 2 * em or box.left > self._extent.right:
+            return False
+        if phrase.text.endswith((".", ":")) and is_prose(phrase.text):
+            return False
+        if box.width < 12 * em:
+            return box.right > left - em
+        return box.left > left - 0.3 * box.width and len(phrase.text) < 90
+
+    def _is_title(self, line: TextLine) -> bool:
+        """It is centred over the labels as well as the figures."""
+        off_centre = abs(line.box.centre[0] - self._extent.centre[0])
+        values_centre = (self._values_left + self._extent.right) / 2
+        off_values = abs(line.box.centre[0] - values_centre)
+        is_centred = off_centre < 2 * line.size and off_centre < off_values
+        over_one_column = any(
+            abs(phrase.box.centre[0] - line.box.centre[0]) < 0.5 * line.size
+            and line.box.width < phrase.box.width + 4 * line.size
+            for phrase in self._celled[0].phrases
+        )
+        return len(line.phrases) == 1 and is_centred and not over_one_column
+
+
+def is_words_then_figures(line: TextLine) -> bool:
+    label, *values = line.phrases
+    # One plain number after some words is more often a page's or an equation's.
+    has_amounts = len(values) > 1 or not re.fullmatch(r"\(?[\d-]+\)?", values[0].text)
+    return label.is_words and has_amounts and all(value.is_figure for value in values)
+
+
+def _has_only_years_and_marks(line: TextLine) -> bool:
+    """A header such as "2023 (1)  2022", whose footnote mark looks like a negative number."""
+    figures = [phrase.text for phrase in line.phrases[1:] if phrase.is_figure]
+    return 2 * len(figures) < len(line.phrases) - 1 and all(
+        re.fullmatch(r"\(\d\)", text) for text in figures
+    )
+
+
+def _are_misaligned(one: TextLine, other: TextLine) -> bool:
+    """Most cells of the shorter line stand under none of the other's, or under two."""
+    short, long = sorted((one.phrases, other.phrases), key=len)
+    under = [sum(a.box.x_overlap(b.box) > 0 for b in long) for a in short[1:]]
+    return 2 * sum(count != 1 for count in under) > len(under) or (
+        bool(under) and sum(short[0].box.x_overlap(b.box) > 0 for b in long) > 2
+    )
+
+
+def _ends_caption(lines: Sequence[TextLine], index: int) -> bool:
+    """The line is the second or third of a caption."""
+    for upper in range(index - 1, max(index - 3, -1), -1):
+        line, below = lines[upper], lines[upper + 1]
+        if line.gap_to(below) > 0.5 or abs(line.size - below.size) > 0.05 * line.size:
+            break
+        if CAPTION.match(line.text):
+            return line.bold == below.bold and line.box.width > 0.8 * below.box.width
+    return False
