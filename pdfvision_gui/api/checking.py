@@ -11,7 +11,7 @@ from pdfvision_gui.api.lease import lease
 from pdfvision_gui.api.pdf import ocr_for
 from pdfvision_gui.api.results import Check
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.check.citations import claims_from_json, read_claims
+from pdfvision_gui.services.check.inputs import input_from_data, read_input
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
 
 
@@ -31,11 +31,11 @@ def check(
     """
     if isinstance(claims, str | os.PathLike):
         path = Path(claims).expanduser().absolute()
-        listed, folder = read_claims(path, format), path.parent
+        listed, folder = read_input([path], format).claims, path.parent
     else:
-        listed, folder = claims_from_json(_as_json(claims), format), Path.cwd()
+        listed, folder = input_from_data(_as_json(claims), format).claims, Path.cwd()
     held = lease()
-    chosen = None if pdf is None else Path(pdf).expanduser()
+    chosen = [] if pdf is None else [Path(pdf).expanduser()]
     finder = PdfFinder(held.engine, folder, chosen, password=password)
     return [Check(each) for each in Checker(finder.open, ocr=ocr_for(ocr)).check_all(listed)]
 

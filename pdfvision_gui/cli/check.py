@@ -13,7 +13,7 @@ from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.formats.reports.check_table import checks_table
 from pdfvision_gui.formats.reports.checks import checks_report
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.check.citations import FORMAT_NAMES, read_claims
+from pdfvision_gui.services.check.inputs import FORMAT_NAMES, read_input
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
 from pdfvision_gui.services.documents.document import Ocr
 from pdfvision_gui.services.documents.engine import Engine
@@ -33,7 +33,7 @@ def run(argv: list[str]) -> int:
         raise InvalidArgument("--ocr-lang does nothing without --ocr.", "Add --ocr.")
     if flags.highlight_pdfs and not flags.pack:
         raise InvalidArgument("--highlight-pdfs does nothing without --pack.", "Add --pack DIR.")
-    claims = read_claims(flags.file, flags.format)
+    claims = list(read_input([flags.file], flags.format).claims)
     flags.password = password_of(flags)
     if flags.pack:
         from pdfvision_gui.services.pack import require_free
@@ -56,7 +56,9 @@ def _checks(
 ) -> list[Check]:
     one_pdf = len({claim.file for claim in claims if claim.file}) <= 1
     folder = flags.file.absolute().parent
-    finder = PdfFinder(engine, folder, flags.pdf, only=one_pdf, password=flags.password)
+    finder = PdfFinder(
+        engine, folder, [flags.pdf] if flags.pdf else [], only=one_pdf, password=flags.password
+    )
     if flags.pdf:
         finder.open(Claim(""))  # A mistake in the command is an error, not a finding.
     ocr = Ocr(flags.ocr_lang or "eng") if flags.ocr else None

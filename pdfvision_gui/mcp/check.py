@@ -15,7 +15,7 @@ from pdfvision_gui.formats.reports.checks import CheckReport, check_report, summ
 from pdfvision_gui.mcp.call import Answer, Call, OcrSwitch, Omitted, Setting
 from pdfvision_gui.mcp.root import Root
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.check.citations import FORMAT_NAMES, claims_from_json
+from pdfvision_gui.services.check.inputs import FORMAT_NAMES, input_from_data
 from pdfvision_gui.services.documents.document import Document
 
 _MOST_CITATIONS = 100
@@ -54,7 +54,7 @@ class CheckCitations(Call):
 
     def _claims(self) -> list[Claim]:
         try:
-            claims = claims_from_json(self.citations, self.format)
+            claims = list(input_from_data(self.citations, self.format).claims)
         except InvalidArgument as error:
             raise InvalidArgument(f"citations: {error.cause}", error.remedy) from None
         if len(claims) > _MOST_CITATIONS:

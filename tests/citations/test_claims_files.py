@@ -7,8 +7,8 @@ import pytest
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.errors import FileMissing, LimitExceeded, NotAFile
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.services.check import citations
-from pdfvision_gui.services.check.citations import claims_from_json, read_claims
+from pdfvision_gui.services.check import inputs
+from tests.citations.reading import claims_from_json, read_claims
 
 CSV = (
     "id,file,page,quote,figure,claim\n"
@@ -116,7 +116,7 @@ def test_pages_as_people_write_them(read, written, pages):
     assert (claim.pages, claim.problem) == (pages, None)
 
 
-@pytest.mark.parametrize("written", ["0", "-1", "7.5", "iv", "n/a", "8-7", "1-999999", "1.000"])
+@pytest.mark.parametrize("written", ["0", "-1", "7.5", "soon", "n/a", "8-7", "1-999999", "1.000"])
 def test_a_bad_page_is_reported_by_its_row_and_spares_the_rest(read, written):
     bad, good = read(f"Title\n\nid,quote,page\nx,Net sales,{written}\ny,Net debt,2")
 
@@ -172,13 +172,12 @@ def test_each_bad_json_row_is_named():
         ("", "It is empty"),
         ("[]", "It holds no claims"),
         ("id,page,quote\n", "It holds no claims"),
-        ("id,page,text\n1,2,Net sales\n", "No row names a column “quote” or “figure”"),
+        ("id,page,text\n1,2,Net sales\n", "No row names a column “quote”, “figure” or “claim”"),
         ("quote,page,Page\nNet sales,1,2\n", "names the column “Page” twice"),
         ('[{"quote": "a"},\n]', "not valid JSON.*line"),
         (f"Here they are:\n\n{JSON}", "before the JSON that starts in line 3"),
         ('{"name": "a package"}', "no citation in a known format"),
         ("[" * 100_000, "nested too deeply"),
-        (b"%PDF-1.7\n", "It is a PDF"),
         (b"PK\x03\x04 cut short", "damaged, or is not an XLSX"),
         (b"\xd0\xcf\x11\xe0 and so on", "old or a password-protected"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(32)) * 9, "It is not text"),
@@ -191,7 +190,7 @@ def test_a_file_that_cannot_be_read_says_why(read, content, complaint):
 
 
 def test_a_missing_file_a_folder_and_a_huge_file_are_refused(read, tmp_path, monkeypatch):
-    monkeypatch.setattr(citations, "CLAIMS_FILE_BYTES", len(CSV) - 1)
+    monkeypatch.setattr(inputs, "CLAIMS_FILE_BYTES", len(CSV) - 1)
 
     with pytest.raises(FileMissing):
         read_claims(tmp_path / "absent.csv")
@@ -213,10 +212,10 @@ def test_a_workbook_reads_like_its_csv(read_book):
     [
         (0.198, "0.0%", "19.8%"),
         (1.5, '"$"#,##0.00', "$1.50"),
-        (-4870, "#,##0;(#,##0)", "-4870"),
+        (-4870, "#,##0;(#,##0)", "(4,870)"),
         (1_577_000_000, '0.00,,," billion"', "1.58 billion"),
         (0.1 + 0.2, "General", "0.3"),
-        (datetime.datetime(2025, 3, 1), "d mmm yyyy", "2025-03-01"),
+        (datetime.datetime(2025, 3, 1), "d mmm yyyy", "1 Mar 2025"),
     ],
 )
 def test_a_cell_claims_what_it_shows(read_book, value, number_format, shown):

@@ -3,6 +3,7 @@
 import json
 from typing import NamedTuple
 
+import msgspec
 import pymupdf
 import pytest
 from PIL import Image, ImageChops
@@ -10,7 +11,7 @@ from PIL import Image, ImageChops
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.check.citations import claims_from_json
+from tests.citations.reading import claims_from_json
 from tests.pdfs import raw_pdf
 
 WORDS = "Notice is due within 30 days"
@@ -152,7 +153,7 @@ def test_a_tool_may_measure_the_page_without_its_crop(engine, tmp_path, rotation
     document = engine.open(lease(tmp_path, Rotate=rotation, CropBox="[60 300 580 720]"))
     [claim] = claims_from_json(unstructured(uncropped))
 
-    check = Checker(lambda _: document).check(Claim.from_json(claim.to_json()))
+    check = Checker(lambda _: document).check(msgspec.convert(msgspec.to_builtins(claim), Claim))
 
     assert (check.status, check.region_text) == ("confirmed", WORDS)
 

@@ -18,7 +18,7 @@ def find(engine, tmp_path):
 
     def found(file, content=None, pdf=None, **options):
         sha256 = content and hashlib.sha256(content.encode()).hexdigest()
-        finder = PdfFinder(engine, tmp_path, pdf and tmp_path / pdf, **options)
+        finder = PdfFinder(engine, tmp_path, [tmp_path / pdf] if pdf else [], **options)
         path = finder.find(Claim("", file, sha256=sha256))
         return normalize("NFC", path.relative_to(tmp_path).as_posix()).lower()
 

@@ -4,8 +4,8 @@ from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.claims.model import InvalidClaim
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.check.citations import claims_from_json, read_claims
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
+from tests.citations.reading import claims_from_json, read_claims
 from tests.pdfs import text_pdf
 
 MATCH = {

@@ -10,7 +10,7 @@ from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Verdict
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.formats.pack.wording import status_caption
-from pdfvision_gui.services.check.citations import read_claims
+from pdfvision_gui.services.check.inputs import read_input
 from pdfvision_gui.services.pack import read_pack
 from tests.pack.packs import SALES, checked, written
 from tests.pdfs import text_pdf
@@ -102,7 +102,7 @@ def test_the_workbook_has_verdicts_and_a_picture_in_each_row_with_evidence(pack)
 
 
 def test_the_workbook_can_be_checked_again(pack, entries):
-    claims = read_claims(pack / "claims.xlsx")
+    claims = read_input([pack / "claims.xlsx"]).claims
 
     assert [(c.id, c.file, c.pages, c.quote) for c in claims] == [
         (e.claim.id, e.claim.file, e.claim.pages, e.claim.quote) for e in entries

@@ -1,33 +1,98 @@
-"""Claims as separated values."""
+"""Claims as separated values, or as a Markdown table."""
 
 from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
 
-from pdfvision_gui.core.claims.model import Claim
-from pdfvision_gui.formats.citations import table
+from pdfvision_gui.formats.citations import columns, table
+from pdfvision_gui.formats.citations.columns import Column
 from pdfvision_gui.formats.citations.table import Row
+from pdfvision_gui.formats.citations.values import Item, Skipped
 
 _SEPARATORS = ",;\t|"
+_RULE = re.compile(r"^(?=.*\|)[ \t|:]*-[ \t|:-]*$", re.MULTILINE)
+"""The line under the header of a Markdown table."""
+_LONGEST_PREAMBLE = 300
+"""With more characters of prose than this around it, a table is part of a memo."""
 
 
-def read(text: str) -> list[Claim]:
-    lines = list(io.StringIO(text, newline=None))
+class SeparatedValues:
+    def __init__(self, text: str) -> None:
+        self._lines = list(io.StringIO(text, newline=None))
+        self._separator = max(_SEPARATORS, key=self._best_header)
+        self._is_markdown = self._separator == "|" and any(map(_RULE.match, self._lines))
+        self._outside: list[Row] = []
+        self._rows = [row for row in self._all_rows() if row.filled]
+        self._header = table.header_of(self._rows)
 
-    def best_header(separator: str) -> tuple[int, int]:
-        top = islice((row for row in _rows(lines, separator) if row.filled), table.TITLE_ROWS)
-        return max(((table.header_rank(row), -row.number) for row in top), default=(0, 0))
+    @property
+    def is_claims_table(self) -> bool:
+        """For a text that might be a memo, whose own tables may well have an "Amount"."""
+        if not self._header:
+            return False
+        named = columns.named_columns(self._header.filled).keys()
+        above = [row for row in self._rows if row.number < self._header.number]
+        if sum(len("".join(row.cells)) for row in above + self._outside) > _LONGEST_PREAMBLE:
+            return False
+        if len(named) == 1:
+            is_ours = {"quote", "figure", "claim"} & set(map(str.casefold, self._header.filled))
+            return bool(is_ours) and not above and (Column.QUOTE in named or not self._is_markdown)
+        cites = not named.isdisjoint({Column.QUOTE, Column.FILE, *columns.PLACES})
+        return cites or columns.is_plain_header(self._header.filled)
 
-    separator = max(_SEPARATORS, key=best_header)
-    rows = [row for row in _rows(lines, separator) if row.filled]
-    claims = table.claims_in(_with_overflow_flagged(rows, separator))
-    if claims is None:
-        raise table.no_header()
-    return claims
+    @property
+    def starts_like_a_table(self) -> bool:
+        """Its first row names a page or a file, if nothing to check."""
+        first = self._rows[0].filled if self._rows else []
+        return len(columns.named_columns(first)) > 1 and not self._is_markdown
+
+    def read(self) -> Iterator[Item]:
+        if not self._header:
+            raise table.no_header()
+        yield from table.claims_under(self._header, list(self._with_overflow_flagged(self._header)))
+        for row in self._outside:
+            if row.number > self._header.number and re.search(r'[\d"“]', row.cells[0]):
+                yield Skipped(f"Line {row.number} stands outside the table, and was not checked.")
+
+    def _best_header(self, separator: str) -> tuple[float, int]:
+        rows = (row for row in _rows(self._lines, separator) if row.filled)
+        ranks = (
+            (row.header_rank or len(columns.named_columns(row.filled)) / 10, -row.number)
+            for row in islice(rows, table.TITLE_ROWS)
+        )
+        return max(ranks, default=(0, 0))
+
+    def _all_rows(self) -> Iterator[Row]:
+        if not self._is_markdown:
+            yield from _rows(self._lines, self._separator)
+            return
+        from pdfvision_gui.formats.memos.markdown import without_markup
+
+        for number, line in enumerate(self._lines, 1):
+            if "|" not in line:
+                self._outside.append(Row(number, [line.strip()]))
+            elif not _RULE.match(line):
+                cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+                yield Row(number, [without_markup(cell.strip()) for cell in cells])
+
+    def _with_overflow_flagged(self, header: Row) -> Iterator[Row]:
+        """A bare separator cuts a quote short, and what is left of it might well be confirmed."""
+        named = len(header.cells)
+        usual = max(named, mode(len(row.cells) for row in self._rows))
+        for row in self._rows:
+            if row.number > header.number and row.is_clear_header:
+                named, usual = len(row.cells), max(usual, len(row.cells))
+            if not row.problem and (len(row.cells) > usual or "".join(row.cells[named:]).strip()):
+                row = row._replace(
+                    problem=f"It has {len(row.cells)} cells, but the header has {named}."
+                    f' Put "…" around text that holds {self._separator!r}.'
+                )
+            yield row
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:
@@ -38,25 +103,24 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
         rest = (lines[index] for index in range(start, len(lines)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
-            row, length = Row(number, next(reader)), reader.line_num
+            cells = next(reader)
         except csv.Error:
-            problem = 'Its quotation marks do not pair up. Within "…", write each one twice.'
-            row, length = Row(number, lines[start].rstrip().split(separator), problem), 1
-        yield row
-        start += length
+            cells = None
+        if cells is not None and not _swallows_rows(cells, separator):
+            yield Row(number, cells)
+            start += reader.line_num
+            continue
+        # Most programs that write tabs do not quote at all, so there the mark is just text.
+        problem = 'Its quotation marks do not pair up. Within "…", write each one twice.'
+        cells = lines[start].rstrip("\n").split(separator)
+        yield Row(number, cells, None if separator == "\t" else problem)
+        start += 1
 
 
-def _with_overflow_flagged(rows: list[Row], separator: str) -> Iterator[Row]:
-    """A bare separator cuts a quote short, and what is left of it might well be confirmed."""
-    if not rows:
-        return
-    header = max(rows[: table.TITLE_ROWS], key=table.header_rank)
-    named = len(header.cells)
-    usual = max(named, mode(len(row.cells) for row in rows))
-    for row in rows:
-        if not row.problem and (len(row.cells) > usual or "".join(row.cells[named:]).strip()):
-            row = row._replace(
-                problem=f"It has {len(row.cells)} cells, but the header has {named}."
-                f' Put "…" around text that holds {separator!r}.'
-            )
-        yield row
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """A stray `"` pairs up with the `12"` of a later row, and all between becomes one cell."""
+    # In prose a space follows the separator, unless it parts thousands.
+    bare = "\t" if separator == "\t" else rf"{re.escape(separator)}(?!\s|(?<=\d,)\d{{3}}\b)"
+    return any(
+        "\n" in cell and len(re.findall(bare, cell)) >= max(1, len(cells) - 1) for cell in cells
+    )

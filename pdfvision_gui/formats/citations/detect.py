@@ -1,195 +1,164 @@
-"""Tell which format some claims are in, and read them."""
+"""Tell which tool wrote each part of some JSON, and read it."""
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterable, Iterator
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
-from msgspec.structs import replace
-
-from pdfvision_gui.core.claims.model import Claim, InvalidClaim
+from pdfvision_gui.core.claims.model import InvalidClaim
+from pdfvision_gui.core.page_ranges import format_ranges
 from pdfvision_gui.formats.citations import (
+    answers,
     anthropic,
     azure,
-    csv_file,
+    columns,
     docling,
+    gemini,
+    json_file,
+    langchain,
+    llamaindex,
+    openai,
     own,
     pdfvision,
     textract,
     unstructured,
+    values,
     w3c,
 )
+from pdfvision_gui.formats.citations.answers import Answer
+from pdfvision_gui.formats.citations.columns import Column
+from pdfvision_gui.formats.citations.values import Item, Json, Skipped, dig, objects
 
 
 class Format(Protocol):
     def recognises(self, data: object) -> bool: ...
 
-    def read(self, data: object) -> Iterable[Claim]: ...
+    def read(self, data: object) -> Iterable[Item]: ...
 
 
 FORMATS: dict[str, Format] = {
     "claims": own,
     "pdfvision": pdfvision,
     "anthropic": anthropic,
+    "openai": openai,
+    "gemini": gemini,
+    "langchain": langchain,
+    "llamaindex": llamaindex,
     "docling": docling,
     "unstructured": unstructured,
     "textract": textract,
     "azure": azure,
     "w3c": w3c,
 }
-
-_WORKBOOK = b"PK\x03\x04"
-_OTHER_FILES = {
-    b"%PDF-": ("It is a PDF, not a list of claims.", "Give the claims or citations about it."),
-    b"\xd0\xcf\x11\xe0": (
-        "It is an old or a password-protected Office file.",
-        "Save it as .xlsx or .csv without a password.",
-    ),
-}
-_JSON = re.compile(r'\s*(?:\{|\[\s*[]["{])')
-_JSON_LINE = re.compile(r'^[ \t]*(?:\{\s*"|\[\s*\{)', re.MULTILINE)
-_FENCED = re.compile(r"```[^\r\n]*[\r\n](.*)```", re.DOTALL)
-"""As it is copied from a chat."""
-_TOON = re.compile(r"\s*(?:file: |\[\d+]\S*:)")
-_NOT_BLANK = re.compile(r"\S")
+_OWN = "claims"
+_REPLIES = ("anthropic", "openai", "gemini", "langchain")
+_FRAMEWORKS = ("langchain", "llamaindex")
+"""They keep a copy of the provider's reply, or of a parser's output, in their metadata."""
+_LISTS = ("claims", "citations")
 
 
-def from_bytes(data: bytes, name: str | None = None) -> list[Claim]:
-    """By its content, as files are often misnamed. `name` is that of a format."""
-    for signature, complaint in _OTHER_FILES.items():
-        if data.startswith(signature):
-            raise InvalidClaim(*complaint)
-    if data.startswith(_WORKBOOK):
-        from pdfvision_gui.formats.citations import xlsx_file
-
-        _require_own(name)
-        return _numbered(xlsx_file.read(data))
-    return from_text(_decoded(data), name)
+def parts_of(data: object) -> list[Any]:
+    """The rows, replies or results in `data`, out of their lists and envelopes."""
+    listed = [part for each in values.items(data) for part in values.items(each)]
+    return [row for part in json_file.with_streams_joined(listed) for row in _unwrapped(part)]
 
 
-def from_text(text: str, name: str | None = None) -> list[Claim]:
-    if fenced := _FENCED.fullmatch(text.strip()):
-        text = fenced[1]
-    if not text.strip():
-        raise InvalidClaim("It is empty.", "Give a file that holds claims or citations.")
-    if _JSON.match(text):
-        documents = list(_json_documents(text))
-        lines = [item for doc in documents for item in (doc if isinstance(doc, list) else [doc])]
-        return from_data(lines if documents[1:] else documents[0], name)
-    if _TOON.match(text) and re.search(r"^ *(?:totalPages|error): ", text, re.MULTILINE):
-        return from_data(_toon(text), name)
-    if re.match(r"\s*<|# .*\.pdf\s", text, re.IGNORECASE):
-        raise InvalidClaim(
-            "It is XML or Markdown, which are not read.", "Write the report with --json or --toon."
-        )
-    try:
-        _require_own(name)
-        return _numbered(csv_file.read(text))
-    except InvalidClaim:
-        if start := _JSON_LINE.search(text):
-            line = text.count("\n", 0, start.start()) + 1
-            raise InvalidClaim(
-                f"Other text stands before the JSON that starts in line {line}.",
-                "Delete all but the JSON.",
-            ) from None
-        raise
+def read(parts: list[Any], name: str | None = None) -> Iterator[Item]:
+    """Each part in its own format, or only those in the format `name`."""
+    formats = [_format_of(part, name) for part in parts]
+    reply = next((each for each in formats if each in _REPLIES), None)
+    has_rows = _OWN in formats
+    groups: dict[str, list[Any]] = {}
+    remarks: list[Item] = []
+    unknown = []
+    for number, (part, found) in enumerate(zip(parts, formats, strict=True), 1):
+        if isinstance(part, Skipped | Answer):
+            remarks += [part] if isinstance(part, Skipped) else part.items()
+            continue
+        if not found and not _tools(part):
+            # The uncited text of a reply; or a bad row, which is then reported as one.
+            is_chat = any(values.outermost(part, answers.is_chat_part))
+            found = reply if reply and is_chat else _OWN if has_rows else None
+        if found:
+            groups.setdefault(found, []).append(part)
+        else:
+            unknown.append(number)
+    for found, group in groups.items():
+        yield from FORMATS[found].read(group)
+    yield from remarks
+    wanted = f"the format {name}" if name else "a known format"
+    if groups and unknown:
+        yield Skipped(f"Not in {wanted}, and not read: part {format_ranges(unknown)} of the file.")
+    if name and name != _OWN:
+        for other in _tools(groups.get(name)):
+            if other != name:
+                yield Skipped(f"It also holds {other} citations, which were not read.")
 
 
-def from_data(data: object, name: str | None = None) -> list[Claim]:
-    try:
-        return _numbered(_format(name or _detected(data)).read(data), name)
-    except RecursionError:
-        raise _too_deep() from None
-
-
-def _format(name: str) -> Format:
-    if name.lower() not in FORMATS:
-        raise InvalidClaim(f"There is no format {name!r}.", f"Choose from {', '.join(FORMATS)}.")
-    return FORMATS[name.lower()]
-
-
-def _detected(data: object) -> str:
+def _format_of(part: object, name: str | None) -> str | None:
+    if name:
+        return name if FORMATS[name].recognises(part) else None
     # Our own rows may carry anything in their extra columns, another tool's citation included.
-    if own.recognises(data) or data == []:
-        return "claims"
-    match [name for name, candidate in FORMATS.items() if candidate.recognises(data)]:
-        case [name]:
-            return name
+    if isinstance(part, dict) and columns.is_plain_header(part) and own.recognises(part):
+        return _OWN
+    match _tools(part):
         case []:
+            is_chat = answers.is_chat_part(part)
+            return _OWN if own.recognises(part) and not is_chat else None
+        case [found]:
+            return found
+        case several:
             raise InvalidClaim(
-                "It holds no claim with a “quote” or “figure”, and no citation in a known format.",
-                f"The formats are {', '.join(FORMATS)}.",
-            )
-        case names:
-            raise InvalidClaim(
-                f"It could be read as {' or '.join(names)}.",
+                f"It could be read as {' or '.join(several)}.",
                 "Choose the format (--from on the command line).",
             )
 
 
-def _require_own(name: str | None) -> None:
-    if name and _format(name) is not own:
-        raise InvalidClaim(f"It is not JSON, as {name} citations are.", "Leave the format out.")
+def _tools(part: object) -> list[str]:
+    """The other tools whose citations it holds."""
+    found = [name for name, each in FORMATS.items() if name != _OWN and each.recognises(part)]
+    return [name for name in found if name in _FRAMEWORKS] or found
 
 
-def _numbered(claims: Iterable[Claim], name: str | None = None) -> list[Claim]:
-    listed = [replace(claim, id=claim.id or str(n)) for n, claim in enumerate(claims, 1)]
-    if not listed:
-        # A check of nothing would pass.
-        kind = f"{name} citations" if name and name != "claims" else "claims or citations"
-        raise InvalidClaim(f"It holds no {kind}.", "There is nothing to check.")
-    return listed
+def _unwrapped(part: object) -> Iterator[Any]:
+    """The rows in every list of an envelope. Its own file, page or claim goes for each of them."""
+    if not isinstance(part, dict):
+        yield part
+        return
+    lists = {key: rows for key, rows in part.items() if _holds_rows(key, rows, part)}
+    if not lists:
+        yield part
+        return
+    rest = {key: value for key, value in part.items() if key not in lists}
+    named = columns.named_columns(key for key in rest if not isinstance(rest[key], list | dict))
+    if named.keys() & {Column.QUOTE, Column.FIGURE}:
+        yield rest
+    inherited = (Column.FILE, Column.CLAIM, Column.SHA256, *columns.PLACES)
+    shared = {column: named[column][0] for column in inherited if column in named}
+    for rows in lists.values():
+        for row in values.items(rows):
+            yield from _unwrapped(_inheriting(row, rest, shared))
+    for key, value in rest.items():
+        if (key in _LISTS and isinstance(value, list)) or _tools(value):
+            yield from values.items(value)
+    if isinstance(answer := dig(part, "answer"), str):
+        yield Answer(answer)
 
 
-def _decoded(data: bytes) -> str:
-    import chardet
-
-    era = chardet.EncodingEra.MODERN_WEB  # What today's systems write; fewer to mistake it for.
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
-    try:
-        return data.decode(str(found["encoding"]))
-    except (LookupError, UnicodeError):
-        raise InvalidClaim("It is not text.", "Save it as UTF-8 JSON or CSV, or as XLSX.") from None
-
-
-class _Written(float):
-    """A number that keeps its spelling, since the figure 1.50 claims more than 1.5 does."""
-
-    spelling: str
-
-    def __new__(cls, spelling: str) -> Self:
-        number = super().__new__(cls, spelling)
-        number.spelling = str(spelling)
-        return number
-
-    def __str__(self) -> str:
-        return self.spelling
+def _holds_rows(key: str, value: object, envelope: Json) -> bool:
+    """A report's matches and a result's fields have a `quote` or a `value` too, but are no rows."""
+    rows = [row for row in objects(value) if not _tools(row)]
+    if key in _LISTS and own.recognises(rows):
+        return True
+    if isinstance(value, dict):
+        return any(_holds_rows(inner, value[inner], value) for inner in _LISTS if inner in value)
+    is_plain = any(columns.is_plain_header(row) and own.recognises(row) for row in rows)
+    return is_plain and (bool(envelope.keys() & set(_LISTS)) or not _tools(envelope))
 
 
-def _json_documents(text: str) -> Iterator[Any]:
-    """One, or several in a row as in JSON Lines."""
-    decoder = json.JSONDecoder(parse_float=_Written, parse_constant=lambda _: None, strict=False)
-    end = 0
-    while more := _NOT_BLANK.search(text, end):
-        try:
-            document, end = decoder.raw_decode(text, more.start())
-        except ValueError as error:
-            raise InvalidClaim(f"It is not valid JSON. {error}.", "Correct it there.") from None
-        except RecursionError:
-            raise _too_deep() from None
-        yield document
-
-
-def _too_deep() -> InvalidClaim:
-    return InvalidClaim("It is nested too deeply to be a list of claims.", "Check the file.")
-
-
-def _toon(text: str) -> Any:
-    import toon_format
-
-    try:
-        return toon_format.loads(text.replace("\r\n", "\n"))
-    except ValueError as error:
-        raise InvalidClaim(f"It is not valid TOON. {error}.", "Write the report again.") from None
+def _inheriting(row: object, envelope: Json, shared: dict[Column, str]) -> object:
+    if not isinstance(row, dict):
+        return row
+    has = set(columns.named_columns(row))
+    has |= columns.PLACES if has & columns.PLACES else set()
+    return {key: envelope[key] for column, key in shared.items() if column not in has} | row

@@ -11,117 +11,201 @@ from msgspec.structs import replace
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.page_ranges import parse_ranges
-from pdfvision_gui.formats.citations import values
+from pdfvision_gui.formats.citations import columns, places, values
+from pdfvision_gui.formats.citations.columns import Column
+from pdfvision_gui.formats.citations.places import CitedPages
+from pdfvision_gui.formats.citations.values import Item, Json, Skipped
 
 T = TypeVar("T")
 
-# A page column that went unrecognised would let a quote be confirmed on the wrong page.
-_SPELLINGS = {
-    "id": ("id", "claimid"),
-    "file": ("file", "filename", "filepath", "pdf", "document"),
-    "page": ("page", "pages", "pagenumber", "pageno", "pagenum", "pagenr", "pdfpage", "pg"),
-    "quote": ("quote", "quotation", "quotes"),
-    "figure": ("figure", "figures"),
-    "claim": ("claim", "statement"),
-    "region": ("region", "bbox"),
-    "sha256": ("sha256",),
-}
-_PAGE_WORD = re.compile(r"\b(?:pages?|pp|pg|p)(?![a-z])\.?", re.IGNORECASE)
-_SCIENTIFIC = re.compile(r"\d(?:\.\d+)?E\+\d+", re.IGNORECASE)
-_MOST_PAGES = 100_000
-
-
-def column_names(headings: Iterable[str]) -> dict[str, str]:
-    """For each of our columns that is there, the heading that stands for it."""
-    spelled: dict[str, str] = {}
-    for heading in headings:
-        spelled.setdefault(re.sub(r"[\W_]", "", heading).casefold(), heading)
-    found = {
-        column: [spelled[spelling] for spelling in spellings if spelling in spelled]
-        for column, spellings in _SPELLINGS.items()
-    }
-    return {column: candidates[0] for column, candidates in found.items() if candidates}
-
-
-def is_header(headings: Iterable[str]) -> bool:
-    return not column_names(headings).keys().isdisjoint({"quote", "figure"})
+# Excel's errors in any language, a column that is too narrow, and LibreOffice's numbered errors.
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/. ]*[!?]|#N/?[AVD]|##+|[A-Z][a-z]+ ?: ?5\d\d")
+_FORMULA = re.compile(r"=[A-Z(+\-\d$'].*", re.DOTALL)
+_RESULTS = {"status", "sourcesays"}
+"""The headings that mark a pack's workbook, whose other columns are findings and not claims."""
 
 
 def recognises(data: object) -> bool:
-    return any(is_header(row) and not _is_match(row) for row in values.objects(_rows(data)))
+    return any(columns.is_header(row) and not _is_match(row) for row in values.objects(data))
 
 
-def read(data: object) -> Iterator[Claim]:
-    for number, row in enumerate(values.items(_rows(data)), 1):
-        if isinstance(row, dict):
-            yield claim_of(row, f"Row {number}")
-        else:
-            yield Claim("", problem=f"Row {number}: {values.shortened(row)} is not an object.")
-
-
-def _rows(data: object) -> object:
-    for envelope in ("claims", "citations"):
-        if isinstance(rows := values.dig(data, envelope), list):
-            return rows
-    return data
-
-
-def _is_match(row: values.Json) -> bool:
+def _is_match(row: Json) -> bool:
     """A match of a report has a `quote` or a `figure` too, which describes what was found."""
     return "queryIndex" in row
 
 
+def read(data: object) -> Iterator[Item]:
+    rows = values.items(data)
+    for number, row in enumerate(rows, 1):
+        if isinstance(row, dict):
+            yield claim_of(row, f"Row {number}")
+        else:
+            yield Claim("", problem=f"Row {number}: {values.shortened(row)} is not an object.")
+    yield from unused_columns(values.objects(rows))
+
+
 def claim_of(row: Mapping[str, Any], where: str, problem: str | None = None) -> Claim:
     """Whatever can be read is kept, so that a bad row can still be told from the others."""
-    names = column_names(row)
-    problems = [problem] if problem else []
-
-    def cell(column: str, parse: Callable[[Any], T | None]) -> T | None:
-        value = row.get(names[column]) if column in names else None
-        if value is None or (isinstance(value, str) and not value.strip()):
-            return None
-        try:
-            return parse(value)
-        except InvalidArgument as error:
-            problems.append(str(error))
-            return None
-
+    cells = Cells(row)
+    file, pages = cells.place()
     claim = Claim(
-        id=cell("id", values.text) or "",
-        file=cell("file", values.text),
-        pages=cell("page", _pages) or (),
-        quote=cell("quote", values.text),
-        figure=cell("figure", values.text),
-        statement=cell("claim", values.text),
-        region=cell("region", _region),
-        sha256=cell("sha256", _sha256),
-        extra={name: value for name, value in row.items() if name not in names.values()},
+        id=cells.read(Column.ID, values.text) or "",
+        file=file,
+        pages=pages.numbers,
+        page_label=pages.label,
+        quote=cells.read(Column.QUOTE, _words),
+        figure=cells.read(Column.FIGURE, _figure),
+        statement=cells.read(Column.CLAIM, _words),
+        region=cells.read(Column.REGION, _region),
+        sha256=cells.read(Column.SHA256, _sha256),
+        extra=cells.others(),
     )
-    if not (claim.quote or claim.figure):
-        problems.append("It has neither a quote nor a figure. Give one of them.")
-    if claim.region and not claim.pages:
+    problems = [problem, *cells.problems] if problem else cells.problems
+    if not (claim.quote or claim.figure or claim.statement or claim.region):
+        problems.append("It has neither a quote nor a figure nor a claim. Give one of them.")
+    if claim.region and not any(pages):
         problems.append("It has a region but no page. Give the page.")
     return replace(claim, problem=f"{where}: {problems[0]}") if problems else claim
 
 
-def _pages(value: object) -> tuple[int, ...]:
-    if isinstance(value, list):
-        return tuple(dict.fromkeys(map(values.page_number, value)))
-    if not isinstance(value, str) or _SCIENTIFIC.fullmatch(value):
-        return (values.page_number(value),)
-    # A spreadsheet may write page 2 as 2.0 or 2,00.
-    written = re.sub(r"[.,]0{1,2}$", "", _PAGE_WORD.sub("", value).strip().lstrip("'"))
-    try:
-        ranges = parse_ranges(re.sub(r";|&|\band\b", ",", written))
-    except InvalidArgument:
-        ranges = []
-    if not ranges or sum(map(len, ranges)) > _MOST_PAGES:
-        raise InvalidClaim(
-            f"{values.shortened(value)} is not a page.",
-            "Count the PDF's pages from 1, and write 7 or 7-8.",
+def unused_columns(rows: Iterable[Mapping[str, Any]], sheet: str = "") -> Iterator[Skipped]:
+    """A page that went unread would let a quote be confirmed on the wrong page."""
+    for heading in dict.fromkeys(heading for row in rows for heading in Cells(row).unused()):
+        yield Skipped(
+            f"The column “{heading}”{sheet} looks like part of a claim, and was not used."
+            " Give it one of our headings and rows of its own, or rename it."
         )
-    return tuple(dict.fromkeys(page for part in ranges for page in part))
+
+
+class Cells:
+    """The values of a row, or of a passage's metadata, by what their headings mean."""
+
+    def __init__(self, row: Mapping[str, Any]) -> None:
+        self._row = row
+        self._values = dict(_flattened(row))
+        self._named = columns.named_columns(self._values)
+        self._is_result = _RESULTS.issubset(map(columns.plain, row))
+        self.problems: list[str] = []
+
+    def read(self, column: Column, parse: Callable[[Any], T | None]) -> T | None:
+        """None where it is empty, or where it is wrong, which adds to `problems`."""
+        heading = self._heading(column)
+        try:
+            return None if heading is None else parse(self._values[heading])
+        except InvalidArgument as error:
+            self.problems.append(str(error))
+            return None
+
+    def place(self) -> tuple[str | None, CitedPages]:
+        """The file and its pages. Numbers count for more than a printed label."""
+        file, beside_file = self.read(Column.FILE, _reference) or ("", CitedPages())
+        source, in_source = self.read(Column.REFERENCE, _loose_reference) or ("", CitedPages())
+        index = self.read(Column.PAGE_INDEX, values.page_after_index)
+        pages = self.read(Column.PAGE, places.cited_pages) or CitedPages((index,) if index else ())
+        if pages.numbers:
+            run = self.read(Column.LAST_PAGE, lambda last: values.page_span(pages.numbers[0], last))
+            pages = CitedPages(run or pages.numbers)
+        labelled = CitedPages(label=self.read(Column.PAGE_LABEL, values.text))
+        cited = next(filter(any, (pages, labelled, beside_file, in_source)), CitedPages())
+        return file or (source if places.names_pdf(source) else None), cited
+
+    def others(self) -> Json:
+        """The columns that are kept for the user as they are."""
+        ours = {
+            heading
+            for column, headings in self._named.items()
+            for heading in headings
+            if column is not Column.REFERENCE
+            and (heading == self._heading(column) or not _is_filled(self._values[heading]))
+        }
+        return {heading: value for heading, value in self._row.items() if heading not in ours}
+
+    def unused(self) -> Iterator[str]:
+        """Headings whose values should perhaps have been checked."""
+        if self._is_result:
+            return
+        meanings = {heading: column for column, named in self._named.items() for heading in named}
+        for heading, value in self._values.items():
+            column = meanings.get(heading)
+            if not _is_filled(value) or isinstance(value, bool):
+                continue
+            if column is None:
+                is_text = columns.plain(heading) in ("text", "evidence")
+                if columns.resembles_ours(heading) or (is_text and not self._heading(Column.QUOTE)):
+                    yield heading
+            elif column in columns.CHECKED | columns.PLACES:
+                if str(value).strip() != str(self._values[self._heading(column) or ""]).strip():
+                    yield heading
+            elif column is Column.LAST_PAGE and not any(map(self._heading, columns.PLACES)):
+                yield heading
+
+    def _heading(self, column: Column) -> str | None:
+        headings = self._named.get(column, [])
+        candidates = headings[:1] if self._is_result else headings
+        return next((each for each in candidates if _is_filled(self._values[each])), None)
+
+
+def _flattened(row: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """A row's values, with the place that it may keep in an object such as `source`."""
+    inner: Json = {}
+    for heading, value in row.items():
+        holder, _, key = heading.rpartition(".")
+        if holder == "metadata":  # As pandas flattens it.
+            inner |= place_keys({key: value}, from_zero=True)
+        elif isinstance(value, dict) and Column.REGION not in columns.named_columns([heading]):
+            if place := place_keys(value, from_zero=heading == "metadata"):
+                inner |= place
+            else:
+                yield heading, value
+        else:
+            yield heading, value
+    yield from ((key, value) for key, value in inner.items() if not _is_filled(row.get(key)))
+
+
+def place_keys(metadata: Mapping[str, Any], *, from_zero: bool) -> Json:
+    """Those that name a file or a page. LangChain's loaders count `page` from 0."""
+    wanted = {Column.FILE, Column.REFERENCE, Column.LAST_PAGE, *columns.PLACES}
+    return {
+        "page_index" if from_zero and key == "page" else key: metadata[key]
+        for column, keys in columns.named_columns(metadata).items()
+        for key in keys
+        if column in wanted
+    }
+
+
+def _is_filled(value: object) -> bool:
+    return value is not None and value != [] and bool(str(value).strip())
+
+
+def _words(value: object) -> str | None:
+    written = values.text(value)
+    if written and _SPREADSHEET_ERROR.fullmatch(written) and written.startswith(("#", "Err")):
+        raise _spreadsheet_error(written)
+    return written
+
+
+def _figure(value: object) -> str | None:
+    written = values.text(value) or ""
+    if _SPREADSHEET_ERROR.fullmatch(written):
+        raise _spreadsheet_error(written)
+    if _FORMULA.fullmatch(written):
+        raise InvalidClaim(
+            f"{values.shortened(written)} is a formula that was never worked out.",
+            "Open the file in a spreadsheet and save it, or write the value.",
+        )
+    return written
+
+
+def _spreadsheet_error(written: str) -> InvalidClaim:
+    return InvalidClaim(f"{written!r} is a spreadsheet's error.", "Correct that cell.")
+
+
+def _reference(value: object) -> tuple[str, CitedPages]:
+    return places.split_reference(values.text(value) or "")
+
+
+def _loose_reference(value: object) -> tuple[str, CitedPages] | None:
+    return _reference(value) if isinstance(value, str) else None
 
 
 def _region(value: object) -> Box:

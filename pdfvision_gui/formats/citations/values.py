@@ -3,14 +3,31 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pdfvision_gui.core.claims.model import Claim, ForeignRegion, Frame, InvalidClaim
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 
 Json = dict[str, Any]
+
+
+class Skipped(NamedTuple):
+    """A part of the input that may hold claims, and was not read."""
+
+    message: str
+
+
+class Uncited(NamedTuple):
+    """A sentence of a model's answer that cites nothing. Its figures are still checked."""
+
+    claim: Claim
+
+
+Item = Claim | Skipped | Uncited
+"""What a format's reader yields."""
 
 _LAST_PAGE = 1_000_000
 _FARTHEST = 1e9
@@ -38,6 +55,17 @@ def dig(value: object, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def either(holder: object, name: str) -> Any:
+    """The value of a REST API's `camelCase` key, which its Python SDK writes in `snake_case`."""
+    value = dig(holder, name)
+    return dig(holder, re.sub("(?=[A-Z])", "_", name).lower()) if value is None else value
+
+
+def has_words(value: object) -> bool:
+    """False for a lone bullet, dash or currency sign, which extractors list as texts too."""
+    return any(map(str.isalnum, str(value or "")))
 
 
 def text(value: object) -> str | None:
@@ -71,8 +99,18 @@ def page_number(value: Any) -> int:
     return int(page)
 
 
+def page_after_index(value: Any) -> int:
+    """For tools that count from 0."""
+    try:
+        return page_number(number(value) + 1)
+    except InvalidClaim:
+        raise InvalidClaim(f"{shortened(value)} is not a page's index, from 0.") from None
+
+
 def page_span(first: Any, last: Any) -> tuple[int, ...]:
-    return tuple(range(page_number(first), page_number(last) + 1))
+    if not (pages := tuple(range(page_number(first), page_number(last) + 1))):
+        raise InvalidClaim(f"Its pages run backward, from {first} to {last}.")
+    return pages
 
 
 def sized_box(sides: Sequence[object]) -> Box:
@@ -113,8 +151,12 @@ def read_or_flag(where: str, read: Callable[..., Claim], *arguments: Any) -> Cla
     """One bad citation must not cost the others."""
     try:
         claim = read(*arguments)
-        if not (claim.quote or claim.region or claim.foreign_region):
+        if not (claim.quote or claim.figure or claim.statement or _has_region(claim)):
             raise InvalidClaim("It cites neither text nor a region.")
     except InvalidArgument as error:
         return Claim("", problem=f"{where}: {error}")
     return claim
+
+
+def _has_region(claim: Claim) -> bool:
+    return bool(claim.region or claim.foreign_region)

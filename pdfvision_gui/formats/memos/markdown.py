@@ -41,6 +41,13 @@ def read_markdown(text: str, file: str = "") -> Memo:
     return Memo(file, text, blocks, tuple(sorted(marks, key=lambda mark: mark.span)))
 
 
+def without_markup(text: str) -> str:
+    """A line of Markdown as it is shown."""
+    whole = Span(0, len(text))
+    marks = sorted(_marks(text, whole), key=lambda mark: mark.span)
+    return Memo("", text, marks=tuple(marks)).shown(whole).text
+
+
 @cache
 def _block_parser() -> MarkdownIt:
     # An indented calculation is prose to be checked, and so is "[1]: 10-K".

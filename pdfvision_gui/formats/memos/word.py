@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import zipfile
+import zlib
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -20,9 +21,8 @@ from lxml import etree
 
 from pdfvision_gui.core.claims.memo import BlockKind, CellPlace, MarkKind
 from pdfvision_gui.core.claims.model import InvalidClaim
-from pdfvision_gui.core.errors import LimitExceeded
-from pdfvision_gui.core.limits import UNPACKED_OFFICE_BYTES
 from pdfvision_gui.core.text.layer import Span
+from pdfvision_gui.core.wording import counted
 from pdfvision_gui.formats.memos.builder import MemoBuilder, raised
 
 _Element = Any
@@ -48,17 +48,16 @@ class _Piece(NamedTuple):
 class WordMemo:
     def __init__(self, data: bytes, file: str = "") -> None:
         try:
-            _require_modest(data)
             self.document = docx.Document(io.BytesIO(data))
             reader = _WordReader(self.document)
             reader.read()
-        except (zipfile.BadZipFile, etree.LxmlError, KeyError, ValueError, OSError) as error:
+        except (zipfile.BadZipFile, etree.LxmlError, KeyError, ValueError, zlib.error) as error:
             raise InvalidClaim(
                 "It is damaged, or is not a Word document.", "Save it again as .docx."
             ) from error
         self.memo = reader.builder.finish(file)
         self.skipped = tuple(
-            f"{number} {kind}{'s' if number > 1 else ''} in the memo could not be read as text."
+            f"{counted(number, kind)} in the memo could not be read as text."
             for kind, number in reader.unread.items()
         )
         self._pieces = reader.pieces
@@ -100,15 +99,6 @@ class WordMemo:
             second.extend(map(deepcopy, run.iterchildren(qn("w:rPr"))))
             second.extend([element, *element.itersiblings()])
             run.addnext(second)
-
-
-def _require_modest(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > UNPACKED_OFFICE_BYTES:
-            raise LimitExceeded(
-                f"Unpacked, it is over the limit of {UNPACKED_OFFICE_BYTES // 10**6} MB.",
-                "Remove its pictures, or split it.",
-            )
 
 
 class _WordReader:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Entry
-from pdfvision_gui.services.check.citations import read_claims
+from pdfvision_gui.services.check.inputs import read_input
 from pdfvision_gui.services.pack import is_pack, read_pack
 from pdfvision_gui.services.review.keeper import Keeper
 from pdfvision_gui.store.casebook.history import Action
@@ -39,7 +39,7 @@ def read_intake(path: Path) -> Intake:
         content = repr([entry.to_json() for entry in entries])
     else:
         # As the casebook will give them back, so that they compare equal.
-        claims = [Claim.from_json(claim.to_json()) for claim in read_claims(path)]
+        claims = [Claim.from_json(claim.to_json()) for claim in read_input([path]).claims]
         entries = [Entry(claim, source=str(path)) for claim in claims]
         folders = [path.parent]
         content = repr((path, claims))
