@@ -1,0 +1,1 @@
+"""Periods: as they are written, and as a document's own fiscal year resolves them."""
