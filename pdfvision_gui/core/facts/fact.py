@@ -6,6 +6,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+from msgspec import field
+
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.numbers.vocabulary import Unit
 from pdfvision_gui.core.periods.calendar import FiscalCalendar
@@ -110,7 +112,7 @@ class DocumentFacts(Record, frozen=True):
     calendar: FiscalCalendar = FiscalCalendar()
     company: str = ""
     """As the cover or the headline names it."""
-    abbreviations: dict[str, str] = {}
+    abbreviations: dict[str, str] = field(default_factory=dict)
     """Those that the document defines: "CIB" for "Corporate & Investment Bank"."""
     unread_pages: tuple[int, ...] = ()
     """Pages on which a reader may see figures that are not among `facts`."""

@@ -38,6 +38,7 @@ _MAY_HAVE_PREFIX = re.compile(r"[^a-z0-9\s,]|[A-Z]s")
 # Across a cell gap or a line break only a small letter goes on: a capital starts a label.
 _GAP = r"(?: |[\t\n](?=[a-z]))?"
 _AFTER = re.compile(
+    rf"(?:[.,][-–—]{{1,2}}(?= ?{CURRENCY}))?"  # The dash of "1.255,- €" stands for no cents.
     r"(?P<closed>[ \t]?\))?"
     rf"(?:(?:{_GAP}|-)(?P<scale>(?i:{any_of(SCALE_WORDS)})){WORD_END}"
     r"(?:(?<=Mio|Mrd|Tsd|mio|mrd)\.)?"
@@ -52,8 +53,13 @@ _AFTER = re.compile(
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z_]|[A-Z]-|\d[a-z]-|\d:|(?<![\d.])\d+/|\d-\d+-)\Z")
 _NAME_AFTER = re.compile(r"[A-Z_]|[a-z]+-?\d|:\d|/\d++(?!\.\d)|-\d+-\d|-[A-Z]\b")
 """Dates and fractions are names too, but 69.9/86.3 is a pair of figures."""
-_GOES_ON = re.compile(r" ?[¼-¾⅐-⅞]|[ -]\d\d?/\d\d? ?%|⁻")
-"""A fraction or an exponent, which is not read."""
+_GOES_ON = re.compile(r" ?[¼-¾⅐-⅞]|[ -]\d\d?/\d\d? ?%")
+"""A fraction, which is not read."""
+_POWER = re.compile(r"(?: ?[×x·] ?10|(?<=\b10)|(?<=\b2))(?P<raised>⁻?[⁰¹²³⁴-⁹]{1,2})")
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_DEBIT = re.compile(r"[ \t]?(?:DR|Dr)\b(?!\.? [A-Z][a-z])")
+"""As a bank statement marks an overdrawn balance."""
+_PEOPLE_OR_THINGS = re.compile(r" (?:[a-z]+ )?(?:[a-z]{3,}s|people)\b")
 _MINUS_LAST = re.compile(r"\t(?!(?:19|20)\d\d-)[$€£]?[\d.,]+[-−](?=[\t\n\f]|\Z)")
 """As ledgers fill a cell."""
 _RANGE = re.compile(r"\s?[-–—~]\s?|\s(?:to|and|or|through|bis|und)\s")
@@ -75,6 +81,8 @@ class Amount:
     numeral: Numeral
     sign: Sign
     unit: Unit
+    is_fraction: bool = False
+    """Words such as "a third", read as a percentage."""
 
     @property
     def is_year(self) -> bool:
@@ -96,6 +104,8 @@ def find_amounts(text: str, style: Style, *, typed: bool = False) -> list[Amount
     amounts: list[Amount] = []
     for match in style.pattern.finditer(text):
         floor = amounts[-1].end if amounts else 0
+        if match.start() < floor:
+            continue
         amount = _amount(text, match, style, floor, typed)
         if amount and amounts and (joined := _joined(text, amounts[-1], amount)):
             amounts[-1:] = joined
@@ -104,41 +114,70 @@ def find_amounts(text: str, style: Style, *, typed: bool = False) -> list[Amount
     return amounts
 
 
+def unit_after(text: str, end: int) -> tuple[Unit, int]:
+    """The unit that follows a number in words, and where it ends."""
+    after = _AFTER.match(text, end)
+    assert after
+    if after["closed"] or after["letter"]:
+        return Unit(), end
+    currency = currency_of(after["currency"]) if after["currency"] else None
+    return _unit(after, currency), after.start("closed_late") if after[
+        "closed_late"
+    ] else after.end()
+
+
 def _amount(text: str, run: re.Match[str], style: Style, floor: int, typed: bool) -> Amount | None:
     numeral = style.read(run[0])
     if numeral is None or _GOES_ON.match(text, run.end()):
         return None
+    digits, digits_end = run[0], run.end()
+    if power := _POWER.match(text, digits_end):
+        numeral, digits_end = _raised(numeral, power), power.end()
+        digits = f"{numeral.value:f}"
     reach = max(run.start() - _REACH, floor)
     if not _MAY_HAVE_PREFIX.search(text, max(run.start() - 3, 0), run.start()):
         reach = run.start()
     gap = text.rfind("\t", reach, run.start()) + 1
     if gap and _ENDS_LABEL.search(text, max(gap - _REACH, 0), gap):
         reach = gap
-    before, after = _BEFORE.search(text, reach, run.start()), _AFTER.match(text, run.end())
+    before, after = _BEFORE.search(text, reach, run.start()), _AFTER.match(text, digits_end)
     assert before
     assert after
     unopened = after["closed"] and not (before["outer"] or before["inner"])
-    if unopened or (after["suffix"] == "p" and not style.pence):
-        after = _AFTER.match(text, run.end(), run.end())
+    # A "p" may mark a figure as provisional, and "3c" is an item or a picture.
+    no_coin = (after["suffix"] == "p" and not style.pence) or (after[0] == "c" and len(digits) < 2)
+    if unopened or no_coin:
+        after = _AFTER.match(text, digits_end, digits_end)
         assert after
     if not before["currency"] and _NAME_BEFORE.search(text, max(run.start() - 8, 0), run.start()):
         return None
     named = currency_of(after["currency"]) if after["currency"] else None
     currency = narrowed(currency_of(before["currency"]), named) if before["currency"] else named
     if not typed and _is_no_scale(run[0], after, currency):
-        after = _AFTER.match(text, run.end(), max(after.start("letter"), after.start("scale")))
+        after = _AFTER.match(text, digits_end, max(after.start("letter"), after.start("scale")))
         assert after
     unit = _unit(after, currency)
-    if unit == Unit() and _NAME_AFTER.match(text, run.end()):
+    debit = _DEBIT.match(text, after.end()) if numeral.decimals == 2 or currency else None
+    if unit == Unit() and _NAME_AFTER.match(text, digits_end) and not debit:
         return None
     sign, start, end = _signed(before, after)
     if sign is Sign.NONE and start and _MINUS_LAST.match(text, start - 1):
         sign, end = Sign.MINUS, end + 1
-    return Amount(start, end, run[0], numeral, sign, unit)
+    elif sign is Sign.NONE and debit:
+        sign, end = Sign.MINUS, debit.end()
+    return Amount(start, end, digits, numeral, sign, unit)
+
+
+def _raised(numeral: Numeral, power: re.Match[str]) -> Numeral:
+    """10⁶ and 3.2 × 10⁻⁵."""
+    exponent = int(power["raised"].translate(_LOWERED))
+    if power.start() == power.start("raised"):
+        return Numeral(numeral.value**exponent, max(-exponent, 0))
+    return Numeral(numeral.value.scaleb(exponent), numeral.decimals - exponent)
 
 
 def _is_no_scale(digits: str, after: re.Match[str], currency: str | None) -> bool:
-    """True for 3M, Item 1B, 100 m and $250 CR; false for 21M, 1.5k, $3m and ₹250 Cr."""
+    """True for 3M, Item 1B, 100 m and $250 CR; false for 21M, 5m shares, $3m and ₹250 Cr."""
     word = after["scale"] or ""
     if word.lower() == "cr":
         return currency != "INR"
@@ -147,6 +186,8 @@ def _is_no_scale(digits: str, after: re.Match[str], currency: str | None) -> boo
     if not after["letter"] or currency:
         return False
     attached = after.start("letter") == after.start()
+    if attached and after["letter"] == "m":
+        return not _PEOPLE_OR_THINGS.match(after.string, after.end())
     return not (attached and len(digits) > 1 and after["letter"] in ("k", "K", "M", "B"))
 
 

@@ -35,7 +35,7 @@ _UNDER = (
     r"[<≤]|\b(?:(?:just |well |slightly |a little )?(?:under|below|less than)|fewer than|at most"
     r"|no more than|nearly|almost|just shy of)\b"
 )
-_HEDGE = re.compile(rf"(?i)(?:(?P<about>{_ABOUT})|(?P<under>{_UNDER})|(?P<over>{_OVER}))\s*\Z")
+HEDGE_WORDS = re.compile(rf"(?i)(?:(?P<about>{_ABOUT})|(?P<under>{_UNDER})|(?P<over>{_OVER}))\s*\Z")
 _HEDGE_REACH = 24
 _OR_MORE = re.compile(r"\+(?![\w$(]| ?[\d$(])|-plus\b|\sor more\b")
 _REFERENCE = re.compile(
@@ -51,6 +51,9 @@ _OPENS_LINE = re.compile(r"(?:\A|[\n\f])[ \t#*>-]*\Z")
 
 _MINUS = re.compile(r"\b(?:minus|negative|down)(?: by)? +(?!(?-i:[a-z-]))|^[-–—−] ?", re.IGNORECASE)
 _PLUS = re.compile(r"\b(?:plus|up)(?: by)? +(?!(?-i:[a-z+]))", re.IGNORECASE)
+_SIGN_THEN_HEDGE = re.compile(
+    rf"(?i)\b((?:minus|negative|down|plus|up)(?: by)?) ({_ABOUT}|{_OVER}|{_UNDER}) ?"
+)
 _SIGN_IN_ANY_CASE = re.compile(rf"(?<![a-z]){any_of(CURRENCY_SIGNS)}(?![a-z])", re.IGNORECASE)
 _COMMA_SCALE = re.compile(
     rf"(?<![a-z])(?:{any_of(DECIMAL_COMMA_SCALES)}|TEUR|T€){WORD_END}", re.IGNORECASE
@@ -158,7 +161,9 @@ def _is_reference(text: str, amount: Amount) -> bool:
     if not amount.digits:
         return False
     plain = "," not in amount.digits and not (len(amount.digits) > 4 and "." not in amount.digits)
-    if _NAME_GOES_ON.match(text, end) or (plain and _REFERENCE.search(text, max(start - 12, 0), start)):
+    if _NAME_GOES_ON.match(text, end) or (
+        plain and _REFERENCE.search(text, max(start - 12, 0), start)
+    ):
         return True
     if len(amount.digits) > 2 or amount.numeral.decimals:
         return False
@@ -169,7 +174,7 @@ def _is_reference(text: str, amount: Amount) -> bool:
 
 
 def _figure(text: str, amount: Amount) -> Figure:
-    hedge = _HEDGE.search(text, max(amount.start - _HEDGE_REACH, 0), amount.start)
+    hedge = HEDGE_WORDS.search(text, max(amount.start - _HEDGE_REACH, 0), amount.start)
     kind = "over" if _OR_MORE.match(text, amount.end) else hedge and hedge.lastgroup
     value, decimals = amount.numeral
     step = Decimal(10) ** -decimals
@@ -195,15 +200,11 @@ def _parsed(typed: str) -> tuple[Figure, str]:
             "Mend the formula in the spreadsheet, or type the figure.",
         )
     text = " ".join(PlainText(typed).text.split())
-    text = _PLUS.sub("+", _MINUS.sub("-", text))
-    # "down about 3%" has become "down about 3%" still; "-~3%" has its sign before its hedge.
-    text = re.sub(rf"(?i)\b(?:minus|negative|down)(?: by)? ({_ABOUT}|{_OVER}|{_UNDER}) ?", r"\1 -", text)
-    text = re.sub(rf"(?i)\b(?:plus|up)(?: by)? ({_ABOUT}|{_OVER}|{_UNDER}) ?", r"\1 +", text)
-    text = re.sub(r"^([-+])([~≈<>]) ?", r"\2\1", text)
+    text = _PLUS.sub("+", _MINUS.sub("-", _SIGN_THEN_HEDGE.sub(r"\2 \1 ", text)))
     text = _SIGN_IN_ANY_CASE.sub(lambda sign: _in_usual_case(sign[0]), text)
     style = Style(decimal_comma=bool(_COMMA_SCALE.search(text)))
     amount = _only_amount(typed, find_amounts(text, style, typed=True) or amounts_in_words(text))
-    before = _HEDGE.sub("", text[: amount.start])
+    before = HEDGE_WORDS.sub("", text[: amount.start])
     after = _OR_MORE.sub("", text[amount.end :])
     if stray := _STRAY_UNIT.search(after):
         raise InvalidQuery(f"“{stray[0]}” in “{typed}” is not understood as a unit.", _REMEDY)
@@ -213,7 +214,9 @@ def _parsed(typed: str) -> tuple[Figure, str]:
 
 
 def _in_usual_case(sign: str) -> str:
-    return next(known for known in CURRENCY_SIGNS if known.lower() == " ".join(sign.lower().split()))
+    return next(
+        known for known in CURRENCY_SIGNS if known.lower() == " ".join(sign.lower().split())
+    )
 
 
 def _only_amount(typed: str, amounts: list[Amount]) -> Amount:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 
-class Measure(Enum):
+class Measure(StrEnum):
     """What a number is when it is surely not money."""
 
     PERCENT = auto()
     POINTS = auto()
     COUNT = auto()
+    SHARES = auto()
+    MULTIPLE = auto()
     RATIO = auto()
     """A rate or a ratio, which may or may not be meant in percent."""
 
@@ -104,6 +106,9 @@ CURRENCY_SIGNS = {
     "R$": "BRL",
     "Rs": "INR",
     "Rs.": "INR",
+    "Fr.": "CHF",
+    "SFr.": "CHF",
+    "SFr": "CHF",
     "RMB": "CNY",
     "NIS": "ILS",
 }
@@ -164,6 +169,7 @@ MEASURE_WORDS = {
         (
             *("percentage point", "percentage points", "percentage-point", "% points"),
             *("pp", "ppt", "ppts", "pts", "prozentpunkte", "prozentpunkten", "ポイント"),
+            *("point", "points", "percent points"),
         ),
         Unit(measure=Measure.POINTS),
     ),
@@ -172,11 +178,14 @@ MEASURE_WORDS = {
         Unit(CENTS, measure=Measure.POINTS),
     ),
     **dict.fromkeys(("cent", "cents", "¢"), Unit(CENTS, "$")),
+    **dict.fromkeys(("us cents", "u.s. cents"), Unit(CENTS, "USD")),
     "pence": Unit(CENTS, "GBP"),
+    "times": Unit(measure=Measure.MULTIPLE),
 }
 MEASURE_LETTERS = {
     "p": MEASURE_WORDS["pence"],
-    **dict.fromkeys("x×", Unit(measure=Measure.COUNT)),
+    "c": MEASURE_WORDS["cents"],
+    **dict.fromkeys("x×", MEASURE_WORDS["times"]),
 }
 
 WORD_END = r"(?![a-zA-Zà-ÿ])"

@@ -269,7 +269,9 @@ def _is_named_for_start(calendar: FiscalCalendar, mentions: list[PeriodMention])
     if calendar.current is None or (calendar.year_end_month or 12) > 3:
         return False
     ending = calendar.fiscal_year(calendar.current)
-    named = Counter(m.year for m in mentions if m.year and not m.month and (m.fiscal or m.into_year))
+    named = Counter(
+        m.year for m in mentions if m.year and not m.month and (m.fiscal or m.into_year)
+    )
     return named[ending - 1] + named[ending - 2] > 2 * named[ending] + named[ending + 1] and bool(
         named[ending - 2] or not named[ending]
     )

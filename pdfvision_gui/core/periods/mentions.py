@@ -58,12 +58,15 @@ class PeriodMention(NamedTuple):
         )
 
 
-_COUNTS = {
-    **{"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8},
-    **{"nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14},
-    **{"sixteen": 16, "twenty six": 26, "twenty seven": 27, "thirty nine": 39, "forty": 40},
-    **{"fifty two": 52, "fifty three": 53},
+_UP_TO_14 = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_WEEKS = {
+    "twenty six": 26,
+    "twenty seven": 27,
+    "thirty nine": 39,
+    "fifty two": 52,
+    "fifty three": 53,
 }
+_COUNTS = {word: count for count, word in enumerate(_UP_TO_14.split(), 1)} | _WEEKS
 _ORDINALS = {"fir": 1, "1st": 1, "sec": 2, "2nd": 2, "thi": 3, "3rd": 3, "fou": 4, "4th": 4}
 _MONTHS = {name[:3].lower(): number for number, name in enumerate(MONTH_NAMES, 1)}
 _WEEKS_A_MONTH = 52 / 12
@@ -184,8 +187,8 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
     (rf"(?:fiscal )?quarter(?:s|ly period)?{_ENDED}", _fixed(months=3)),
     (r"(?:the|this|current|same|latest|comparable) (?:fiscal )?quarter\b", _fixed(months=3)),
     (
-        rf"(?:full[- ](?:fiscal )?year|total year|(?:for|during|in|of) the (?:fiscal )?year"
-        rf"(?![- ](?:end|ago|earlier|before|to|over))|(?-i:FY)(?! ?['’]?\d))\b",
+        r"(?:full[- ](?:fiscal )?year|total year|(?:for|during|in|of) the (?:fiscal )?year"
+        r"(?![- ](?:end|ago|earlier|before|to|over))|(?-i:FY)(?! ?['’]?\d))\b",
         _fixed(months=12, into_year=12),
     ),
     # Years
@@ -202,12 +205,12 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
 ]
 _PATTERNS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _PIECES]
 _MAY_START = re.compile(
-    r"(?<![\w$€£¥])(?<!\d[.,])(?:\d|[QH][1-4]|F[YQ\d]|[LPC]Y|YE|YTD|[TL]TM|(?-i:(?=[A-Z]))(?:"
+    r"(?<![\w$€£¥])(?<!\d[.,])(?=\d|[QH][1-4]|F[YQ\d]|[LPC]Y|YE|YTD|[TL]TM|(?-i:(?=[A-Z]))(?:"
     + _ABBREVIATED
-    + r")|y[eo/-]|q[uo/-]|fi[rsnfv]|se[cqv]|th(?:ir|ree|is [qyf]|e (?:[qy]|fis))|fo(?:u|rty|r the [yf])"
-    r"|t[w]|ten|trail|total y|six|nine|eight|eleven|one|a year|pr(?:ior|ev|ec)|la[st]|linked|next"
-    r"|follo|com(?:ing|parable)|curr|same|half|full|period|(?:during|in|of) the [yf]|a[st]\b"
-    r"|end of|close of|beginn|start of)",
+    + r")|y[eo/-]|q[uo/-]|fi[rsnfv]|se[cqv]|th(?:ir|ree|is [qyf]|e (?:[qy]|fis))"
+    r"|fou|for the [yf]|tw|ten|trail|total y|six|nine|eight|eleven|one|a year|pr(?:ior|ev|ec)"
+    r"|la[st]|linked|next|follo|com(?:ing|parable)|curr|same|half|full|period"
+    r"|(?:during|in|of) the [yf]|a[st]\b|end of|close of|beginn|start of)",
     re.IGNORECASE,
 )
 """A quick test that spares most words the long list of patterns."""
@@ -243,7 +246,9 @@ def without_periods(label: str) -> str:
     """What else a header says: "Europe" for "Year ended June 30, 2023 Europe"."""
     for mention in reversed(periods_in(label)):
         label = f"{label[: mention.start]} {label[mention.end :]}"
-    rest = re.sub(r"(?i)^(?:for the|for|the|fiscal(?: years?)?|years?)\b|\(\s*\)", "", label.strip())
+    rest = re.sub(
+        r"(?i)^(?:for the|for|the|fiscal(?: years?)?|years?)\b|\(\s*\)", "", label.strip()
+    )
     return " ".join(rest.split()).strip(" ,:;-–")
 
 
@@ -256,7 +261,9 @@ def _pieces(text: str) -> Iterator[PeriodMention]:
         for pattern, read in _PATTERNS:
             if (match := pattern.match(text, start)) and (fields := read(*match.groups())):
                 piece = PeriodMention(start, match.end(), **fields)
-                if (piece.month or 0) <= 12 and not (piece.year and _COUNTED.match(text, piece.end)):
+                if (piece.month or 0) <= 12 and not (
+                    piece.year and _COUNTED.match(text, piece.end)
+                ):
                     done = piece.end
                     yield piece
                 break
@@ -280,7 +287,9 @@ def _goes_on(text: str, first: PeriodMention, second: PeriodMention) -> bool:
 
 
 def _joined(first: PeriodMention, second: PeriodMention) -> PeriodMention:
-    joined = first.completed_by(second)._replace(end=second.end, fiscal=first.fiscal or second.fiscal)
+    joined = first.completed_by(second)._replace(
+        end=second.end, fiscal=first.fiscal or second.fiscal
+    )
     if first.months == 0 and second.months == 12 and not second.month:
         joined = joined._replace(into_year=12)
     return joined

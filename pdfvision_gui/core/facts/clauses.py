@@ -1,0 +1,349 @@
+"""What a sentence says of each of its figures, in a filing or in a memo.
+
+"Net sales rose 3.5% to $32.8 billion in 2018, from $31.7 billion" states a change, the level that
+it led to, and the baseline that it started from. All three have one subject.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from pdfvision_gui.core.numbers.amounts import Sign
+from pdfvision_gui.core.numbers.figures import HEDGE_WORDS, Figure, find_figures
+from pdfvision_gui.core.numbers.numerals import Style
+from pdfvision_gui.core.numbers.vocabulary import Measure
+from pdfvision_gui.core.periods.calendar import FiscalCalendar
+from pdfvision_gui.core.periods.mentions import PeriodMention, find_periods
+from pdfvision_gui.core.periods.period import Period
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_RISE = (
+    r"increas(?:e[ds]?|ing)|r[io]se[ns]?|rising|gr[eo]w(?:s|n|th|ing)?|(?<!ma[dk]e )(?<!makes )"
+    r"(?<!making )up|higher|climb(?:s|ed|ing)?"
+    r"|jump(?:s|ed|ing)?|surg(?:e[ds]?|ing)|soar(?:s|ed)|expan(?:ded|sion|ding)|advanced|gained"
+    r"|widened|rais(?:ed|ing)|improve(?:d|ment)"
+)
+_FALL = (
+    r"decreas(?:e[ds]?|ing)|declin(?:e[ds]?|ing)|f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|down"
+    r"|lower(?:ed)?|reduc(?:ed|ing|tions?)|slid|slipp(?:ed|ing)|shr[au]nk|contract(?:ed|ion)|dipped"
+    r"|plunged|tumbled|slumped|narrowed"
+)
+_MOVE = rf"\b(?:(?P<rise>{_RISE})|(?P<fall>{_FALL}))\b"
+_MOVES = _words(_MOVE)
+_MOVES_BY = _words(
+    rf"{_MOVE}(?:(?: (?:of|by|was|were|a|an|another|only|just|further|\w+ly))*"
+    r"| (?:in )?(?:(?!to |from )[\w&'’-]+ ){1,7}(?:by|of)) ?\(?\Z"
+)
+_MOVED = _words(
+    r" (?:net |\w+ly )?(?:(?P<rise>increase|rise|growth|higher|more|improvement|above|jump)"
+    r"|(?P<fall>decrease|decline|reduction|drop|fall|lower|less|fewer|below))\b"
+)
+_RESTATES = _words(r",? ?(?:\(|\(?or(?: by)?|[,(] ?or) ?\(?")
+_COMPARED = r"from|compared (?:to|with)|comparable to|vs\.?|versus|against|than"
+_BASELINE = _words(rf"\b(?:{_COMPARED})(?: an?)?(?: (?:[\w-]+ ){{1,4}}of)? ?\Z")
+_VERSUS = _words(
+    rf"\b(?:{_COMPARED}|over|since|relative to)(?: (?:the|that|those|in|of|for|at|same|\w+able"
+    r"|corresponding|period))* \Z"
+)
+_LOSS = _words(
+    r"\b(?:(?<!credit )(?<!loan )loss(?:es)?|deficit|negative|minus|outflows?|lost"
+    r"|used(?: in \w+ \w+)?)"
+    r"(?: (?:of|was|were|a|net|per share))* \Z"
+)
+_LOSS_AFTER = _words(r" (?:net |pre-?tax |after-tax |operating )?(?:loss|deficit|outflow)\b")
+_PER_SHARE = _words(r" ?(?:(?:per|a)[ -](?:[\w-]+ ){0,2}(?:share|unit|AD[RS])\b|/ ?sh)")
+_PER_SHARE_SUBJECT = _words(r"\bper[ -](?:[\w-]+ ){0,2}share\b|\b[ED]PS\b")
+_LISTED = _words(r"(?: per (?:\w+ )?share)?(?:, |,? and )")
+_RESPECTIVELY = _words(r"\brespectively\b")
+_BREAK = _words(
+    r"[;:•—(]|\s[-–]\s|,(?!\d)|\b(?:while|whereas|but|which|including|included|includes|excluding"
+    r"|due to|driven by|offset by|reflecting|because|as a result of|resulting in|of which|with)\b"
+    r"|(?<=\A )and\b"
+)
+_VERB = _words(
+    rf"\b(?:was|were|is|are|be|been|ha[sd]|have|total(?:l?ed|l?ing|s)|amount(?:ed|ing)|came|stood"
+    rf"|reached|remained|represent(?:ed|s|ing)?|account(?:ed|s) for|equall?ed|averaged|contributed"
+    rf"|edged|peaked|ran|(?:{_RISE}|{_FALL})(?! in\b| rates?\b))\b"
+)
+_EDGE_WORDS = (
+    r"(?:a|an|the|our|its|their|his|her|we|it|they|this|that|these|and|or|of|to|in|on|at|by|for"
+    r"|from|as|with|during|also|both|each|there|between|compared|comparable|vs|versus|against|than"
+    r"|primarily|mainly|partially|partly|respectively|same|period|up|down|was|were|is|are"
+    r"|company|firm|recorded|recognized|reported|posted|per (?:\w+ )?share|a share)"
+)
+_EDGES = _words(
+    rf"\A(?:\W|{_EDGE_WORDS}\b(?![-&])(?:['’]s)?)+|(?:[^\w)]|(?<![-&])\b{_EDGE_WORDS})+\Z"
+)
+_ONLY_A_PERIOD = _words(
+    r",(?: respectively,?)?(?: (?:in|for|at|during|the))* {3,}(?:(?:,|and) +)*(?=[,.;]|\Z)"
+)
+"""As in "$2.76 a share, in the quarter, down from", once the period has been blanked out."""
+_LONGEST_SUBJECT = 160
+_A_YEAR_EARLIER = PeriodMention(shift=-12)
+
+
+@dataclass(frozen=True, slots=True)
+class StatedFigure:
+    figure: Figure
+    subject: str = ""
+    """The words that say what it is; those of the figure before if it has none of its own."""
+    period: PeriodMention | None = None
+    versus: PeriodMention | None = None
+    """The period that a change is measured from."""
+    change: bool = False
+    """It tells by how much something moved."""
+    direction: int = 0
+    """1 or -1, if the sentence says that its subject rose or fell."""
+    baseline: bool = False
+    """It is what the figure before is compared with, as after "from" or "versus"."""
+    loss: bool = False
+    """Words make it negative, as in "a loss of $5 million"."""
+    per_share: bool = False
+
+
+def read_sentence(text: str, style: Style | None = None) -> list[StatedFigure]:
+    """One for each figure, in order. Offsets are those of `text`."""
+    text = re.sub(r"\s", " ", text)
+    periods = find_periods(text)
+    figures = find_figures(text, style, periods)
+    return _Sentence(text, figures, periods).read() if figures else []
+
+
+def periods_of(
+    stated: Sequence[StatedFigure], calendar: FiscalCalendar, within: Period | None = None
+) -> list[Period | None]:
+    """The period of each figure of a sentence. `within` is that of the text before it.
+
+    "A year earlier" and "in 2017" after "compared with" count from the figure before.
+    """
+    periods: list[Period | None] = []
+    main = within
+    for one in stated:
+        period = calendar.resolve(one.period, main) if one.period else within
+        if one.period and one.baseline and main and period and _is_bare_year(one.period):
+            period = main.shifted(12 * (calendar.fiscal_year(period) - calendar.fiscal_year(main)))
+        if one.period is _A_YEAR_EARLIER and main is None:
+            period = None
+        if period and not one.baseline and not (one.period and one.period.shift):
+            main = period
+        periods.append(period)
+    return periods
+
+
+def _is_bare_year(mention: PeriodMention) -> bool:
+    return bool(mention.year) and not (mention.month or mention.into_year or mention.months)
+
+
+class _Sentence:
+    def __init__(self, text: str, figures: list[Figure], periods: list[PeriodMention]) -> None:
+        self._text = text
+        self._figures = figures
+        self._versus = [m for m in periods if m.compares or self._is_compared(m)]
+        self._periods = [m for m in periods if m not in self._versus]
+        for mention in periods:
+            text = text[: mention.start].ljust(mention.end) + text[mention.end :]
+        self._undated = text
+
+    def read(self) -> list[StatedFigure]:
+        stated: list[StatedFigure] = []
+        clauses: list[list[int]] = []
+        for index in range(len(self._figures)):
+            before = stated[-1] if stated else None
+            one = self._with_role(index, before)
+            subject = self._subject(index, one)
+            if before is None or (subject and not one.baseline):
+                clauses.append([])
+            clauses[-1].append(index)
+            if before and (one.baseline or not subject):
+                subject = before.subject
+            per_share = _PER_SHARE.match(self._trail(index)) or (
+                one.figure.unit.currency
+                and one.figure.unit.exponent <= 0
+                and _PER_SHARE_SUBJECT.search(subject)
+            )
+            stated.append(replace(one, subject=subject, per_share=bool(per_share)))
+        for clause in clauses:
+            self._date(stated, clause)
+        for group in self._lists():
+            self._pair(stated, group)
+        return stated
+
+    def _is_compared(self, mention: PeriodMention) -> bool:
+        return bool(_VERSUS.search(self._text, max(mention.start - 50, 0), mention.start))
+
+    def _gap(self, index: int) -> tuple[int, int]:
+        """The stretch between the figure with this index and the one before."""
+        figures = self._figures
+        end = figures[index].start if index < len(figures) else len(self._text)
+        return figures[index - 1].end if index else 0, end
+
+    def _lead(self, index: int) -> str:
+        """The words before a figure, without periods and without its hedge."""
+        start, end = self._gap(index)
+        lead = re.sub(" +", " ", self._undated[max(start, end - 2 * _LONGEST_SUBJECT) : end])
+        hedge = HEDGE_WORDS.search(lead, max(len(lead) - 24, 0))
+        return lead[: hedge.start()] if hedge else lead
+
+    def _trail(self, index: int) -> str:
+        start, end = self._gap(index + 1)
+        return re.sub(" +", " ", self._undated[start : min(end, start + _LONGEST_SUBJECT)])
+
+    def _with_role(self, index: int, before: StatedFigure | None) -> StatedFigure:
+        figure, lead, trail = self._figures[index], self._lead(index), self._trail(index)
+        ending = lead[-90:]
+        if before and (_RESTATES.fullmatch(lead) or _LISTED.fullmatch(lead)):
+            # "Rose $5 million, or 3%" is one change, and "from $4 and $9" two baselines.
+            moved = _MOVED.match(trail)
+            if not moved and figure.amount.sign in (
+                Sign.NONE,
+                Sign.BRACKETS,
+                before.figure.amount.sign,
+            ):
+                return replace(before, figure=figure)
+        elif not (moved := _MOVED.match(trail)):
+            moved = _MOVES_BY.search(ending)
+        if moved:
+            return StatedFigure(figure, change=True, direction=1 if moved["rise"] else -1)
+        # "+3%" is a change wherever it stands, and "-3%" if it follows its level.
+        is_rate = figure.unit.measure in (Measure.PERCENT, Measure.POINTS)
+        if figure.amount.sign is Sign.PLUS or (
+            is_rate and figure.negative and before and len(lead) < 4
+        ):
+            return StatedFigure(figure, change=True, direction=-1 if figure.negative else 1)
+        loss = bool(_LOSS.search(ending) or _LOSS_AFTER.match(trail))
+        moves = list(_MOVES.finditer(ending))
+        direction = (1 if moves[-1]["rise"] else -1) if moves else 0
+        if _BASELINE.search(ending) and (before or moves):
+            return StatedFigure(figure, baseline=True, loss=loss)
+        if not lead.rstrip().endswith(" to") and lead.strip() != "to":
+            direction = 0
+        elif before and not moves and len(lead) < 24:
+            direction = before.direction
+        return StatedFigure(figure, direction=direction, loss=loss)
+
+    def _subject(self, index: int, one: StatedFigure) -> str:
+        """The words before its verb; else those after it, as in "$5 million of dividends"."""
+        lead = self._lead(index)
+        pieces = _BREAK.split(lead)
+        if index and len(pieces) == 1 and " and " in lead:
+            pieces = lead.split(" and ", 1)
+        # What stands before the first break still belongs to the figure before.
+        names_own = _VERB.search(lead) or lead.endswith(" of ")
+        own = pieces[1:] if index and (len(pieces) > 1 or not names_own) else pieces
+        subject = _named(own[-1]) if own else ""
+        if not subject and own and (_VERB.search(own[-1]) or lead.rstrip().endswith(":")):
+            # "Sales, excluding currency, rose 3%" has its subject before the aside.
+            subject = next(filter(None, map(_named, own)), "")
+        after = _BREAK.split(self._trail(index))[0]
+        goes_on = re.match(r" (?:of|in|on|for) \w| (?!(?:and|or|to|from|as|at|by)\b)[a-z]", after)
+        if one.change and not _MOVED.match(after):
+            goes_on = None
+        counted = not one.figure.unit.currency and not one.figure.unit.measure
+        if goes_on and (not subject or counted or len(subject.split()) == 1):
+            named = _named(_MOVED.sub("", _PER_SHARE.sub("", after), count=1).split(" and ")[0])
+            return " ".join(filter(None, (subject, named)))
+        return subject
+
+    def _date(self, stated: list[StatedFigure], clause: list[int]) -> None:
+        """Give each figure of a clause the period beside it, or else that of its neighbours."""
+        own = {index: self._period_after(index) for index in clause}
+        for index in reversed(clause[1:]):
+            if _RESTATES.fullmatch(self._lead(index)):
+                own[index - 1] = own[index - 1] or own[index]
+        main = [index for index in clause if not stated[index].baseline]
+        start, end = self._gap(clause[0])[0], self._gap(clause[-1] + 1)[1]
+        leading = self._period_before(clause[0])
+        earlier = next((s.period for s in stated[: clause[0]][::-1] if not s.baseline), None)
+        versus = next((m for m in self._versus if start <= m.start < end), None)
+        for index in clause:
+            if stated[index].baseline:
+                period = own[index] or versus or _A_YEAR_EARLIER
+            else:
+                later = (own[other] for other in main if other > index)
+                period = own[index] or self._period_before(index) or leading
+                period = period or next(filter(None, later), None) or earlier
+                if own[index] and leading and period and not (period.year or period.shift):
+                    period = period.completed_by(leading) if leading.year else period
+            stated[index] = replace(stated[index], period=period, versus=versus)
+
+    def _own_end(self, index: int) -> int:
+        """Where the words after a figure stop being about it."""
+        start, end = self._gap(index + 1)
+        between = self._undated[start:end]
+        stop = _BREAK.search(between) or re.search(r" and (?=\S)", between)
+        if stop and (dated := _ONLY_A_PERIOD.match(between, stop.start())):
+            return start + dated.end()
+        return start + stop.start() if stop else end
+
+    def _period_after(self, index: int) -> PeriodMention | None:
+        start, end = self._figures[index].end, self._own_end(index)
+        return next((m for m in self._periods if start <= m.start < end), None)
+
+    def _period_before(self, index: int) -> PeriodMention | None:
+        start, end = self._own_end(index - 1) if index else 0, self._figures[index].start
+        found = [m for m in self._periods if start <= m.start < end]
+        if len(found) > 1 and found[-1].shift is None and not found[-1].year:
+            # "In 2022, sales for the fourth quarter were"
+            return found[-1].completed_by(found[0])
+        return found[-1] if found else None
+
+    def _lists(self) -> list[list[int]]:
+        """Runs of figures of one kind, with only commas and "and" between them."""
+        runs = [[0]]
+        for index, (before, figure) in enumerate(pairwise(self._figures), 1):
+            alike = before.unit[1:] == figure.unit[1:]
+            if not (alike and _LISTED.fullmatch(self._lead(index))):
+                runs.append([])
+            runs[-1].append(index)
+        # "$5 in 2018 and $4 in 2017" is dated already.
+        return [run for run in runs if run[1:] and not self._period_after(run[0])]
+
+    def _pair(self, stated: list[StatedFigure], group: list[int]) -> None:
+        """Match a list of figures with a list of periods or of subjects, item by item."""
+        first, last = group[0], group[-1]
+        after = [
+            m for m in self._periods if self._gap(last + 1)[0] <= m.start < self._gap(last + 1)[1]
+        ]
+        before = [m for m in self._periods if m.start < self._figures[first].start]
+        if stated[first].baseline and len(after) != len(group):
+            before = before if len(after) < 2 and len(before) == len(group) else []
+        periods = after if len(after) > 1 else before
+        if len(periods) == len(group):
+            for index, period in zip(group, periods, strict=True):
+                if stated[index].baseline and periods is before:
+                    period = _a_year_before(period)
+                stated[index] = replace(stated[index], period=period)
+            return
+        subjects = self._listed_subjects(stated[first].subject, first, len(group))
+        if subjects and _RESPECTIVELY.search(self._text):
+            for index, subject in zip(group, subjects, strict=True):
+                stated[index] = replace(stated[index], subject=subject, period=stated[last].period)
+        elif len(periods) > 1 or _RESPECTIVELY.search(self._text):
+            # We cannot tell which is which, and a guess could confirm the wrong one.
+            for index in group:
+                stated[index] = replace(stated[index], subject="", period=None)
+
+    def _listed_subjects(self, subject: str, first: int, count: int) -> list[str]:
+        lead = _VERB.split(self._lead(first))[0]
+        for text in (lead, subject, self._trail(first + count - 1)):
+            named = [name for part in re.split(r",? and |, ", text) if (name := _named(part))]
+            if len(named) == count:
+                return named
+        return []
+
+
+def _a_year_before(mention: PeriodMention) -> PeriodMention:
+    return mention._replace(year=mention.year - 1) if mention.year else mention._replace(shift=-12)
+
+
+def _named(words: str) -> str:
+    """The noun phrase in a clause's words: before the verb, or else after it."""
+    parts = (_EDGES.sub("", part[-_LONGEST_SUBJECT:]) for part in _VERB.split(words))
+    return next(filter(None, parts), "")
