@@ -1,4 +1,4 @@
-"""Search PDFs, crop the evidence, and check citations.
+"""Search PDFs, crop the evidence, and check memos and citations.
 
 The names in `__all__` are the Python API. Every submodule is internal and may change.
 """
@@ -15,6 +15,7 @@ __all__ = [
     "SearchResult",
     "__version__",
     "check",
+    "check_text",
     "open_pdf",
 ]
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
         SearchResult,
         __version__,
         check,
+        check_text,
         open_pdf,
     )
 else:

@@ -1,6 +1,7 @@
 """What `pdfvision_gui` offers at its top. Import the names from there."""
 
 from pdfvision_gui.api.checking import check as check
+from pdfvision_gui.api.checking import check_text as check_text
 from pdfvision_gui.api.pdf import Pdf as Pdf
 from pdfvision_gui.api.pdf import open_pdf as open_pdf
 from pdfvision_gui.api.results import Check as Check

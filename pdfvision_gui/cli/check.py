@@ -1,103 +1,92 @@
-"""`pdfvision check`: check a file of claims or citations against the PDFs that they cite."""
+"""`pdfvision check`: check a memo, claims or citations against their PDFs."""
 
 import argparse
-import shutil
 import sys
 from pathlib import Path
 
-from pdfvision_gui.cli.output import print_json
-from pdfvision_gui.cli.parser import NO_INPUT, Parser, add_password_flags, password_of
+from pdfvision_gui.cli.check_output import add_output_flags, finish, require_usable_output
+from pdfvision_gui.cli.parser import Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
-from pdfvision_gui.core.claims.model import Check, Claim, Status
 from pdfvision_gui.core.errors import InvalidArgument
-from pdfvision_gui.formats.reports.check_table import checks_table
-from pdfvision_gui.formats.reports.checks import checks_report
-from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.check.inputs import FORMAT_NAMES, read_input
+from pdfvision_gui.core.limits import CLAIMS_FILE_BYTES
+from pdfvision_gui.services.check import Checker, OcrUse
+from pdfvision_gui.services.check.inputs import (
+    FORMAT_NAMES,
+    CheckInput,
+    input_from_bytes,
+    read_input,
+)
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
-from pdfvision_gui.services.documents.document import Ocr
 from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.documents.ocr import require_ocr
 
-_DID_NOT_HOLD = 3
+_STDIN = Path("-")
 
 
 def run(argv: list[str]) -> int:
     parser = _parser()
-    flags = parser.parse_args(argv)
-    if flags.file is None:
-        print(
-            f"pdfvision: No claims were given.\n\n{parser.format_help()}", end="", file=sys.stderr
+    flags = parser.parse_intermixed_args(argv)
+    if not flags.files:
+        return parser.no_input("No memo or claims were given.")
+    if _STDIN in flags.files and (flags.password_stdin or len(flags.files) > 1):
+        raise InvalidArgument(
+            "Standard input can hold only one thing.",
+            "Give - alone, without --password-stdin, or save the memo as a file.",
         )
-        return NO_INPUT
-    if flags.ocr_lang is not None and not flags.ocr:
-        raise InvalidArgument("--ocr-lang does nothing without --ocr.", "Add --ocr.")
-    if flags.highlight_pdfs and not flags.pack:
-        raise InvalidArgument("--highlight-pdfs does nothing without --pack.", "Add --pack DIR.")
-    claims = list(read_input([flags.file], flags.format).claims)
+    if flags.ocr_lang is not None:
+        require_ocr(flags.ocr_lang)
+    require_usable_output(flags)
     flags.password = password_of(flags)
-    if flags.pack:
-        from pdfvision_gui.services.pack import require_free
-
-        require_free(flags.pack)
     with Engine(use_cache=not flags.no_cache, fork=True) as engine, ProgressLine() as progress:
-        progress.subject = flags.file.name
-        checks = _checks(claims, flags, engine, progress)
-        if flags.pack:
-            _write_pack(checks, flags, engine, progress)
-    if flags.json:
-        print_json(checks_report(checks))
-    else:
-        sys.stdout.write(checks_table(checks, shutil.get_terminal_size((120, 0)).columns))
-    return 0 if all(check.status is Status.CONFIRMED for check in checks) else _DID_NOT_HOLD
+        given = _read(flags, engine)
+        progress.subject = given.name
+        finder = _finder(given, flags, engine)
+        ocr = OcrUse(flags.ocr_lang or "eng", everywhere=flags.ocr)
+        checker = Checker(finder.sources, ocr=ocr, progress=progress.counter("scanned pages"))
+        found = checker.check_all(given.claims, given.memo)
+        checks = list(progress.counted(found, len(given.claims), "claims"))
+        return finish(checks, given, flags, engine, progress, finder.given(), ocr.language)
 
 
-def _checks(
-    claims: list[Claim], flags: argparse.Namespace, engine: Engine, progress: ProgressLine
-) -> list[Check]:
-    one_pdf = len({claim.file for claim in claims if claim.file}) <= 1
-    folder = flags.file.absolute().parent
-    finder = PdfFinder(
-        engine, folder, [flags.pdf] if flags.pdf else [], only=one_pdf, password=flags.password
-    )
-    if flags.pdf:
-        finder.open(Claim(""))  # A mistake in the command is an error, not a finding.
-    ocr = Ocr(flags.ocr_lang or "eng") if flags.ocr else None
-    checker = Checker(finder.open, ocr=ocr, compare_all=flags.ocr)
-    return list(progress.counted(checker.check_all(claims), len(claims), "claims"))
+def _read(flags: argparse.Namespace, engine: Engine) -> CheckInput:
+    if flags.files == [_STDIN]:
+        data = sys.stdin.buffer.read(CLAIMS_FILE_BYTES + 1)
+        return input_from_bytes(data, "standard input", format=flags.format, engine=engine)
+    return read_input(flags.files, flags.format, engine=engine, password=flags.password)
 
 
-def _write_pack(
-    checks: list[Check], flags: argparse.Namespace, engine: Engine, progress: ProgressLine
-) -> None:
-    from pdfvision_gui.core.claims.review import Entry
-    from pdfvision_gui.services.pack import write_pack
-
-    index = write_pack(
-        flags.pack,
-        [Entry.of(check) for check in checks],
-        lambda file, _: engine.open(file, flags.password),
-        title=flags.file.name,
-        highlighted_pdfs=flags.highlight_pdfs,
-        progress=progress.counter("pictures"),
-    )
-    progress.warn(f"Wrote the evidence pack. Open {index}.")
+def _finder(given: CheckInput, flags: argparse.Namespace, engine: Engine) -> PdfFinder:
+    if given.memo and not flags.pdf:
+        raise InvalidArgument(
+            f"{given.name} is a memo, and no source was given.", "Add --pdf with a PDF or a folder."
+        )
+    one_pdf = len({claim.file for claim in given.claims if claim.file}) <= 1
+    folder = flags.files[0].absolute().parent
+    finder = PdfFinder(engine, folder, flags.pdf, only=one_pdf, password=flags.password)
+    finder.given()  # A mistake in the command is an error, not a finding.
+    return finder
 
 
 def _parser() -> Parser:
     parser = Parser(
         "pdfvision check",
-        description="Check that quotes and figures stand in a PDF, visibly, where they are cited.",
+        description="Tie each figure and quotation of a memo, or each cited claim, to its source.",
         epilog="Exit status: 0 all confirmed, 3 some not confirmed, 1 error, 2 no input.",
     )
     add = parser.add_argument
-    add("file", nargs="?", type=Path, metavar="FILE", help="claims (CSV, XLSX, JSON) or citations")
-    add("--pdf", type=Path, help="the PDF to check against, if FILE names none or it has moved")
+    add(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="a memo (Word, Markdown, text, HTML, PDF; - for standard input), claims (CSV, XLSX,"
+        " JSON) or another tool's citations",
+    )
+    add("--pdf", type=Path, action="append", default=[], help="a source, or a folder; may repeat")
     add("--from", dest="format", metavar="FORMAT", help=f"one of {', '.join(FORMAT_NAMES)}")
-    add("--ocr", action="store_true", help="read scans, and compare every match with its picture")
-    add("--ocr-lang", metavar="LANGS", help="Tesseract's languages, such as eng+deu")
-    add("--json", action="store_true", help="print JSON instead of a table")
-    add("--pack", type=Path, metavar="DIR", help="also write an evidence pack to this folder")
-    add("--highlight-pdfs", action="store_true", help="put highlighted copies of PDFs in the pack")
+    add("--ocr", action="store_true", help="need Tesseract, and compare every match's picture")
+    add("--ocr-lang", metavar="LANGS", help="the languages of scans, such as eng+deu")
+    add_output_flags(parser)
     add_password_flags(parser)
     add("--no-cache", action="store_true", help="neither use nor fill the cache")
     return parser

@@ -13,7 +13,9 @@ _FORMATS = ("markdown", "json", "xml", "toon")
 _FREE_TEXT = ("--search", "--password")
 _EPILOG = """\
 other commands (each has its own --help):
-  pdfvision check FILE      check claims or citations against their PDFs
+  pdfvision check FILE      check a memo, claims or citations against their PDFs
+  pdfvision tables PDF      read the tables as cells
+  pdfvision foot PDF        add up every total again
   pdfvision verify PACK     re-check an evidence pack
   pdfvision mcp ROOT        serve a folder of PDFs over MCP
   pdfvision clear-cache     delete the cache

@@ -3,13 +3,19 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
+from pdfvision_gui.cli.output import discard_stdout
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.formats.plain import printable
+from pdfvision_gui.store.logs import start_logging
 
+_COMMANDS = ("check", "tables", "foot", "verify", "mcp")
+"""Each is a module of this package with a function `run`."""
 _INTERRUPTED = 130
 
 
@@ -20,6 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    start_logging()
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -28,13 +35,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        _discard_stdout()  # The reader, such as `head`, has all that it wants.
+        discard_stdout()  # The reader, such as `head`, has all that it wants.
         return 0
     except OSError as error:
-        _discard_stdout()
+        discard_stdout()
         where = error.filename or "The output"
         return _fail(f"{where}: {error.strerror or error}. Check permissions and free space.")
     except Exception as error:
+        logging.getLogger(__name__).exception("The command failed")
         if os.environ.get("PDFVISION_DEBUG"):
             raise
         return _fail(
@@ -51,26 +59,12 @@ def _spare_the_collector() -> None:
 
 
 def _dispatch(argv: list[str]) -> int:
-    # Each job loads only its own modules.
-    match argv:
-        case ["check", *rest]:
-            from pdfvision_gui.cli import check
-
-            return check.run(rest)
-        case ["verify", *rest]:
-            from pdfvision_gui.cli import verify
-
-            return verify.run(rest)
-        case ["mcp", *rest]:
-            from pdfvision_gui.cli import mcp
-
-            return mcp.run(rest)
-        case ["clear-cache", *rest]:
-            return _clear_cache(rest)
-        case _:
-            from pdfvision_gui.cli import read
-
-            return read.run(argv)
+    if argv[:1] == ["clear-cache"]:
+        return _clear_cache(argv[1:])
+    name, rest = (argv[0], argv[1:]) if argv and argv[0] in _COMMANDS else ("read", argv)
+    # Each command loads only its own modules.
+    status: int = import_module(f"pdfvision_gui.cli.{name}").run(rest)
+    return status
 
 
 def _clear_cache(argv: list[str]) -> int:
@@ -87,11 +81,3 @@ def _clear_cache(argv: list[str]) -> int:
 def _fail(message: str) -> int:
     print(f"pdfvision: {printable(message)}", file=sys.stderr)
     return 1
-
-
-def _discard_stdout() -> None:
-    """Python flushes stdout as it exits, and would print the same failure as a traceback."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

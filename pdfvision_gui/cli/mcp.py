@@ -1,9 +1,8 @@
 """`pdfvision mcp ROOT`: let an agent read and cite the PDFs in one folder."""
 
-import sys
 from pathlib import Path
 
-from pdfvision_gui.cli.parser import NO_INPUT, Parser
+from pdfvision_gui.cli.parser import Parser
 from pdfvision_gui.core.errors import FileMissing, InvalidArgument, PdfVisionError
 from pdfvision_gui.mcp.root import Root
 from pdfvision_gui.services.documents.document import Ocr
@@ -21,8 +20,7 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--ocr-lang", metavar="LANG", help="such as eng+deu (default: eng)")
     flags = parser.parse_args(argv)
     if not flags.root:
-        print(f"pdfvision: No folder was given.\n\n{parser.format_help()}", end="", file=sys.stderr)
-        return NO_INPUT
+        return parser.no_input("No folder was given.")
     if flags.ocr_lang is not None and not flags.ocr:
         raise InvalidArgument("--ocr-lang does nothing without --ocr.", "Add --ocr.")
     # A client's configuration passes through no shell that would expand the ~.

@@ -1,5 +1,6 @@
 """Print reports in the chosen format."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 
@@ -14,7 +15,24 @@ def print_report(report: Report, format_name: str) -> None:
 
 
 def print_json(report: object) -> None:
-    sys.stdout.write(to_json(report))
+    print_result(to_json(report))
+
+
+def print_result(text: str) -> None:
+    """A reader that stops early, such as `head`, must not turn a failed check into a success."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        discard_stdout()
+
+
+def discard_stdout() -> None:
+    """Python flushes stdout as it exits, and would print the same failure as a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_reports(reports: Iterable[Report], format_name: str) -> None:

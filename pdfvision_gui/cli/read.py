@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 from pdfvision_gui.cli.flags import build_parser, parse_flags
 from pdfvision_gui.cli.job import Job
 from pdfvision_gui.cli.output import print_report, print_reports
-from pdfvision_gui.cli.parser import NO_INPUT, password_of
+from pdfvision_gui.cli.parser import password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import (
     FileMissing,
@@ -25,8 +24,7 @@ def run(argv: list[str]) -> int:
     parser = build_parser()
     flags = parse_flags(parser, argv)
     if not flags.paths:
-        print(f"pdfvision: No PDF was given.\n\n{parser.format_help()}", end="", file=sys.stderr)
-        return NO_INPUT
+        return parser.no_input("No PDF was given.")
     paths, password = _pdfs(flags.paths), password_of(flags)
     progress = ProgressLine()
     job = Job(flags, progress)

@@ -1,24 +1,20 @@
 """`pdfvision verify`: check that an evidence pack and its sources are as they were."""
 
-import sys
 from pathlib import Path
 
-from pdfvision_gui.cli.output import print_json
-from pdfvision_gui.cli.parser import NO_INPUT, Parser, add_password_flags, password_of
+from pdfvision_gui.cli.output import print_json, print_result
+from pdfvision_gui.cli.parser import DID_NOT_HOLD, Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.formats.plain import one_line
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.pack import Verification, verify_pack
-
-_DID_NOT_HOLD = 3
 
 
 def run(argv: list[str]) -> int:
     parser = _parser()
     flags = parser.parse_args(argv)
     if flags.pack is None:
-        print(f"pdfvision: No pack was given.\n\n{parser.format_help()}", end="", file=sys.stderr)
-        return NO_INPUT
+        return parser.no_input("No pack was given.")
     password = password_of(flags)
     with Engine(use_cache=False, fork=True) as engine, ProgressLine() as progress:
         progress.subject = flags.pack.name
@@ -27,8 +23,8 @@ def run(argv: list[str]) -> int:
     if flags.json:
         print_json(result.to_json())
     else:
-        print(*map(one_line, _lines(result)), sep="\n")
-    return 0 if result.ok else _DID_NOT_HOLD
+        print_result("".join(f"{one_line(line)}\n" for line in _lines(result)))
+    return 0 if result.ok else DID_NOT_HOLD
 
 
 def _lines(result: Verification) -> list[str]:

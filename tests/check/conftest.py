@@ -12,9 +12,9 @@ from pdfvision_gui.services.check import Checker
 def checked(engine):
     """Check one claim against the PDF at a path."""
 
-    def check(path, quote=None, page=None, *, ocr=None, compare_all=False, **keys):
+    def check(path, quote=None, page=None, *, ocr=None, **keys):
         claim = Claim("1", pages=(page,) if page else (), quote=quote, **keys)
-        return Checker(lambda _: engine.open(path), ocr=ocr, compare_all=compare_all).check(claim)
+        return Checker(lambda _: [engine.open(path)], ocr=ocr).check(claim)
 
     return check
 

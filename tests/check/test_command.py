@@ -23,7 +23,7 @@ def check(tmp_path, capsys):
 
 
 def test_all_confirmed_is_status_0(check):
-    status, out, _ = check(TRUE + "c,sales.pdf,,,USD 8.4bn,\n")
+    status, out, _ = check(TRUE + "c,sales.pdf,1,,USD 8.4bn,\n")
 
     assert status == 0
     assert out.endswith("2 of 2 confirmed\n")
@@ -63,7 +63,7 @@ def test_a_cell_cannot_steer_the_terminal(check):
 
 
 @pytest.mark.parametrize(
-    "flags", [("--ocr-lang", "deu"), ("--highlight-pdfs",), ("--pdf", "gone.pdf"), ("--from", "x")]
+    "flags", [("--ocr-lang", "xyz"), ("--highlight-pdfs",), ("--pdf", "gone.pdf"), ("--from", "x")]
 )
 def test_a_mistake_in_the_command_prints_no_report(check, flags):
     status, out, err = check(TRUE, *flags)

@@ -9,7 +9,7 @@ from PIL import ImageFilter
 from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.errors import OcrUnavailable
 from pdfvision_gui.core.text.layer import Hidden
-from pdfvision_gui.services.check import Checker
+from pdfvision_gui.services.check import Checker, OcrUse
 from pdfvision_gui.services.documents.document import Ocr
 from tests.scans import picture_of, saved, scanned, typeset
 
@@ -84,7 +84,9 @@ def test_comparing_everything_finds_a_word_that_is_only_drawn(checked, tmp_path)
         (82, 38, 101.5, 54), pixmap=typeset(["not"]).get_pixmap(dpi=400, clip=(28, 38, 47.5, 54))
     )
 
-    check = checked(saved(page, tmp_path), "The fine is due until the spring", compare_all=True)
+    check = checked(
+        saved(page, tmp_path), "The fine is due until the spring", ocr=OcrUse(everywhere=True)
+    )
 
     assert check.status is Status.HIDDEN
     assert "OCR reads “not” where the text layer has nothing" in check.reason
@@ -106,7 +108,7 @@ def test_a_misreading_by_ocr_confirms_nothing(engine, tmp_path, monkeypatch):
         Claim("", pages=(1,), figure="80 million"),
     ]
 
-    checks = Checker(lambda _: document, ocr=Ocr()).check_all(claims)
+    checks = Checker(lambda _: [document], ocr=OcrUse(everywhere=True)).check_all(claims)
 
     assert "80" in document.page(1, Ocr()).layers[-1].text
     assert [check.status for check in checks] == [Status.DIFFERS, Status.NOT_FOUND]
@@ -126,6 +128,6 @@ def test_without_tesseract_the_doubt_is_stated(checked, tmp_path, monkeypatch):
 def test_accents_that_ocr_does_not_know_raise_no_alarm(checked, tmp_path):
     quote = "Wir begründen die Gültigkeit für größere Räume."
 
-    check = checked(saved(typeset([quote]), tmp_path), quote, compare_all=True)
+    check = checked(saved(typeset([quote]), tmp_path), quote, ocr=OcrUse(everywhere=True))
 
     assert check.status is Status.CONFIRMED

@@ -175,7 +175,7 @@ def test_altering_any_digit_never_confirms(engine, prose, amounts, step):
     document = engine.open(prose(f"Results follow. {sentence}. That is all."))
     claims = [Claim("", quote=quote) for quote in (sentence, *altered)]
 
-    true, *false = Checker(lambda _: document).check_all(claims)
+    true, *false = Checker(lambda _: [document]).check_all(claims)
 
     assert true.status is Status.CONFIRMED
     assert {(check.status, check.hits[0].detail.material) for check in false} == {

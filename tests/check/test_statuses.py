@@ -8,13 +8,13 @@ from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.layer import Hidden
-from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.documents.document import Ocr
+from pdfvision_gui.services.check import Checker, OcrUse
 from tests.pdfs import column, raw_pdf, text_pdf
 from tests.scans import PROSE, picture_of, png, typeset
 
 RISE = "Net sales rose by 12 percent over the year."
 TURN = "its lenders may demand repayment within 30 days of any breach"
+NO_SCANS = OcrUse(scans=False)
 WHITE = {"color": (1, 1, 1)}
 
 
@@ -89,23 +89,25 @@ def test_statuses(checked, report, quote, page, status):
     ],
 )
 def test_a_page_that_was_not_searched_is_named(checked, with_scan, quote, page, status):
-    check = checked(with_scan, quote, page)
+    check = checked(with_scan, quote, page, ocr=NO_SCANS)
 
     assert check.status == status
     assert "page 4" in check.reason
 
 
 def test_a_figure_on_an_unread_scan_is_not_called_absent(checked, with_scan):
-    assert checked(with_scan, figure="$77 million", page=4).status is Status.UNREADABLE
+    check = checked(with_scan, figure="$77 million", page=4, ocr=NO_SCANS)
+
+    assert check.status is Status.UNREADABLE
 
 
 @pytest.mark.usefixtures("tesseract")
-def test_ocr_reads_the_scan(engine, with_scan):
+def test_a_scan_is_read_unasked(engine, with_scan):
     document = engine.open(with_scan)
     quotes = [(PROSE[1], 4), (PROSE[1], 1), (PROSE[1].replace("had", "had not"), 4), ("Zebras", 4)]
     claims = [Claim("", pages=(page,), quote=quote) for quote, page in quotes]
 
-    checks = Checker(lambda _: document, ocr=Ocr()).check_all(claims)
+    checks = Checker(lambda _: [document]).check_all(claims)
 
     assert [check.status for check in checks] == ["confirmed", "elsewhere", "differs", "not_found"]
 
@@ -153,8 +155,8 @@ FIRST_LINE = Box(72, 91, 270, 103)
         (RISE.replace("12", "3"), FIRST_LINE, "differs"),
         ("year. the over percent 12 by", FIRST_LINE, "differs"),
         ("Net sales Costs fell", Box(72, 91, 114.5, 116), "confirmed"),
-        (None, FIRST_LINE, "confirmed"),
-        (None, FIRST_LINE.moved(0, 300), "unreadable"),
+        (None, FIRST_LINE, "needs_review"),
+        (None, FIRST_LINE.moved(0, 300), "needs_review"),
         (None, FIRST_LINE.moved(0, 3_000), "not_found"),
     ],
 )
@@ -182,12 +184,12 @@ def test_another_version_of_the_pdf_is_called_out(checked, report):
 def test_a_quote_that_cannot_be_sought_says_why(checked, report, quote):
     check = checked(report, quote, 1)
 
-    assert (check.status, check.error.code) == (Status.UNREADABLE, "invalid_argument")
+    assert (check.status, check.error) == (Status.UNREADABLE, "invalid_argument")
 
 
 def test_cancelling_yields_no_further_check(engine, report):
     document, cancel = engine.open(report), threading.Event()
-    checks = Checker(lambda _: document).check_all([Claim("", quote=RISE)] * 3, cancel)
+    checks = Checker(lambda _: [document]).check_all([Claim("", quote=RISE)] * 3, cancel=cancel)
 
     next(checks)
     cancel.set()
@@ -231,6 +233,6 @@ def test_a_page_that_fails_after_its_survey_is_not_called_searched(
     monkeypatch.setattr(document, "submit", lambda *_, **__: failed)
     claims = [Claim("", quote="Zebras graze here"), Claim("", **cited)]
 
-    *_, check = Checker(lambda _: document).check_all(claims)
+    *_, check = Checker(lambda _: [document]).check_all(claims)
 
     assert check.status is Status.UNREADABLE, check.reason

@@ -60,9 +60,8 @@ def test_a_selection_and_a_drawn_region_in_a_turned_view(searched, schema, tmp_p
     document, results = searched
     chosen = {"only": hits_of(results)[2:], "regions": [(1, Box.sized(60, 185, 300, 20))]}
     options = CropOptions(scale=1, turn=90)
-    written = export_evidence(
-        document, tmp_path, ["net"], results, **chosen, options=options
-    ).report
+    export = export_evidence(document, tmp_path, ["net"], results, **chosen, options=options)
+    written = json.loads(export.report_path.read_text())
     schema.validate(written)
     assert [match["page"] for match in written["matches"]] == [3]
     [region] = written["regions"]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pdfvision_gui.core.claims.memo import Memo
 from pdfvision_gui.core.claims.model import Check, ClaimKind, Interpretation, Status
 from pdfvision_gui.core.geometry import BoxJson
 from pdfvision_gui.core.listings import ReportPart
@@ -60,10 +61,14 @@ class ChecksReport(ReportPart, kw_only=True):
 
 
 def checks_report(
-    checks: Sequence[Check], memo: MemoReport | None = None, skipped: Iterable[str] = ()
+    checks: Sequence[Check], memo: Memo | None = None, skipped: Iterable[str] = ()
 ) -> ChecksReport:
-    reports = [check_report(check) for check in checks]
-    return ChecksReport(memo=memo, checks=reports, summary=summary(checks), skipped=list(skipped))
+    return ChecksReport(
+        memo=MemoReport(memo.file, memo.text) if memo else None,
+        checks=[check_report(check) for check in checks],
+        summary=summary(checks),
+        skipped=list(skipped),
+    )
 
 
 def summary(checks: Iterable[Check]) -> dict[str, int]:

@@ -1,5 +1,5 @@
-"""Check claims and citations against the PDFs that they cite."""
+"""Check memos, claims and citations against their PDFs."""
 
-from pdfvision_gui.services.check.checker import Checker
+from pdfvision_gui.services.check.checker import Checker, OcrUse
 
-__all__ = ["Checker"]
+__all__ = ["Checker", "OcrUse"]

@@ -13,7 +13,7 @@ from pdfvision_gui.core.quotes.tokens import tokenize
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.quote_detail import QuoteDetail, Segment
 from pdfvision_gui.core.text.folding import fold
-from pdfvision_gui.core.text.layer import Hidden, Source, Span, TextLayer
+from pdfvision_gui.core.text.layer import Hidden, Span, TextLayer
 from pdfvision_gui.core.text.page import Page
 
 # Other tools estimate where letters stand. In line heights, and as a share of the region's length:
@@ -96,7 +96,7 @@ class Place(NamedTuple):
         return [
             (index, layer, spans)
             for index, layer in enumerate(self.page.layers)
-            if layer.source is not Source.LINK and (spans := layer.spans_in(self.region))
+            if layer.drawn and (spans := layer.spans_in(self.region))
         ]
 
 

@@ -33,9 +33,22 @@ class Cancelled(Exception):
 
 
 class Searcher:
-    """With `ocr`, it reads the pages that need OCR, and cited pages whose text has no match."""
+    """With `ocr`, it reads the pages that need OCR, and tells `progress` how many are done.
 
-    def __init__(self, document: Document, ocr: Ocr | None, cancel: threading.Event | None) -> None:
+    With `reread_cited`, OCR also reads cited pages whose text has no match.
+    """
+
+    def __init__(
+        self,
+        document: Document,
+        ocr: Ocr | None,
+        cancel: threading.Event | None,
+        *,
+        reread_cited: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self._reread_cited = reread_cited
+        self._progress = progress
         self.document = document
         self._ocr = ocr
         self._cancel = cancel
@@ -179,6 +192,8 @@ class Searcher:
 
     def _ocr_of(self, numbers: Iterable[int]) -> Ocr | None:
         ocr = self._ocr
+        if not self._reread_cited:
+            numbers = (number for number in numbers if self.document.survey(number).needs_ocr)
         pages = frozenset(filter(ocr.covers, numbers)) if ocr else None
         return ocr._replace(pages=pages) if ocr and pages else None
 
