@@ -52,7 +52,7 @@ def test_a_picture_that_cannot_be_drawn_is_refused(agent, arguments, code):
     assert refusal["error"] == code
 
 
-def test_citations_are_checked_as_the_command_checks_them(agent, root):
+def test_citations_are_checked_as_the_command_checks_them(ocr_agent, root):
     citations = [
         {"file": REPORT, "page": 3, "quote": "One carrier serves all of the West."},
         {"file": REPORT, "page": 1, "quote": "One carrier serves all of the West."},
@@ -67,10 +67,10 @@ def test_citations_are_checked_as_the_command_checks_them(agent, root):
     for check, citation in zip(expected["checks"], citations, strict=True):
         check["file"] = citation["file"]
 
-    answer = agent.call("check_citations", citations=citations)
+    answer = ocr_agent.call("check_citations", citations=citations, ocr=True)
 
     statuses = " ".join(check["status"] for check in answer["checks"])
-    assert statuses == "confirmed elsewhere differs confirmed not_found unreadable"
+    assert statuses == "confirmed elsewhere differs confirmed not_found confirmed"
     assert answer == expected
 
 

@@ -102,13 +102,20 @@ def test_search_quote_reports_the_diff(check, tmp_path, capsys):
 
 @pytest.mark.parametrize(
     "name",
-    ["compact.json", "compact-rotated.json", "compact-userunit.json", "crop.json", "full.json"],
+    ["compact.json", "compact-rotated.json", "compact-userunit.json", "full.json"],
 )
 def test_the_original_tools_reports_are_confirmed(shared, name):
     report = shared / "peer-reports" / name
     pdf = shared / "corpus" / json.loads(report.read_text("utf-8"))["file"].rpartition("/")[2]
 
     assert main(["check", str(report), "--pdf", str(pdf)]) == 0
+
+
+def test_the_original_tools_crop_cites_no_words(shared, capsys):
+    report, pdf = shared / "peer-reports/crop.json", shared / "corpus/3m-10k-2018.pdf"
+
+    assert main(["check", str(report), "--pdf", str(pdf), "--json"]) == 3
+    assert json.loads(capsys.readouterr().out)["summary"] == {"needs_review": 1}
 
 
 def test_the_labelled_quotes(shared, capsys):

@@ -131,7 +131,7 @@ def test_a_retyped_white_out_is_read_as_it_is_shown(checked, tmp_path):
     assert neither.status is Status.DIFFERS
 
 
-def test_a_redaction_may_be_passed_over_only_with_an_ellipsis(checked, tmp_path):
+def test_a_quote_across_a_redaction_is_never_confirmed(checked, tmp_path):
     path = raw_pdf(
         tmp_path / "redacted.pdf",
         "BT /helv 10 Tf 72 700 Td (Payment is due within ten days of the notice.) Tj ET "
@@ -139,7 +139,8 @@ def test_a_redaction_may_be_passed_over_only_with_an_ellipsis(checked, tmp_path)
     )
 
     assert checked(path, "Payment is due within days of the notice").status is Status.DIFFERS
-    assert checked(path, "Payment is due within … days of the notice").status is Status.CONFIRMED
+    across = checked(path, "Payment is due within … days of the notice")
+    assert (across.status, "blacked out" in across.reason) == (Status.NEEDS_REVIEW, True)
 
 
 FIRST_LINE = Box(72, 91, 270, 103)
