@@ -9,9 +9,10 @@ from functools import cached_property
 from msgspec.structs import asdict
 
 from pdfvision_gui.core.errors import OcrFailed
+from pdfvision_gui.core.tables.reader import page_tables
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.text.page import Notice, Page, TextStatus
-from pdfvision_gui.formats.markdown import Line, markdown_lines
+from pdfvision_gui.formats.markdown import MarkdownLine, markdown_lines
 from pdfvision_gui.formats.reports.model import PageWarning
 from pdfvision_gui.mcp.call import Answer
 from pdfvision_gui.services.documents.document import Document, Ocr
@@ -44,15 +45,16 @@ class PageText:
         return self.is_whole and self.page.survey.status is TextStatus.EMPTY and not self.lines
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[MarkdownLine]:
         """None for a page that came with its survey alone."""
         if self._ocr:
-            return markdown_lines(self._ocr)
+            return markdown_lines(self._ocr, page_tables(self.page, layer=self._ocr))
         body = self.page.layer(Source.NATIVE)
         if self.needs_ocr or not body:
             return []
         shown = Source.FORM_FIELD, Source.ANNOTATION
-        return markdown_lines(body, [layer for layer in self.page.layers if layer.source in shown])
+        overlays = [layer for layer in self.page.layers if layer.source in shown]
+        return markdown_lines(body, page_tables(self.page, layer=body), overlays)
 
 
 def within_ocr_budget(document: Document, numbers: Sequence[int]) -> Sequence[int]:

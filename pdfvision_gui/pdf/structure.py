@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any
 
 import pymupdf
@@ -73,12 +72,4 @@ def _upright_copy(
 
 def _area(group: dict[str, Any], on_page: Callable[[Box], Box]) -> Area:
     box = Box(*map(float, group["group_bbox"][:4]))
-    cells: tuple[tuple[Box, ...], ...] = ()
-    if grid := group.get("table_grid"):
-        xs = [box.left, *(box.left + float(x) for x in grid.v_lines), box.right]
-        ys = [box.top, *(box.top + float(y) for y in grid.h_lines), box.bottom]
-        cells = tuple(
-            tuple(on_page(Box(left, top, right, bottom)) for left, right in pairwise(xs))
-            for top, bottom in pairwise(ys)
-        )
-    return Area(AreaKind(group["class_name"]), on_page(box), cells)
+    return Area(AreaKind(group["class_name"]), on_page(box))

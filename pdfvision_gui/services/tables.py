@@ -32,8 +32,13 @@ def document_tables(
 
 
 def tables_on(document: Document, number: int, ocr: Ocr | None = None) -> tuple[Table, ...]:
-    [(_, tables)] = document_tables(document, [number], ocr)
-    return tables
+    """Cached, as each crop of a page asks again."""
+
+    def read() -> tuple[Table, ...]:
+        [(_, tables)] = document_tables(document, [number], ocr)
+        return tables
+
+    return read() if ocr else document.cached("tables", tuple[Table, ...], read, number)
 
 
 def _leading_to(

@@ -158,15 +158,15 @@ def test_a_header_over_two_years_is_not_joined_to_the_first(lines):
         ("Note", "2.1", "9", "8"),
     ]
 
-    assert (
-        rows(lines(table(100, printed, (72, 150, 250, 300), leading=12)))[1] == "||rate|2025|2024|"
-    )
+    written = rows(lines(table(100, printed, (72, 150, 250, 300), leading=12)))
+
+    assert written[:2] == ["||Interest rate|Value||", "|||2025|2024|"]
 
 
 def test_a_lone_word_over_a_column_stays_with_it(lines):
     printed = [("", "", "After"), ("2026", "2027", "2027"), ("745", "130", "890")]
 
-    assert rows(lines(table(100, printed, leading=12)))[:2] == ["|||After|", "|2026|2027|2027|"]
+    assert rows(lines(table(100, printed, leading=12)))[0] == "|2026|2027|After 2027|"
 
 
 def test_a_cell_that_wraps_stays_in_its_row(lines):
@@ -243,7 +243,7 @@ def real(shared, make):
         ("3m-10k-2018.pdf", 60, "### Consolidated Statement of Cash Flows"),
         ("pepsico-credit-agreement.pdf", 22, "### Section 2.01 The Advances."),
         ("dpr-paper-two-column.pdf", 5, "### 5.1 Main Results"),
-        ("hebrew-indicators-table.pdf", 1, "|||2009|2010|2011|2012|2013|2014|"),
+        ("hebrew-indicators-table.pdf", 1, "||2009|2010|2011|2012|2013|2014|"),
         ("japanese-earnings-tables.pdf", 1, "|剰余金の配当|||△525||△525|"),
         ("mixed-finland-report.pdf", 5, "|Country|ISCED 0-2|ISCED 3-4|ISCED 5-6|"),
         ("form-filled-job-application.pdf", 1, "|Last name:|Garzas|"),

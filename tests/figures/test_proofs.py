@@ -8,6 +8,7 @@ from PIL import Image, ImageChops
 
 from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.formats.reports.model import PageRegion
 from pdfvision_gui.services.export.proof import render_proof, render_region_proof
 from tests.figures.statements import CASH_FLOWS, STATEMENTS
 
@@ -24,7 +25,8 @@ PARAGRAPH = """
 
 def shown(document, regions):
     """The words of each strip."""
-    return [" ".join(document.page(page).text_in(region).split()) for page, region in regions]
+    boxes = ((part.page, Box.from_json(part.region)) for part in regions)
+    return [" ".join(document.page(page).text_in(box).split()) for page, box in boxes]
 
 
 def marked_area(png):
@@ -49,7 +51,7 @@ def test_a_row_is_shown_under_its_title_unit_and_headers(sketch, find, rotation)
 def test_the_mark_lies_on_the_hit_in_an_upright_picture(sketch, find, rotation):
     upright, document = sketch(CASH_FLOWS), sketch(CASH_FLOWS, rotation=rotation)
     [plain], [hit] = find(upright, "$1.58 billion"), find(document, "$1.58 billion")
-    row = render_proof(upright, plain).regions[-1].region
+    row = render_proof(upright, plain).strips[-1].region
 
     mark = marked_area(render_proof(document, hit, scale=3).png)
 
@@ -105,7 +107,7 @@ def test_a_sentence_is_followed_over_the_page(sketch, find):
 
     proof = render_proof(document, *find(document, "$1.58 billion"))
 
-    assert [page for page, _ in proof.regions] == [1, 2]
+    assert [strip.page for strip in proof.strips] == [1, 2]
     assert shown(document, proof.regions)[1].endswith("told its lenders.")
     assert "with part of page 2" in proof.caption[0]
 
@@ -147,7 +149,7 @@ def test_a_drawn_region_gets_its_headers_and_an_empty_one_stands_alone(sketch, f
     drawn = render_region_proof(document, 1, hit.bbox.padded(1))
 
     assert shown(document, drawn.regions) == shown(document, render_proof(document, hit).regions)
-    assert render_region_proof(document, 1, empty).regions == ((1, empty),)
+    assert render_region_proof(document, 1, empty).regions == [PageRegion(1, empty.to_json())]
 
 
 def test_the_report_lists_the_source_regions_and_the_plain_crop(sketch, tmp_path, capsys):
@@ -163,7 +165,7 @@ def test_the_report_lists_the_source_regions_and_the_plain_crop(sketch, tmp_path
     assert proved["region"] == plain["region"]
     assert Path(proved["image"]).read_bytes() == Path(plain["image"]).read_bytes()
     assert marked_area(Path(proved["proof"]["image"]).read_bytes()).area > 0
-    regions = [(part["page"], Box.from_json(part["region"])) for part in proved["proof"]["regions"]]
+    regions = [PageRegion(**part) for part in proved["proof"]["regions"]]
     assert shown(document, regions)[::2] == [
         "Statement of Cash Flows (Millions of dollars) 2018 2017",
         "Purchases of plant (1,577) (1,373)",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from statistics import median
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from pdfvision_gui.core.layout.structure import Area, AreaKind, Structure
 from pdfvision_gui.core.text.layer import WRAP, Row, Span, TextLayer, as_shown
 
 _WORD = re.compile(r"\S+")
-_LEADER = re.compile(r"(?: ?\.){5,}")
 
 
 class TextBlock(NamedTuple):
@@ -66,33 +65,3 @@ def _level(kind: AreaKind, relative_size: float) -> int | None:
     if kind is AreaKind.TITLE or relative_size >= 1.4:
         return 1
     return 2 if relative_size >= 1.15 else 3
-
-
-def table_texts(layer: TextLayer, table: Area) -> list[list[str]]:
-    """The text of each of `table.cells`. A line of the grid never cuts a word."""
-    found: list[list[list[str]]] = [[[] for _ in cells] for cells in table.cells]
-    bands = [Box.around(cells) for cells in table.cells]
-    reach = table.box.padded(2)
-    for row in layer.rows:
-        if bands and row.box.shared_area(reach):
-            placed = [(span, box) for span, box in words(layer, row) if box.shared_area(reach)]
-            for index, (span, box) in enumerate(placed):
-                # A currency sign stands far left in its cell, often beyond the model's line.
-                if layer.shown(span) in ("$", "€", "£", "¥") and index + 1 < len(placed):
-                    box = _amount_after(layer, placed[index + 1]) or box
-                if reach.contains(*box.centre):
-                    band = _nearest(bands, box)
-                    found[band][_nearest(table.cells[band], box)].append(layer.shown(span))
-    return [[_LEADER.sub("", " ".join(cell)).strip() for cell in cells] for cells in found]
-
-
-def _amount_after(layer: TextLayer, word: tuple[Span, Box]) -> Box | None:
-    return word[1] if re.match(r"[(−–—-]|\d", layer.shown(word[0])) else None
-
-
-def _nearest(boxes: Sequence[Box], word: Box) -> int:
-    centre = Box(*word.centre, *word.centre)
-    return max(
-        range(len(boxes)),
-        key=lambda index: min(boxes[index].x_overlap(centre), boxes[index].y_overlap(centre)),
-    )

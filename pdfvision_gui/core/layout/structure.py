@@ -25,8 +25,6 @@ class AreaKind(StrEnum):
 class Area(NamedTuple):
     kind: AreaKind
     box: Box
-    cells: tuple[tuple[Box, ...], ...] = ()
-    """A table's grid, row by row as it is read."""
 
 
 class Structure(NamedTuple):

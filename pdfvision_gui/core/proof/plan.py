@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pdfvision_gui.core.facts.printed import on_page
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.proof.sentences import across_turn, rows_of, sentence_around
 from pdfvision_gui.core.search.regions import region_around
-from pdfvision_gui.core.tables.labels import group_around, overflow_of
-from pdfvision_gui.core.tables.setting import PageSettings, Passage
-from pdfvision_gui.core.text.earlier import Earlier
+from pdfvision_gui.core.tables.model import Table, TableText
 from pdfvision_gui.core.text.layer import Row, Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.core.text.scripts import is_unspaced
@@ -37,83 +34,93 @@ class Strip(NamedTuple):
     marks: tuple[Box, ...]
 
 
-class Reader(NamedTuple):
-    page: Callable[[int], Page]
-    page_count: int
-    earlier: Earlier
+class Needed(NamedTuple):
+    """Words that a reader has to see to understand what is marked."""
+
+    page: int
+    box: Box
 
 
-def plan_proof(subject: Marked, reader: Reader, rest: Marked | None = None) -> list[Strip]:
-    """The strips in reading order. `rest` is the part of a hit that runs on to the next page."""
-    page = reader.page(subject.page)
-    passages = _context(page, subject, reader)
-    if rest:
-        passages += (
-            passage._replace(page=rest.page)
-            for passage in _context(reader.page(rest.page), rest, reader)
-            if passage.page is None
-        )
-    marked = {part.page: part for part in (subject, rest) if part}
-    strips = []
-    for number in sorted({passage.page or subject.page for passage in passages} | set(marked)):
-        own = [p for p in passages if (p.page or subject.page) == number and p.rows]
-        strips += _strips(reader.page(number), own, marked.get(number))
-    return strips
+def needed_in_table(subject: Marked, tables: Sequence[Table]) -> list[Needed]:
+    """The marked rows, with their sections, the headers, and the title and unit line."""
+    texts: list[TableText] = []
+    for table in tables:
+        marked = [
+            index
+            for index, row in enumerate(table.rows)
+            if any(_is_marked(row.box, mark, table.angle) for mark in subject.marks)
+        ]
+        if rows := {row for index in marked for row in (index, *table.section_rows(index))}:
+            texts += (*table.above, *table.header_cells, *table.below)
+            texts += (cell for row in sorted(rows) for cell in table.row_cells(row))
+    return [Needed(text.page, text.box) for text in texts]
 
 
-def _context(page: Page, subject: Marked, reader: Reader) -> list[Passage]:
-    for layer in filter(None, map(page.layer, _PRINTED)):
-        spans = [span for box in subject.marks for span in layer.spans_in(box)]
-        if spans:
-            settings = PageSettings(layer, reader.earlier)
-            return _of_table(settings, spans) or [
-                *_of_sentence(page, layer, spans, reader),
-                *_of_amounts(settings, spans),
-            ]
-    return []
+def _is_marked(row: Box, mark: Box, angle: float) -> bool:
+    row, mark = row.turned(-angle), mark.turned(-angle)
+    return row.x_overlap(mark) > 0 and row.y_overlap(mark) > 0.5 * min(row.height, mark.height)
 
 
-def _of_table(settings: PageSettings, spans: Sequence[Span]) -> list[Passage]:
-    passages = []
-    for row in filter(None, (settings.tables.row_at(span.start) for span in spans)):
-        lines = [line for label in (row.label, *row.sections) for line in label.lines]
-        lines += [*group_around(row.table, row.line), *overflow_of(row.table, row.line)]
-        passages += [*settings.of(row.table).passages, Passage.of(None, row.table, lines)]
-    return passages
+def breaks_off(subject: Marked, page: Page) -> list[int]:
+    """The pages before and after, as far as the marked sentence lacks its start or its end."""
+    layer, parts = _sentence(subject, page)
+    if not layer:
+        return []
+    before = [] if layer.text[parts[0].start].isupper() else [page.number - 1]
+    return before if layer.text[parts[-1].end - 1] in ".!?" else [*before, page.number + 1]
 
 
-def _of_amounts(settings: PageSettings, spans: Sequence[Span]) -> Iterable[Passage]:
-    """The unit line on which an amount in a sentence depends."""
-    sheet = settings.tables.sheet
-    for amount in sheet.amounts:
-        if any(span.start < sheet.span(amount).end <= span.end for span in spans):
-            yield from on_page(settings, amount).passages
-
-
-def _of_sentence(page: Page, layer: TextLayer, spans: list[Span], reader: Reader) -> list[Passage]:
-    parts = [part for span in spans for part in sentence_around(layer, span)]
-    passages = [Passage(None, layer, tuple(rows_of(layer, part))) for part in parts]
-    # Only a sentence that lacks its start or its end is worth reading another page for.
-    starts, ends = layer.text[parts[0].start].isupper(), layer.text[parts[-1].end - 1] in ".!?"
-    for number in [page.number - 1] * (not starts) + [page.number + 1] * (not ends):
-        other = (
-            reader.page(number).layer(layer.source) if 1 <= number <= reader.page_count else None
-        )
-        forward = number > page.number
+def needed_in_prose(subject: Marked, page: Page, neighbours: Sequence[Page]) -> Iterator[Needed]:
+    """The marked sentence, with its part on any of the `neighbours`."""
+    layer, parts = _sentence(subject, page)
+    if not layer:
+        return
+    yield from (Needed(page.number, row.box) for part in parts for row in rows_of(layer, part))
+    for neighbour in neighbours:
+        other, forward = neighbour.layer(layer.source), neighbour.number > page.number
         halves = other and (across_turn(layer, other) if forward else across_turn(other, layer))
         if other and halves:
             here, there = halves if forward else halves[::-1]
             if any(part.start < here.end and here.start < part.end for part in parts):
-                passages.append(Passage(number, other, tuple(rows_of(other, there))))
-    return passages
+                yield from (Needed(neighbour.number, row.box) for row in rows_of(other, there))
 
 
-def _strips(page: Page, passages: list[Passage], marked: Marked | None) -> list[Strip]:
+def _sentence(subject: Marked, page: Page) -> tuple[TextLayer | None, list[Span]]:
+    for layer in filter(None, map(page.layer, _PRINTED)):
+        if spans := [span for box in subject.marks for span in layer.spans_in(box)]:
+            return layer, [part for span in spans for part in sentence_around(layer, span)]
+    return None, []
+
+
+def plan_proof(
+    marked: Sequence[Marked], needed: Sequence[Needed], pages: Mapping[int, Page]
+) -> list[Strip]:
+    """The strips in reading order. `pages` holds each page that is marked or needed."""
+    by_page = {part.page: part for part in marked}
+    return [
+        strip
+        for number, page in sorted(pages.items())
+        for strip in _strips(page, [n.box for n in needed if n.page == number], by_page.get(number))
+    ]
+
+
+def _rows_in(page: Page, boxes: list[Box]) -> tuple[TextLayer | None, list[Row]]:
+    """Those that run in the same direction as the last, which is nearest to the mark."""
+    for layer in filter(
+        None, map(page.layer, _PRINTED[::-1] if page.survey.needs_ocr else _PRINTED)
+    ):
+        rows = [layer.row_at(span.start) for box in boxes for span in layer.spans_in(box)]
+        if rows:
+            return layer, sorted({row for row in rows if row.angle == rows[-1].angle})
+    return None, []
+
+
+def _strips(page: Page, needed: list[Box], marked: Marked | None) -> list[Strip]:
     marks = marked.marks if marked else ()
-    if not passages:
+    layer, rows = _rows_in(page, needed)
+    if not layer:
         return [Strip(page.number, marked.region, 0, marks)] if marked else []
-    layer, angle = passages[0].layer, passages[0].rows[0].angle
-    rows = sorted({row for passage in passages for row in passage.rows if row.angle == angle})
+    angle = rows[0].angle
     frames = [region_around(page, layer, [row]).turned(-angle) for row in rows]
     upright = [mark.turned(-angle) for mark in marks]
     frames += [mark.padded(2) for mark in upright if not _holds(frames, mark)]

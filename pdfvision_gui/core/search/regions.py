@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.tables.wrapped_rows import table_row
+from pdfvision_gui.core.tables.row_lines import row_lines
 from pdfvision_gui.core.text.layer import Row, Source, TextLayer
 from pdfvision_gui.core.text.page import Page
 
@@ -16,7 +16,7 @@ _TOP_PADDING = 6.0
 def region_around(page: Page, layer: TextLayer, rows: Sequence[Row]) -> Box:
     """`rows` of `layer`, completed and padded, with edges that fall between lines."""
     angle = rows[0].angle
-    frames = [part.box.turned(-angle) for row in rows for part in table_row(layer, row)]
+    frames = [part.box.turned(-angle) for row in rows for part in row_lines(page, layer, row)]
     others = [
         cell.frame if row.angle == angle else cell.frame.turned(row.angle - angle)
         for other in page.layers

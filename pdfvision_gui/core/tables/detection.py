@@ -263,20 +263,21 @@ class _Run:
 
     def start_of_header(self, lines: Sequence[TextLine], first: int, limit: int) -> int:
         """Lines of one phrase over the first with cells may be headers that span columns."""
-        start = first
+        start, has_figures = first, lines[first].has_figures
         for index in range(first - 1, max(limit, first - _MOST_HEADER_LINES) - 1, -1):
             line, below = lines[index], lines[index + 1]
             gap = line.gap_to(below)
-            opens_body = start == first and lines[first].has_figures
+            opens_body = start == first and has_figures
             if gap > _WIDEST_HEADER_GAP or _starts_note(line) or _ends_caption(lines, index):
                 break
             if line.size > 1.25 * max(below.size, self._celled[-1].size):
                 break
             if any(map(self._stands_over_values, line.phrases)) and not self._is_title(line):
                 start = index
-            elif opens_body and self._is_label(line) and first - index <= 3:
+            elif opens_body and self._is_label(line):
                 # A section's name or a label's first line belongs to the body, under any header.
-                if line.text.endswith(":") or (gap < 0.5 and below.text[0].islower()):
+                is_alike = line.bold == below.bold and abs(line.box.left - below.box.left) < 1
+                if line.text.endswith(":") or (gap < 0.3 and (is_alike or below.text[0].islower())):
                     first = start = index
             elif gap > 0.5 or start - index > 1 or not self._is_label(line):
                 break

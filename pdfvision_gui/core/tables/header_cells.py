@@ -10,7 +10,14 @@ from itertools import pairwise
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.numbers.declarations import is_unit_line
 from pdfvision_gui.core.tables.columns import Columns, parted
-from pdfvision_gui.core.tables.phrases import Content, Phrase, PhraseReader, TextLine, joined
+from pdfvision_gui.core.tables.phrases import (
+    Content,
+    Phrase,
+    PhraseReader,
+    TextLine,
+    content_of,
+    joined,
+)
 from pdfvision_gui.core.tables.ruling import Ruling
 
 _PERIOD = re.compile(r"(?i)(?:19|20)\d\d|\b(?:ended|ending|fiscal|quarter|december|june)\b")
@@ -29,7 +36,8 @@ class DraftCell:
 
     @property
     def box(self) -> Box:
-        return Box.around(phrase.box for phrase in self.phrases)
+        phrases = self.phrases
+        return Box.around(phrase.box for phrase in phrases) if phrases[1:] else phrases[0].box
 
     @property
     def text(self) -> str:
@@ -205,6 +213,8 @@ class HeaderStack:
         below = self._top[covered.start]
         if len(parts) < 2 or (below and self._names(covered.start) and covered[1] in below.columns):
             return [phrase]
+        if (underlined := self._underlined(phrase, [phrase], em)) and below and len(underlined) > 1:
+            return [phrase]
         extents = [self._extents[self._columns.covered(part.box).start] for part in parts]
         aligned = all(
             abs(part.box.right - extent.right) < 0.25 * em
@@ -306,6 +316,8 @@ class HeaderStack:
         self, phrase: Phrase, following: list[Phrase], free: range, line: TextLine
     ) -> range:
         own, extents = self._columns.covered(phrase.box), self._extents
+        if len(own) == 1 and len(years := self._years_from(own.start, free)) > 1:
+            return years
         if len(own) == 1 and self._heads_one(phrase, own.start, free, line.size):
             return own
         end = free.stop
@@ -323,6 +335,17 @@ class HeaderStack:
         # The widest run of columns over which it is centred.
         tolerance = max(min(map(off_centre, runs)) + 0.2 * line.size, 1.2 * line.size)
         return max((run for run in runs if off_centre(run) <= tolerance), key=len)
+
+    def _years_from(self, first: int, free: range) -> range:
+        """A name may stand over only the first of the years that it is for."""
+
+        def is_year(index: int) -> bool:
+            cell = self._top[index]
+            return index in free and bool(cell and content_of(cell.text) is Content.DATE)
+
+        if is_year(first - 1):
+            return range(0)
+        return range(first, next((i for i in range(first, free.stop) if not is_year(i)), free.stop))
 
     def _heads_one(self, phrase: Phrase, index: int, free: range, em: float) -> bool:
         column, box, below = self._extents[index], phrase.box, self._top[index]

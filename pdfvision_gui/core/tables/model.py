@@ -112,6 +112,11 @@ class Table(Record, frozen=True):
         """
         return [cell for cell in self.header_cells if column in cell.columns]
 
+    def area_of(self, cell: TableCell) -> Box:
+        """Its part of the grid, where `cell.box` holds only its text."""
+        rows = Box.around(self.rows[index].box for index in cell.rows)
+        return rows.clamped(Box.around(self.columns[index] for index in cell.columns))
+
     def section_rows(self, row: int) -> list[int]:
         """The rows that `rows[row].sections` name, as far as they are on this page."""
         wanted, found = list(self.rows[row].sections), list[int]()

@@ -14,7 +14,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.text.layer import JOINT, MASK, SOFT_HYPHEN, Row, Span, TextLayer, as_masked
+from pdfvision_gui.core.text.layer import (
+    COVER,
+    JOINT,
+    MASK,
+    SOFT_HYPHEN,
+    Row,
+    Span,
+    TextLayer,
+    as_masked,
+)
 from pdfvision_gui.core.text.scripts import is_unspaced
 
 LIST_MARK = re.compile(r"[•◦▪■●○‣►➢✓☐☑☒·*–—\-\ue000-\uf8ff]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})[.)]")
@@ -31,6 +40,9 @@ _CUT = re.compile(
     # The next column's sign, or its figure, a single space away.
     r"|(?<=[\d%)—–]) (?=[$€£¥]$)"
 )
+_MAY_CUT = re.compile(r"[.·_\ufffd=-] ?[.·_\ufffd=-]|[…$€£¥]")
+"""Far quicker than `_CUT`, and rules out nearly every line."""
+_SPECIAL = re.compile(f"[{JOINT}{SOFT_HYPHEN}{COVER}]|  ")
 _FIGURE_IN_RUN = re.compile(r"(?:[$€£¥] ?)?(?:\(?[-–−+]?[$€£¥]?\d[\d,.]*\)? ?%?\)?|[—–])(?= |$)")
 _THOUSANDS_BY_SPACES = re.compile(r"\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")
 _OPENS_FIGURE = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹] ?\(?|[(△▲]")
@@ -51,6 +63,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"\S+")
 _BLANKS = f" {JOINT}\xa0"
+_LONGEST_FIGURE = 40
 # In ems.
 _WIDEST_SPACE = 0.9
 _NARROWEST_GUTTER = 1.3
@@ -66,6 +79,8 @@ class Content(Enum):
 
 @lru_cache(maxsize=4_096)
 def content_of(text: str) -> Content:
+    if len(text) > _LONGEST_FIGURE and _LETTER.search(text):
+        return Content.WORDS
     if not _DIGIT.search(text):
         return Content.FIGURE if text == MASK or _NIL.fullmatch(text) else Content.WORDS
     if _DATE.fullmatch(text):
@@ -158,7 +173,9 @@ class PhraseReader:
 
     def line(self, row: Row, dividers: Sequence[float] = ()) -> TextLine | None:
         """`dividers` are where vertical rules pass through the row. None if it shows no text."""
-        pieces = [part for piece in self._pieces(row) for part in self._divided(piece, dividers)]
+        pieces = list(self._pieces(row))
+        if dividers:
+            pieces = [part for piece in pieces for part in self._divided(piece, dividers)]
         if len(pieces) > 1:
             pieces.sort(key=lambda piece: piece.box.left)
             pieces = _joined_pieces(pieces, row.size, dividers)
@@ -175,9 +192,9 @@ class PhraseReader:
         return self._phrase(Span(min(spans).start, max(spans).end))
 
     def _phrase(self, span: Span, frame: Box | None = None) -> Phrase:
-        text = as_masked(self._text[span.start : span.end])
-        if self._text[span.end - 1] == SOFT_HYPHEN:
-            text += "-"
+        text = self._text[span.start : span.end]
+        if _SPECIAL.search(text):
+            text = as_masked(text) + ("-" if text[-1] == SOFT_HYPHEN else "")
         box = self.orientation.facing(frame or self.layer.frame(span))
         return Phrase(text, box, (span,), content_of(text))
 
@@ -185,6 +202,11 @@ class PhraseReader:
         text = self._text
         for cell in row.cells:
             whole = Span(cell.start, cell.end)
+            is_trimmed = text[cell.start] not in _BLANKS and text[cell.end - 1] not in _BLANKS
+            if is_trimmed and (cell.end - cell.start == 1 or not _MAY_CUT.search(text, *whole)):
+                if (piece := self._phrase(whole, cell.frame)).text.strip():
+                    yield from self._figures_apart(piece)
+                continue
             cuts = [edge for cut in _CUT.finditer(text, *whole) for edge in cut.span()]
             edges = [cell.start, *cuts, cell.end]
             for start, end in zip(edges[::2], edges[1::2], strict=True):

@@ -17,7 +17,7 @@ from pdfvision_gui.core.tables.ruling import Ruling
 from pdfvision_gui.core.tables.sections import with_sections
 from pdfvision_gui.core.tables.titles import paragraphs_above, paragraphs_below, title_among
 from pdfvision_gui.core.text.flow import is_prose
-from pdfvision_gui.core.text.layer import Source, TextLayer
+from pdfvision_gui.core.text.layer import Row, Source, TextLayer
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.core.text.scripts import is_right_to_left
 
@@ -61,15 +61,31 @@ class TableFinder:
         self._reader = PhraseReader(layer, orientation)
         self._assembler = TableAssembler(page.number, self._reader, self._ruling)
         self._rows = [row for row in layer.rows if row.angle == angle]
+        self._built: dict[int, Table | None] = {}
 
     @cached_property
     def _lines(self) -> list[TextLine]:
         read, dividers = self._reader.line, self._ruling.dividers
         return [line for row in self._rows if (line := read(row, dividers(row.frame.centre[1])))]
 
+    @cached_property
+    def _candidates(self) -> list[Candidate]:
+        return find_candidates(self._lines, self._ruling)
+
+    def _table(self, index: int) -> Table | None:
+        if index not in self._built:
+            self._built[index] = self._assembler.table(self._candidates[index])
+        return self._built[index]
+
+    def table_with(self, row: Row) -> Table | None:
+        """The one that holds a row of the layer, without its title and its sections."""
+        for index, candidate in enumerate(self._candidates):
+            if any(row in line.rows for line in candidate.lines):
+                return self._table(index)
+        return None
+
     def tables(self) -> Iterator[Table]:
-        candidates = find_candidates(self._lines, self._ruling)
-        built = [(c, table) for c in candidates if (table := self._assembler.table(c))]
+        built = [(c, table) for i, c in enumerate(self._candidates) if (table := self._table(i))]
         taken = {row.start for c, _ in built for line in c.lines for row in line.rows}
         last = None
         for index, (candidate, table) in enumerate(built):

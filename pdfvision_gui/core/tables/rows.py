@@ -33,7 +33,7 @@ class DraftRow:
 
     @property
     def box(self) -> Box:
-        return Box.around(line.box for line in self.lines)
+        return Box.around(line.box for line in self.lines) if self.lines[1:] else self.lines[0].box
 
     def take(self, other: DraftRow) -> None:
         self.lines += other.lines
@@ -267,6 +267,13 @@ class _RowJoiner:
         if _goes_on(above.text, below.text):
             return not (upper.figures and self._starts_next(index + 1))
         is_tighter = self._gaps[index] < self._row_gap - 0.15
+        if (
+            is_tighter
+            and self._row_gap > 0.2
+            and abs(indent) < 0.1
+            and upper.lines[0].bold == lower.lines[0].bold
+        ):
+            return True
         if upper.figures:
             # A label ends under its figures only where the table's spacing or stripes say so.
             ends_stripe = self._has_ruled_rows and self._divided[index + 1 : index + 2] != [False]

@@ -4,6 +4,6 @@ Rows, cells and type decide the structure. The layout model would cost a second 
 """
 
 from pdfvision_gui.formats.markdown.blocks import markdown_lines
-from pdfvision_gui.formats.markdown.line import ESCAPED, Line
+from pdfvision_gui.formats.markdown.line import ESCAPED, MarkdownLine
 
-__all__ = ["ESCAPED", "Line", "markdown_lines"]
+__all__ = ["ESCAPED", "MarkdownLine", "markdown_lines"]

@@ -64,13 +64,13 @@ def text_of(stretches: Iterable[Stretch]) -> str:
     return "".join(stretch.text for stretch in stretches)
 
 
-class Line:
+class MarkdownLine:
     def __init__(self, stretches: Iterable[Stretch] = ()) -> None:
         self._stretches = list(stretches)
         self.text = text_of(self._stretches)
 
     @classmethod
-    def plain(cls, stretches: list[Stretch]) -> Line:
+    def plain(cls, stretches: list[Stretch]) -> MarkdownLine:
         """Body text, which must not pose as a heading."""
         return cls(
             [_BACKSLASH, *stretches] if _STARTS_BLOCK.match(text_of(stretches)) else stretches

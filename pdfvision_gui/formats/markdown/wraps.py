@@ -6,16 +6,17 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from pdfvision_gui.core.tables.phrases import LIST_MARK
 from pdfvision_gui.core.text.flow import is_prose, starts_mid_sentence
 from pdfvision_gui.core.text.scripts import is_unspaced
 from pdfvision_gui.formats.markdown.line import Stretch
-from pdfvision_gui.formats.markdown.strips import LIST_MARK, Phrase, Strip
+from pdfvision_gui.formats.markdown.rows import PrintedRow, Wording
 
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 _BROKEN_WORD = re.compile(rf"({_WORD.pattern})[-‐]$")
 _RUNS_ON_UNSPACED = re.compile(r"\S[-‐–—/]$")
 _OPEN_ENDED = re.compile(r"(?:[,\-‐&]|\b[a-z]+)$")
-DANGLING = re.compile(r"(?:[,\-‐&]|\b(?:[a-z]{1,3}|from|that|under|with))$")
+_DANGLING = re.compile(r"(?:[,\-‐&]|\b(?:[a-z]{1,3}|from|that|under|with))$")
 _STARTS_COMPOUNDS = re.compile(
     "all|cross|full|half|high|ill|large|long|low|non|one|open|self|short|small|third|two|well|year"
 )
@@ -28,11 +29,11 @@ _MOST_WORDS_OF_AN_ITEM = 5
 class Joiner:
     """Whether a hyphen at the end of a line belongs to its word, the page's other words decide."""
 
-    def __init__(self, strips: Sequence[Strip]) -> None:
-        text = "\n".join(strip.whole.text for strip in strips).lower()
+    def __init__(self, page_rows: Sequence[PrintedRow]) -> None:
+        text = "\n".join(each.wording.text for each in page_rows).lower()
         self._words = set(_WORD.findall(re.sub(r"\b\w+[-‐]\n\w+", " ", text)))
 
-    def join(self, upper: Phrase, lower: Phrase, *, breaks_word: bool = False) -> Phrase:
+    def join(self, upper: Wording, lower: Wording, *, breaks_word: bool = False) -> Wording:
         above, below = upper.text[-80:], lower.text
         head, tail = _BROKEN_WORD.search(above), _WORD.match(below)
         if head and tail and below[0].islower():
@@ -51,31 +52,33 @@ class Joiner:
             return False
         return not (len(head) > 3 and len(tail) > 3 and self._words & {head, tail})
 
-    def paragraphs(self, block: Sequence[Strip]) -> Iterator[Phrase]:
+    def paragraphs(self, block: Sequence[PrintedRow]) -> Iterator[Wording]:
         """A line for each paragraph, list item, or line that was ended on purpose."""
-        rows = [strip.whole for strip in block]
+        rows = [each.wording for each in block]
         width = max(row.frame.width for row in rows)
         flows = width > _WIDE_EMS * block[0].row.size or _is_running_text(rows)
         return self._joined(block, width, flows=flows)
 
-    def titles(self, rows: Sequence[Strip], below: Sequence[Strip]) -> Iterator[Phrase]:
+    def titles(self, rows: Sequence[PrintedRow], below: Sequence[PrintedRow]) -> Iterator[Wording]:
         """A title wraps only where it fills the column, whose width the rows `below` show."""
-        width = max(strip.row.frame.width for strip in (*rows, *below))
+        width = max(each.row.frame.width for each in (*rows, *below))
         return self._joined(rows, width, flows=True)
 
-    def _joined(self, block: Sequence[Strip], width: float, *, flows: bool) -> Iterator[Phrase]:
-        paragraph = block[0].whole
+    def _joined(
+        self, block: Sequence[PrintedRow], width: float, *, flows: bool
+    ) -> Iterator[Wording]:
+        paragraph = block[0].wording
         for upper, lower in pairwise(block):
-            wraps = _wraps(upper.whole, lower.whole, width, upper.row.size, flows=flows)
+            wraps = _wraps(upper.wording, lower.wording, width, upper.row.size, flows=flows)
             if upper.breaks_word or (wraps and not (upper.is_filled_in or lower.is_filled_in)):
-                paragraph = self.join(paragraph, lower.whole, breaks_word=upper.breaks_word)
+                paragraph = self.join(paragraph, lower.wording, breaks_word=upper.breaks_word)
             else:
                 yield paragraph
-                paragraph = lower.whole
+                paragraph = lower.wording
         yield paragraph
 
 
-def _is_running_text(rows: list[Phrase]) -> bool:
+def _is_running_text(rows: list[Wording]) -> bool:
     """As opposed to an address or a list, whose lines may also be of a length."""
     long = (len(row.text.split()) > _MOST_WORDS_OF_AN_ITEM for row in rows[:-1])
     if rows[-1].text.endswith(".") and all(long):
@@ -83,7 +86,7 @@ def _is_running_text(rows: list[Phrase]) -> bool:
     return any(is_prose(a.text) and starts_mid_sentence(b.text) for a, b in pairwise(rows))
 
 
-def _wraps(upper: Phrase, lower: Phrase, width: float, em: float, *, flows: bool) -> bool:
+def _wraps(upper: Wording, lower: Wording, width: float, em: float, *, flows: bool) -> bool:
     above, below = upper.text, lower.text
     first_word = below.split()[0]
     open_ended = bool(_OPEN_ENDED.search(above[-30:]))
@@ -94,7 +97,7 @@ def _wraps(upper: Phrase, lower: Phrase, width: float, em: float, *, flows: bool
     needed = 0 if is_unspaced(below[0]) else lower.frame.width * len(first_word) / len(below)
     is_full = upper.frame.width + needed + em > (1 - _RAGGEDNESS) * width
     # The longest line of a list is full too, and may well end in a small letter.
-    runs_on = len(above.split()) > _MOST_WORDS_OF_AN_ITEM or DANGLING.search(above[-30:])
+    runs_on = len(above.split()) > _MOST_WORDS_OF_AN_ITEM or _DANGLING.search(above[-30:])
     if open_ended and runs_on and is_prose(above) and ":" not in above:
         return is_full
     indented = lower.frame.left - upper.frame.left > 0.8 * em and above.endswith(".")

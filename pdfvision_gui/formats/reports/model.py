@@ -177,7 +177,12 @@ class LayoutBlock(Boxed, kw_only=True):
 
 
 class LayoutCell(Boxed, kw_only=True):
+    """A cell that spans stands in its first row and column, and those that it covers are empty."""
+
     text: str
+    row_span: Count = 1
+    column_span: Count = 1
+    header: bool = False
 
 
 class LayoutRow(ReportPart):

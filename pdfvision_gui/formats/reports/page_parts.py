@@ -1,17 +1,18 @@
 """A page's OCR reading and layout, as the full report writes them."""
 
+from collections.abc import Sequence
 from statistics import fmean
 
-from pdfvision_gui.core.geometry import Box, report_number
+from pdfvision_gui.core.geometry import report_number
 from pdfvision_gui.core.layout.areas import (
     TextBlock,
     layer_text,
     line_text,
-    table_texts,
     text_blocks,
     words,
 )
-from pdfvision_gui.core.layout.structure import Area, AreaKind, Structure
+from pdfvision_gui.core.layout.structure import Structure
+from pdfvision_gui.core.tables.model import Table
 from pdfvision_gui.core.text.layer import TextLayer
 from pdfvision_gui.formats.reports.model import (
     LayoutBlock,
@@ -41,10 +42,10 @@ def ocr_report(layer: TextLayer, language: str) -> OcrText:
     return OcrText(layer_text(layer), confidence, language, read)
 
 
-def layout_report(layer: TextLayer, structure: Structure) -> LayoutReport:
+def layout_report(layer: TextLayer, structure: Structure, tables: Sequence[Table]) -> LayoutReport:
     return LayoutReport(
         [_block(layer, block) for block in text_blocks(layer, structure)],
-        [_table(layer, table) for table in structure.of_kind(AreaKind.TABLE)],
+        [_table(table) for table in tables],
     )
 
 
@@ -64,12 +65,24 @@ def _block(layer: TextLayer, block: TextBlock) -> LayoutBlock:
     )
 
 
-def _table(layer: TextLayer, table: Area) -> LayoutTable:
+def _table(table: Table) -> LayoutTable:
+    filled = {(cell.row, cell.column): cell for cell in table.cells}
     rows = []
-    for boxes, texts in zip(table.cells, table_texts(layer, table), strict=True):
-        band = Box.around(boxes).to_json()
-        pairs = zip(texts, boxes, strict=True)
-        cells = [LayoutCell(**box.to_json(), text=text) for text, box in pairs]
+    for index, row in enumerate(table.rows):
+        cells = []
+        for column, strip in enumerate(table.columns):
+            if cell := filled.get((index, column)):
+                entry = LayoutCell(
+                    **table.area_of(cell).to_json(),
+                    text=cell.text,
+                    row_span=cell.row_span,
+                    column_span=cell.column_span,
+                    header=cell.header,
+                )
+            else:
+                entry = LayoutCell(**row.box.clamped(strip).to_json(), text="")
+            cells.append(entry)
+        band = row.box.to_json()
         rows.append(LayoutRow(band["y"], band["height"], cells))
-    columns = len(table.cells[0]) if table.cells else 0
+    columns = len(table.columns)
     return LayoutTable(**table.box.to_json(), row_count=len(rows), column_count=columns, rows=rows)

@@ -9,6 +9,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.layout.field_labels import Label
 from pdfvision_gui.core.layout.structure import Area, AreaKind, Structure
 from pdfvision_gui.core.listings import Listings
+from pdfvision_gui.core.tables.reader import page_tables
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.documents.listings import page_listings
@@ -47,7 +48,7 @@ def visual_regions(document: Document, number: int) -> list[VisualRegion]:
     markup = _joined(_markup(page_listings(document, page)), 2 * _PADDING)
     modelled = [
         region
-        for region in _modelled(structure, images, drawings)
+        for region in _modelled(page, structure, images, drawings)
         # The model takes the blanks of a form for a picture.
         if region.sources or not _alike(region.box, markup)
     ]
@@ -78,13 +79,20 @@ def _boxes(kind: str, source_type: str, boxes: Iterable[Box]) -> Iterator[Visual
 
 
 def _modelled(
-    structure: Structure, images: list[VisualRegion], drawings: list[VisualRegion]
+    page: Page, structure: Structure, images: list[VisualRegion], drawings: list[VisualRegion]
 ) -> Iterator[VisualRegion]:
-    """The model's boxes hug the text, so each takes in the rules and axes around it."""
-    for index, table in enumerate(structure.of_kind(AreaKind.TABLE)):
-        box = Box.around([table.box, *(part.box for part in _alike(table.box, drawings))])
+    """These boxes hug the text, so each takes in the rules and axes around it."""
+    tables = [table.box for table in page_tables(page)]
+    for index, table in enumerate(tables):
+        box = Box.around([table, *(part.box for part in _alike(table, drawings))])
         yield _region("table", box, ("layoutTable", index))
+    # A table that is a picture, as on a scan, has no cells, and is worth a crop all the same.
+    for area in structure.of_kind(AreaKind.TABLE):
+        if not any(map(area.box.shared_area, tables)):
+            yield VisualRegion("table", area.box, _REASONS["table"])
     for picture in structure.of_kind(AreaKind.PICTURE):
+        if _covered(picture.box, tables):
+            continue
         parts = _alike(picture.box, images + drawings)
         kind = "raster" if _covered(picture.box, (image.box for image in images)) else "vector"
         box = Box.around([picture.box, *(part.box for part in parts)])

@@ -12,6 +12,7 @@ from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box, report_number
 from pdfvision_gui.core.layout.areas import layer_text
 from pdfvision_gui.core.search.query import PageResult, Query
+from pdfvision_gui.core.tables.reader import page_tables
 from pdfvision_gui.core.text.layer import Source, TextLayer
 from pdfvision_gui.core.text.page import Notice, Page
 from pdfvision_gui.formats.reports.matches import page_match_report
@@ -148,7 +149,8 @@ class _PageDraft:
                 self._list_markup()
         if extras.layout:
             with self._attempt("layout"):
-                entry.layout = layout_report(self._native, page_structure(document, number))
+                structure, tables = page_structure(document, number), page_tables(self._page)
+                entry.layout = layout_report(self._native, structure, tables)
         if extras.visual_regions:
             with self._attempt("visual regions"):
                 entry.visual_regions = list(self._visual_regions())
