@@ -89,7 +89,7 @@ def test_the_caption_says_that_a_hit_is_hidden(engine, find, tmp_path):
 
     proof = render_proof(document, *find(document, "$5m"))
 
-    assert proof.caption[1] == "The marked text is hidden from readers (invisible): “$5 million”"
+    assert proof.caption[1] == "The marked text is hidden from readers (invisible)."
 
 
 def test_prose_is_shown_as_its_whole_sentence(sketch, find):

@@ -51,7 +51,8 @@ def needed_in_table(subject: Marked, tables: Sequence[Table]) -> list[Needed]:
             if any(_is_marked(row.box, mark, table.angle) for mark in subject.marks)
         ]
         if rows := {row for index in marked for row in (index, *table.section_rows(index))}:
-            texts += (*table.above, *table.header_cells, *table.below)
+            texts += (*table.above, *table.carried_headers, *table.below)
+            texts += (cell for cell in table.cells if cell.header)
             texts += (cell for row in sorted(rows) for cell in table.row_cells(row))
     return [Needed(text.page, text.box) for text in texts]
 

@@ -40,7 +40,6 @@ def is_next_part(last: Table, table: Table) -> bool:
 
 def as_part_of(last: Table, table: Table) -> Table:
     said = {text.text for text in table.above}
-    has_header = any(cell.header for cell in table.cells)
     # The date over one part of a table is not that of the next part, which gives its own.
     is_dated = any(map(_is_dated, said))
     earlier = [
@@ -54,7 +53,23 @@ def as_part_of(last: Table, table: Table) -> Table:
         continues=True,
         above=(*earlier, *table.above),
         title=last.title or table.title,
-        carried_headers=() if has_header else last.header_cells,
+        carried_headers=last.header_cells if _abridges(table, last) else (),
+    )
+
+
+def _abridges(table: Table, full: Table) -> bool:
+    """True for "Amount" under "Gain, Amount", but not for "Sales" under "2018, Sales"."""
+    if not table.header_cells:
+        return True
+    if len(table.columns) != len(full.columns):
+        return False
+    short, long = (
+        [" ".join(cell.text for cell in each.headers(at)) for at in range(1, len(table.columns))]
+        for each in (table, full)
+    )
+    is_full_dated = any(_is_dated(cell.text) for cell in full.header_cells)
+    return (
+        short != long and not is_full_dated and all(map(str.endswith, long, short)) and all(short)
     )
 
 

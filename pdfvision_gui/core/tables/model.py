@@ -86,7 +86,7 @@ class Table(Record, frozen=True):
     title: str = ""
     """The part of `above` or `below` that names it."""
     carried_headers: tuple[TableCell, ...] = ()
-    """The header cells of the table that it goes on from, if it has none of its own."""
+    """Those of the table that it goes on from, if it has none or only repeats their last words."""
     opens_page: bool = False
     """No more than a running header and a title stand over it."""
     closes_page: bool = False
@@ -96,8 +96,8 @@ class Table(Record, frozen=True):
 
     @property
     def header_cells(self) -> tuple[TableCell, ...]:
-        """Its own, or else those that it carries on."""
-        return tuple(cell for cell in self.cells if cell.header) or self.carried_headers
+        """Those that it carries on, or else its own."""
+        return self.carried_headers or tuple(cell for cell in self.cells if cell.header)
 
     def row_cells(self, row: int) -> list[TableCell]:
         return [cell for cell in self.cells if cell.row <= row < cell.row + cell.row_span]

@@ -69,7 +69,8 @@ def title_among(above: list[Paragraph], below: list[Paragraph]) -> list[Paragrap
                 return paragraphs[index : index + (1 if len(_text(paragraph)) > 14 else 2)]
     telling = [paragraph for paragraph in above if not _is_aside(paragraph)]
     headings = [paragraph for paragraph in telling if not _is_sentence(paragraph)]
-    return (headings or telling)[-1:]
+    lead_ins = [p for p in telling if _text(p).endswith(":") or INTRODUCES.search(_text(p))]
+    return (headings or lead_ins)[-1:]
 
 
 def _text(paragraph: Paragraph) -> str:

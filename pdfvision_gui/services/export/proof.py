@@ -18,7 +18,7 @@ from pdfvision_gui.core.proof.plan import (
 )
 from pdfvision_gui.core.search.figure_detail import FigureDetail
 from pdfvision_gui.core.search.hit import Hit
-from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.text.layer import MASK, Source
 from pdfvision_gui.formats.reports.model import PageRegion
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.tables import tables_on
@@ -50,7 +50,8 @@ def render_proof(
     needed = [Needed(clue.page, clue.box) for clue in clues]
     notes = []
     if hit.hidden:
-        notes.append(f"The marked text is hidden from readers ({hit.hidden}): “{hit.text[:200]}”")
+        words = "." if hit.text == MASK else f": “{hit.text[:200]}”"
+        notes.append(f"The marked text is hidden from readers ({hit.hidden}){words}")
     elif hit.source in _UNSEEN_SOURCES:
         notes.append(f"Found in {_UNSEEN_SOURCES[hit.source]}: “{hit.context[:200]}”")
     # Only a hit that OCR found is worth the wait for OCR.
