@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pdfvision_gui.core.errors import InvalidQuery
-from pdfvision_gui.core.facts.query import FigureQuery, is_figure
+from pdfvision_gui.core.facts.query import FigureQuery
+from pdfvision_gui.core.numbers.figures import is_figure
 
 AMOUNTS = [999, 1_000, 1_005, 1_577, 1_995, 9_949, 9_950, 9_995, 32_765, 99_999, 100_049, 765]
 
@@ -35,7 +36,8 @@ def test_a_claim_finds_just_the_amounts_that_round_to_it(ledger, find, amount, p
     ("typed", "cause"),
     [
         ("", "no figure"),
-        ("two billion", "no figure"),
+        ("#DIV/0!", "spreadsheet's error"),
+        ("Err:502", "spreadsheet's error"),
         ("1,57,7", "no figure"),
         ("9" * 40, "no figure"),
         ("$1.5-1.7 billion", "several figures: 1.5 and 1.7"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from msgspec import field
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.numbers.vocabulary import Unit
+from pdfvision_gui.core.numbers.vocabulary import CENTS, SCALE_NAMES, Measure, Unit
 from pdfvision_gui.core.periods.calendar import FiscalCalendar
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.record import Record
@@ -36,7 +37,10 @@ class CellAddress(NamedTuple):
 
 
 class Fact(Record, frozen=True):
-    """A figure in a table has a `cell`. Any other has a `sentence`."""
+    """A figure in a table has a `cell`. Any other has a `sentence`.
+
+    Text that is hidden or struck out yields no facts.
+    """
 
     value: Decimal
     """Signed and scaled: -1,577,000,000 for "(1,577)" in millions, 3.5 for 3.5%, 0 for a dash."""
@@ -82,7 +86,9 @@ class Fact(Record, frozen=True):
     approximate: bool = False
     """The document itself says "about" or "more than"."""
     doubt: str | None = None
-    """Why it must confirm nothing by itself: it is hidden, struck out or perhaps misread."""
+    """Why it may be misread, so that it must confirm nothing by itself."""
+    missing_decimals: int = 0
+    """OCR read it as a whole number, among figures that have so many decimals."""
 
     cell: CellAddress | None = None
     row_name: str = ""
@@ -104,6 +110,19 @@ class Fact(Record, frozen=True):
     def printed(self) -> Decimal:
         """The number as it stands on the page, without sign or scale."""
         return abs(self.value).scaleb(-self.unit.exponent)
+
+    @property
+    def text_with_unit(self) -> str:
+        """As printed, with what only its headings say: "(1,577) in millions"."""
+        unit = self.unit
+        if re.search(r"[%¢]|[^\W\d]\W*$", self.text.removesuffix("DR")) or self.nil:
+            return self.text
+        if unit.measure is Measure.PERCENT:
+            return f"{self.text} in percent"
+        if unit.exponent == CENTS and unit.currency:
+            return f"{self.text} in {'pence' if unit.currency == 'GBP' else 'cents'}"
+        scale = SCALE_NAMES.get(unit.exponent)
+        return f"{self.text} in {scale}" if scale else self.text
 
 
 class DocumentFacts(Record, frozen=True):

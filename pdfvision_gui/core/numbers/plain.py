@@ -20,7 +20,7 @@ _ONE_FOR_ONE = str.maketrans(
 _UNSEEN = re.compile(
     f"[{JOINT}\u200e\u200f]|{SOFT_HYPHEN}\n?"
     # After 10 or 2 a raised number is a power. Anywhere else it marks a footnote.
-    r"|⁽[^⁾\n]{0,6}⁾|(?<![⁻⁰¹²³⁴-⁹])(?:(?<=[\d.,]10)|(?<=[\d.,]2)|(?<!10)(?<!2))[⁰¹²³⁴-⁹]+"
+    r"|⁽[^⁾\n]{0,6}⁾|(?<![⁻⁰¹²³⁴-⁹])(?:(?<=[\d.,$€£]10)|(?<=[\d.,$€£]2)|(?<!10)(?<!2))[⁰¹²³⁴-⁹]+"
     r"|(?<=mil|bil|per)-\n(?=lion|cent)|(?<=thou)-\n(?=sand)|(?<=percent)-\n(?=age)"
 )
 _GAP_IN_NUMBER = re.compile(r"[\t$(][-–−]?\d[\d,]*(?:,(?= \d{3}\b)|\.)( )\d+[)%]*(?=[\t\n\f]|\Z)")

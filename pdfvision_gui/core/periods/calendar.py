@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from calendar import monthrange
+from calendar import FRIDAY, monthrange
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, timedelta
+
+from msgspec.structs import replace
 
 from pdfvision_gui.core.periods.mentions import PeriodMention, find_periods
 from pdfvision_gui.core.periods.period import Period
@@ -25,8 +27,8 @@ class FiscalCalendar(Record, frozen=True):
     year_end_month: int | None = None
     current: Period | None = None
     """What the document reports on: its year, or its quarter."""
-    year_end: date | None = None
-    """The last day of one fiscal year, from which the others follow."""
+    year_ends: tuple[date, ...] = ()
+    """The last days of some fiscal years, from which the others may follow."""
     named_for_start: bool = False
     """Some retailers call the year to January 2023 "fiscal 2022"."""
 
@@ -34,6 +36,18 @@ class FiscalCalendar(Record, frozen=True):
     def is_interim(self) -> bool:
         """The document ends within a fiscal year, as a quarterly report does."""
         return bool(self.current and self.months_into_year(self.current) not in (None, 12))
+
+    def knowing(self, periods: Iterable[Period]) -> FiscalCalendar:
+        """With the days on which any of these printed periods close a fiscal year."""
+        # "January 1" is more often the first day of a year, unless a year is said to end on it.
+        days = (
+            period.day
+            for period in periods
+            if period.day and self.months_into_year(period) == 12
+            if period.months or period.day.day > 1
+        )
+        known = {Period(day.isoformat()).year: day for day in (*days, *self.year_ends)}
+        return replace(self, year_ends=tuple(sorted(known.values())))
 
     def months_into_year(self, period: Period) -> int | None:
         """From 1 to 12: how much of its fiscal year has passed when `period` ends."""
@@ -139,20 +153,19 @@ class FiscalCalendar(Record, frozen=True):
 
     def _last_day(self, year: int, month: int) -> date | None:
         """A year of 52 or 53 weeks ends on the last or on the nearest of some weekday."""
-        known, month_end = self.year_end, _month_end(year, month)
-        if known is None:
-            return None
-        known_year = Period(known.isoformat()).year
-        if known_year == year:
-            return known
-        overshoot = (known - _month_end(known_year, month)).days
-        if overshoot == 0:
-            return month_end
-        last = month_end - timedelta((month_end.weekday() - known.weekday()) % 7)
+        known = {Period(day.isoformat()).year: day for day in self.year_ends}
+        if year in known or not known:
+            return known.get(year)
+        month_end, weekday = _month_end(year, month), self.year_ends[0].weekday()
+        overshoots = [(day - _month_end(name, month)).days for name, day in known.items()]
+        if not any(overshoots):
+            # A single year that ends on Saturday the 30th may be one of either kind.
+            return month_end if len(known) > 1 or weekday < FRIDAY else None
+        last = month_end - timedelta((month_end.weekday() - weekday) % 7)
         nearest = last if (month_end - last).days <= 3 else last + timedelta(7)
-        if overshoot > 0 or last == nearest:
+        if max(overshoots) > 0 or last == nearest:
             return nearest
-        return last if overshoot < -3 else None
+        return last if min(overshoots) < -3 else None
 
 
 def _month_end(year: int, month: int) -> date:
@@ -183,7 +196,7 @@ def read_calendar(texts: Iterable[str]) -> FiscalCalendar:
         text += page + " | "
         calendar = _calendar_of(text, mentions)
         # Only a year that ends early in the calendar year may be named for its start.
-        if calendar.year_end and (calendar.year_end_month or 0) > 3 and _REPORTS_ON.search(text):
+        if calendar.year_ends and (calendar.year_end_month or 0) > 3 and _REPORTS_ON.search(text):
             break
     return calendar
 
@@ -200,12 +213,10 @@ def _calendar_of(text: str, mentions: list[PeriodMention]) -> FiscalCalendar:
     if month is None:
         return _calendar_of_headline(mentions, current)
     calendar = FiscalCalendar(month, current)
-    ends = Counter(
-        period.day for _, period in dated if calendar.months_into_year(period) == 12 and period.day
-    )
-    closing = current if current and calendar.months_into_year(current) == 12 else None
-    year_end = closing.day if closing else max(ends, key=ends.__getitem__, default=None)
-    return FiscalCalendar(month, current, year_end, _is_named_for_start(calendar, mentions))
+    # What a text dates at the end of a year without saying that a year ended may be any event.
+    closing = [period for _, period in dated if period.months]
+    calendar = calendar.knowing([*closing, *filter(None, [current])])
+    return replace(calendar, named_for_start=_is_named_for_start(calendar, mentions))
 
 
 def _reported_period(text: str, dated: list[tuple[PeriodMention, Period]]) -> Period | None:

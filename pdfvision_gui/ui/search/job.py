@@ -60,7 +60,7 @@ def find_offer(
     library: Library, request: Request, ocr: Mapping[Path, Ocr], cancel: threading.Event
 ) -> Offer | None:
     """The same value written otherwise, or the closest passage."""
-    from pdfvision_gui.core.facts.query import is_figure
+    from pdfvision_gui.core.numbers.figures import is_figure
 
     if request.options.mode is not Mode.TEXT or len(request.texts) != 1:
         return None

@@ -1,0 +1,203 @@
+"""The period of a table cell, put together from its column, row, section, stub and title."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, reduce
+
+from pdfvision_gui.core.facts.fact import Statement
+from pdfvision_gui.core.facts.grid import Grid, without_marks
+from pdfvision_gui.core.periods.calendar import FiscalCalendar
+from pdfvision_gui.core.periods.mentions import PeriodMention, periods_in, without_periods
+from pdfvision_gui.core.periods.period import Period
+from pdfvision_gui.core.text.sentences import split_sentences
+
+CHANGE = re.compile(
+    r"(?i)\b(?:changes?|chg|increase|decrease|incr?\.?/? ?\(?decr?|growth|variance|vs|versus|yoy"
+    r"|qoq|veränderung|variation)\b|\bb/\(w\)|Δ|増減"
+)
+_COMPARES = re.compile(r"(?i)\b(?:vs|versus|over|compared|to|from)\b|[-–/]")
+_SHARE_OF = re.compile(r"(?i)%|\bpercent")
+_FALLS_DUE = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+|payable|through|after|issued|plan|act)\b")
+_BALANCE = re.compile(r"(?i)\bbalances?\b|\boutstanding\b")
+_OPENING = re.compile(
+    r"(?i)\b(?:beginning|opening) balances?\b|\b(?:beginning|start) of (?:the )?(?:fiscal )?"
+    r"(?:year|period|quarter)|[,—–-] ?beginning$"
+)
+_CLOSING = re.compile(
+    r"(?i)\b(?:ending|closing) balances?\b|\bend of (?:the )?(?:fiscal )?(?:year|period|quarter)"
+    r"|[,—–-] ?ending$|\b(?:period|year|quarter)[- ]end\b|\bbalance sheet data\b"
+)
+_FLOWS = (Statement.INCOME, Statement.COMPREHENSIVE_INCOME, Statement.CASH_FLOWS)
+_NOTHING = PeriodMention()
+
+
+class TablePeriods:
+    def __init__(self, grid: Grid, calendar: FiscalCalendar, statement: Statement | None) -> None:
+        self._grid = grid
+        self._statement = statement
+        self._columns = {column: _of_header(grid.header_texts[column]) for column in grid.columns}
+        self._rows = [_of_label(without_marks(row.label)) for row in grid.table.rows]
+        self._calendar = calendar.knowing(
+            period
+            for mention in (*self._columns.values(), *self._rows)
+            if mention.day and (period := calendar.resolve(mention.completed_by(self._general)))
+        )
+        self._resolved: dict[PeriodMention, Period | None] = {}
+        self._row_hints: dict[int, tuple[PeriodMention, bool, bool]] = {}
+
+    def of(self, row: int, column: int) -> Period | None:
+        of_section, opens, closes = self._hints(row)
+        own, of_column = self._rows[row], self._columns[column]
+        if not of_column.year and not of_column.into_year:
+            of_column = self._like_neighbours.get(column, of_column)
+        around = of_column.completed_by(of_section)
+        if own.is_anchored and (own.month or not around.year or not own.year):
+            return self._of_dated_row(row, around)
+        if not around.year and (between := self._between_balances.get(row)):
+            return between
+        if not around.year and not around.into_year and any(m.year for m in self._columns.values()):
+            return None
+        period = self._resolve(around)
+        if period is None or not period.months:
+            return period
+        if opens:
+            opening = self._calendar.opening(period)
+            return opening if opening.day or not period.day else period
+        return period.lasting(0) if closes else period
+
+    def _hints(self, row: int) -> tuple[PeriodMention, bool, bool]:
+        """What its sections say of the period, and whether it is an opening or a closing balance."""
+        if row not in self._row_hints:
+            line = self._grid.table.rows[row]
+            named = (_of_label(without_marks(section)) for section in reversed(line.sections))
+            closes = any(map(_CLOSING.search, (line.label, *line.sections[-1:])))
+            self._row_hints[row] = _merged(named), bool(_OPENING.search(line.label)), closes
+        return self._row_hints[row]
+
+    def _of_dated_row(self, row: int, around: PeriodMention) -> Period | None:
+        """For "Balance at December 31, 2017", "Balance at January 1" and "Second quarter"."""
+        own = self._rows[row]
+        if own.month and not own.year:
+            # The date lies in the column's period, or is the one on which that starts.
+            within = self._resolve(around)
+            return self._calendar.resolve(own._replace(months=own.months or 0), within)
+        if own.month or _BALANCE.search(self._grid.table.rows[row].label):
+            if not own.month:
+                own = own.completed_by(self._general)._replace(months=0)
+            return self._calendar.resolve(own)
+        return self._resolve(own.completed_by(around))
+
+    def _resolve(self, mention: PeriodMention) -> Period | None:
+        mention = mention._replace(start=0, end=0)
+        if mention not in self._resolved:
+            self._resolved[mention] = self._resolve_anew(mention)
+        return self._resolved[mention]
+
+    def _resolve_anew(self, mention: PeriodMention) -> Period | None:
+        general, calendar = self._general, self._calendar
+        if mention.into_year:
+            general = PeriodMention(year=general.year, fiscal=general.fiscal)
+        elif mention.month and general.month not in (None, mention.month):
+            general = PeriodMention(year=general.year, months=general.months)
+        mention = mention.completed_by(general)
+        if not mention.is_anchored:
+            return None
+        if self._statement is Statement.BALANCE_SHEET:
+            mention = mention._replace(months=0)
+        elif not mention.months and self._statement in _FLOWS and not mention.to_date:
+            if calendar.is_interim:
+                return None
+            mention = mention._replace(months=12)
+        elif mention.months is None and not mention.month and not mention.to_date:
+            # In a quarterly report, "2023" may be the quarter, the year to date or its last day.
+            this_year = calendar.fiscal_year(calendar.current) if calendar.current else 0
+            if calendar.is_interim and mention.year in (this_year, this_year - 1):
+                return None
+        return calendar.resolve(mention)
+
+    @cached_property
+    def _general(self) -> PeriodMention:
+        """What the stub, and then the lines over the table, say for all of its columns."""
+        texts = [without_marks(part.text) for part in reversed(self._grid.table.above)]
+        last_sentences = (text[spans[-1].start :] for text in texts if (spans := split_sentences(text)))
+        return _merged(map(_agreed, (self._grid.stub_text, *last_sentences)))
+
+    @cached_property
+    def _like_neighbours(self) -> dict[int, PeriodMention]:
+        """For an undated "% change" or "% of sales": the latest of the columns that it follows."""
+        found: dict[int, PeriodMention] = {}
+        run: list[PeriodMention] = []
+        closed = False
+        for column, mention in self._columns.items():
+            header = self._grid.header_texts[column]
+            if mention.year or mention.into_year:
+                run, closed = [mention] if closed else [*run, mention], False
+            elif run and CHANGE.search(header):
+                alike = [other for other in run if other.months == run[-1].months]
+                found[column], closed = max(alike, key=_recency), True
+            elif run and (_SHARE_OF.search(header) or closed):
+                found[column] = found.get(column - 1, run[-1])
+        return found
+
+    @cached_property
+    def _between_balances(self) -> dict[int, Period]:
+        """In a statement of equity, a movement belongs to the time between two dated balances."""
+        found: dict[int, Period] = {}
+        last: tuple[int, Period] | None = None
+        for row, mention in enumerate(self._rows):
+            period = self._of_dated_row(row, _NOTHING) if mention.year else None
+            if period is None or period.months or period.month_index is None:
+                continue
+            months = period.month_index - (last[1].month_index or 0) if last else 0
+            if last and 0 < months <= 12:
+                found |= dict.fromkeys(range(last[0] + 1, row), period.lasting(months))
+            last = row, period
+        return found
+
+
+def _recency(mention: PeriodMention) -> tuple[int, int]:
+    return mention.year or 0, mention.month or mention.into_year or 0
+
+
+def _merged(mentions: Iterable[PeriodMention]) -> PeriodMention:
+    """Each adds what those before it leave open."""
+    return reduce(PeriodMention.completed_by, mentions, _NOTHING)
+
+
+def _of_header(text: str) -> PeriodMention:
+    """The lowest header leads. Of "2018 versus 2017", the later year does."""
+    mentions = [mention for mention in periods_in(text) if not mention.compares]
+    dated = [mention for mention in mentions if mention.year]
+    if len(dated) > 1 and _COMPARES.search(text, dated[-2].end, dated[-1].start):
+        return _merged([max(dated[-2:], key=_recency), *reversed(mentions)])
+    if _FALLS_DUE.search(text) and not any(mention.month for mention in mentions):
+        return _merged(mention for mention in reversed(mentions) if text.endswith(text[mention.start : mention.end]))
+    return _merged(reversed(mentions))
+
+
+def _of_label(label: str) -> PeriodMention:
+    """Nothing for "Notes due 2025" or "2017 restructuring", where a year is part of a name."""
+    mentions = periods_in(label)
+    if len(mentions) != 1 or mentions[0].shift is not None or _FALLS_DUE.search(label):
+        return _NOTHING
+    mention = mentions[0]
+    dates_it = mention.day or mention.months is not None or _BALANCE.search(label)
+    alone = not re.search(r"\w{3}", re.sub(r"\(.*\)", "", without_periods(label)))
+    return mention if alone or (dates_it and mention.is_anchored and not _CLOSING.search(label)) else _NOTHING
+
+
+def _agreed(text: str) -> PeriodMention:
+    """What all the periods of a title have in common."""
+    mentions: Sequence[PeriodMention] = [
+        mention for mention in periods_in(text) if not mention.compares and mention.shift is None
+    ]
+    if not mentions:
+        return _NOTHING
+    fields = ("year", "month", "day", "months", "into_year", "fiscal", "to_date")
+    values = {name: {getattr(m, name) for m in mentions} - {None} for name in fields}
+    agreed = PeriodMention(**{name: min(found) for name, found in values.items() if len(found) == 1})
+    if len(values["month"]) > 1 or len(values["months"]) > 1:
+        return PeriodMention(months=agreed.months)
+    return agreed

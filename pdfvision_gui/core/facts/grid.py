@@ -1,0 +1,135 @@
+"""The figures in a table's cells, before anything is known of their unit or period."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from pdfvision_gui.core.numbers.amounts import Amount, Sign, find_amounts
+from pdfvision_gui.core.numbers.declarations import is_unit_line
+from pdfvision_gui.core.numbers.numerals import Numeral, Style
+from pdfvision_gui.core.numbers.plain import PlainText
+from pdfvision_gui.core.numbers.vocabulary import Measure, Unit, currency_of
+from pdfvision_gui.core.tables.model import RowKind, Table, TableCell
+
+_BESIDE_VALUES = re.compile(r"(?:[\W_]|\([a-z]{1,2}\)|\b(?:(?:[Uu]p )?to|[a-z]|[ERP]|CR|Cr)\b)*")
+_NIL = re.compile(r"(?P<currency>[$€£¥])? ?\(?(?:[-–—―−‒]+|(?i:nil))\)? ?(?P<percent>%)?")
+_DAY_AND_YEAR = re.compile(r"\d, (?:19|20)\d\d")
+_FOOTNOTE = re.compile(r"\(\d\d?\)")
+
+
+class CellAmount(NamedTuple):
+    """An amount that has a cell to itself, or shares one only with other amounts."""
+
+    cell: TableCell
+    amount: Amount
+    nil: bool = False
+
+
+class Grid:
+    def __init__(self, table: Table, style: Style) -> None:
+        self.table = table
+        self.amounts: list[CellAmount] = []
+        self.worded: list[TableCell] = []
+        """The cells that hold words, among which there may be figures too."""
+        self.in_row: dict[int, list[Amount]] = defaultdict(list)
+        self.in_column: dict[int, list[CellAmount]] = defaultdict(list)
+        """These two leave out the dashes."""
+        for cell in table.cells:
+            in_body = table.rows[cell.row].kind is RowKind.BODY and not cell.header
+            if not in_body or cell.column < table.label_columns:
+                self.worded.append(cell)
+            elif nil := _NIL.fullmatch(cell.text):
+                self.amounts.append(CellAmount(cell, _zero(nil), nil=True))
+            elif amounts := _only_amounts(cell.text, style):
+                own = [CellAmount(cell, amount) for amount in amounts]
+                self.amounts += own
+                self.in_row[cell.row] += amounts
+                self.in_column[cell.column] += own
+            else:
+                self.worded.append(cell)
+
+    @cached_property
+    def figures(self) -> list[Amount]:
+        return [one.amount for one in self.amounts if not one.nil]
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """Those that hold figures or dashes."""
+        return sorted({one.cell.column for one in self.amounts})
+
+    @cached_property
+    def currencies(self) -> set[str]:
+        return {amount.unit.currency for amount in self.figures if amount.unit.currency}
+
+    @cached_property
+    def largest(self) -> Numeral:
+        return max((amount.numeral for amount in self.figures), default=Numeral(Decimal(0), 0))
+
+    @cached_property
+    def share_with_cents(self) -> float:
+        return sum(a.numeral.decimals >= 2 for a in self.figures) / max(len(self.figures), 1)
+
+    @cached_property
+    def groups_thousands(self) -> bool:
+        return any(re.match(r"\d{1,3}\D\d{3}", amount.digits) for amount in self.figures)
+
+    @cached_property
+    def headers(self) -> dict[int, list[TableCell]]:
+        """For each column, without a unit line that stands over all of the figures."""
+        columns = range(len(self.table.columns))
+        return {
+            column: [cell for cell in self.table.headers(column) if not self._is_for_all(cell)]
+            for column in columns
+        }
+
+    @cached_property
+    def stub(self) -> list[TableCell]:
+        """The header cells that speak of the whole table: those over the labels, and unit lines."""
+        table = self.table
+        headers = [cell for cell in table.cells if cell.header] or table.carried_headers
+        return [c for c in headers if c.column < table.label_columns or self._is_for_all(c)]
+
+    @cached_property
+    def header_texts(self) -> dict[int, str]:
+        return {column: text_of(cells) for column, cells in self.headers.items()}
+
+    @cached_property
+    def stub_text(self) -> str:
+        return text_of(self.stub)
+
+    def _is_for_all(self, cell: TableCell) -> bool:
+        covers_all = len(self.columns) > 1 and set(self.columns) <= set(cell.columns)
+        return covers_all and is_unit_line(cell.text)
+
+
+def text_of(cells: list[TableCell]) -> str:
+    return without_marks(" ".join(cell.text for cell in cells))
+
+
+@lru_cache(maxsize=4_096)
+def without_marks(text: str) -> str:
+    """Without raised footnote marks."""
+    return text if text.isascii() else " ".join(PlainText(text).text.split())
+
+
+def _zero(nil: re.Match[str]) -> Amount:
+    currency = currency_of(nil["currency"]) if nil["currency"] else None
+    unit = Unit(0, currency, Measure.PERCENT if nil["percent"] else None)
+    return Amount(0, nil.end(), "", Numeral(Decimal(0), 0), Sign.NONE, unit)
+
+
+@lru_cache(maxsize=16_384)
+def _only_amounts(cell_text: str, style: Style) -> tuple[Amount, ...]:
+    """Nothing for a cell that also holds words, or a date."""
+    # The tab tells the reader of amounts that they fill a cell.
+    text = PlainText(f"\t{cell_text}").text
+    amounts = find_amounts(text, style)
+    edges = [0, *(edge for amount in amounts for edge in (amount.start, amount.end)), len(text)]
+    rest = " ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+    if not amounts or not _BESIDE_VALUES.fullmatch(rest) or _DAY_AND_YEAR.search(text):
+        return ()
+    return amounts[0], *(a for a in amounts[1:] if not _FOOTNOTE.fullmatch(text, a.start, a.end))
