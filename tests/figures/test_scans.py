@@ -3,7 +3,11 @@ from dataclasses import replace
 
 import pytest
 
+from pdfvision_gui.core.facts.headings import HeadingTrail
+from pdfvision_gui.core.facts.page_facts import PageFactReader
 from pdfvision_gui.core.facts.query import FigureQuery
+from pdfvision_gui.core.periods.calendar import FiscalCalendar
+from pdfvision_gui.core.tables.reader import page_tables
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.text.reading import Reading
 from pdfvision_gui.services.documents.document import Ocr
@@ -57,9 +61,13 @@ def test_the_proof_of_a_scanned_row_has_its_headers(scan, find):
     ],
 )
 def test_a_point_that_ocr_may_have_missed_is_called_out(sketch, source, claim, in_doubt):
-    layer = replace(sketch(RATES).page(1).layer(Source.NATIVE), source=source)
+    page = sketch(RATES).page(1)
+    layer = replace(page.layer(Source.NATIVE), source=source)
+    page = page._replace(layers=(layer,))
+    facts = PageFactReader(page, page_tables(page)).facts(FiscalCalendar(), None, HeadingTrail())
 
-    details = [found.detail for found in FigureQuery(claim).find(Reading.of(layer))]
+    query = FigureQuery(claim).among(page, facts)
+    details = [found.detail for found in query.find(Reading.of(layer))]
 
     assert [detail.contradicts for detail in details] == in_doubt
     assert ["missed a decimal point" in detail.describe() for detail in details] == in_doubt

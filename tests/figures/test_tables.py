@@ -1,5 +1,7 @@
 import pytest
+from msgspec import to_builtins
 
+from pdfvision_gui.formats.reports.matches import match_report
 from tests.figures.statements import CASH_FLOWS, STATEMENTS
 
 
@@ -73,13 +75,14 @@ def test_a_thousand_in_a_heading_is_not_always_a_scale(sketch, find, heading):
 def test_a_hit_explains_itself(sketch, find):
     [hit] = find(sketch(CASH_FLOWS), "$1.58 billion")
 
-    assert hit.detail.to_json() == {
+    assert to_builtins(match_report(hit).figure) == {
         "value": -1_577_000_000,
         "relation": "rounded",
         "signDiffers": True,
         "scale": "millions",
         "rowLabel": "Purchases of plant",
         "columnHeader": "2018",
+        "period": {"end": "2018", "months": 12},
         "explanation": "(1,577) in millions · rounds to 1.58 billion · sign differs"
         " · Purchases of plant · 2018",
     }

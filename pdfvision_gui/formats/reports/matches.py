@@ -60,6 +60,7 @@ def _figure(figure: FigureDetail) -> FigureReport:
         scale=figure.scale,
         row_label=figure.row_label,
         column_header=figure.column_header,
+        period=figure.period,
         explanation=figure.describe(),
     )
 

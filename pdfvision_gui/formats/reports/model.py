@@ -15,7 +15,9 @@ from pdfvision_gui.core.listings import (
     NearbyText,
     ReportPart,
 )
+from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.text.layer import Hidden, Source
+from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.text.page import Notice, TextStatus
 
 Count = Annotated[int, Meta(ge=0)]
@@ -48,6 +50,7 @@ class FigureReport(ReportPart):
     scale: str | None
     row_label: str | None
     column_header: str | None
+    period: Period | None = None
     explanation: str = ""
 
 

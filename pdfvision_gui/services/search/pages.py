@@ -10,9 +10,8 @@ from msgspec.structs import replace
 from pdfvision_gui.core.search.matching import page_hits
 from pdfvision_gui.core.search.query import PageResult, Query
 from pdfvision_gui.core.text.layer import Source
-from pdfvision_gui.core.text.page import PageSurvey
+from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.services.documents.document import Document, Ocr
-from pdfvision_gui.services.search.earlier import pages_before
 
 
 def search(
@@ -44,13 +43,23 @@ def search(
         if not page.layers and not page.notices:
             yield PageResult(survey, (), survey.notices, survey.needs_ocr)
             continue
-        hits, notices = page_hits(page, queries, following, pages_before(document, number, ocr))
+        hits, notices = page_hits(page, _with_facts(queries, document, page, ocr), following)
         yield PageResult(
             survey,
             tuple(replace(hit, file=file.path, sha256=file.sha256) for hit in hits),
             (*survey.notices, *page.notices, *notices),
             needs_ocr=survey.needs_ocr and not page.layer(Source.OCR),
         )
+
+
+def _with_facts(
+    queries: Sequence[Query], document: Document, page: Page, ocr: Ocr | None
+) -> Sequence[Query]:
+    if not any(hasattr(query, "among") for query in queries):
+        return queries
+    from pdfvision_gui.services.facts import bind_facts  # Slow to import, and seldom needed.
+
+    return bind_facts(queries, document, page, ocr)
 
 
 def _may_run_on(
