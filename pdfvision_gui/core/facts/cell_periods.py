@@ -68,7 +68,7 @@ class TablePeriods:
         return period.lasting(0) if closes else period
 
     def _hints(self, row: int) -> tuple[PeriodMention, bool, bool]:
-        """What its sections say of the period, and whether it is an opening or a closing balance."""
+        """What its sections say of the period, and whether it is an opening or closing balance."""
         if row not in self._row_hints:
             line = self._grid.table.rows[row]
             named = (_of_label(without_marks(section)) for section in reversed(line.sections))
@@ -121,7 +121,9 @@ class TablePeriods:
     def _general(self) -> PeriodMention:
         """What the stub, and then the lines over the table, say for all of its columns."""
         texts = [without_marks(part.text) for part in reversed(self._grid.table.above)]
-        last_sentences = (text[spans[-1].start :] for text in texts if (spans := split_sentences(text)))
+        last_sentences = (
+            text[spans[-1].start :] for text in texts if (spans := split_sentences(text))
+        )
         return _merged(map(_agreed, (self._grid.stub_text, *last_sentences)))
 
     @cached_property
@@ -173,7 +175,11 @@ def _of_header(text: str) -> PeriodMention:
     if len(dated) > 1 and _COMPARES.search(text, dated[-2].end, dated[-1].start):
         return _merged([max(dated[-2:], key=_recency), *reversed(mentions)])
     if _FALLS_DUE.search(text) and not any(mention.month for mention in mentions):
-        return _merged(mention for mention in reversed(mentions) if text.endswith(text[mention.start : mention.end]))
+        return _merged(
+            mention
+            for mention in reversed(mentions)
+            if text.endswith(text[mention.start : mention.end])
+        )
     return _merged(reversed(mentions))
 
 
@@ -185,7 +191,11 @@ def _of_label(label: str) -> PeriodMention:
     mention = mentions[0]
     dates_it = mention.day or mention.months is not None or _BALANCE.search(label)
     alone = not re.search(r"\w{3}", re.sub(r"\(.*\)", "", without_periods(label)))
-    return mention if alone or (dates_it and mention.is_anchored and not _CLOSING.search(label)) else _NOTHING
+    return (
+        mention
+        if alone or (dates_it and mention.is_anchored and not _CLOSING.search(label))
+        else _NOTHING
+    )
 
 
 def _agreed(text: str) -> PeriodMention:
@@ -197,7 +207,9 @@ def _agreed(text: str) -> PeriodMention:
         return _NOTHING
     fields = ("year", "month", "day", "months", "into_year", "fiscal", "to_date")
     values = {name: {getattr(m, name) for m in mentions} - {None} for name in fields}
-    agreed = PeriodMention(**{name: min(found) for name, found in values.items() if len(found) == 1})
+    agreed = PeriodMention(
+        **{name: min(found) for name, found in values.items() if len(found) == 1}
+    )
     if len(values["month"]) > 1 or len(values["months"]) > 1:
         return PeriodMention(months=agreed.months)
     return agreed

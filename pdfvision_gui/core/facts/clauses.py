@@ -263,6 +263,7 @@ class _Sentence:
         earlier = next((s.period for s in stated[: clause[0]][::-1] if not s.baseline), None)
         versus = next((m for m in self._versus if start <= m.start < end), None)
         for index in clause:
+            period: PeriodMention | None
             if stated[index].baseline:
                 period = own[index] or versus or _A_YEAR_EARLIER
             else:

@@ -15,7 +15,9 @@ _LONGEST_HEADING = 130
 _MOST_LEVELS = 5
 _RUNNING_LINES = 3
 _DIVISION = re.compile(r"(?i)(?P<item>item \d+[a-c]?\b)|note \d+\b|\(?\d{1,2}[.)] +[A-Z]")
-_FURNITURE = re.compile(r"(?i)table of contents|index|\W*(?:page )?[\divx]+\W*|.*\bform 10-[kq]\b.*")
+_FURNITURE = re.compile(
+    r"(?i)table of contents|index|\W*(?:page )?[\divx]+\W*|.*\bform 10-[kq]\b.*"
+)
 _SUBJECTS = {
     Statement.COMPREHENSIVE_INCOME: r"comprehensive \(?(?:income|earnings|loss)",
     Statement.CASH_FLOWS: r"cash ?flow ?s?",
@@ -23,7 +25,9 @@ _SUBJECTS = {
     Statement.BALANCE_SHEET: r"financial (?:position|condition)",
     Statement.INCOME: r"\(?(?:income|operations|earnings|loss|profit or loss|profit and loss)",
 }
-_QUALIFIERS = r"(?:(?:unaudited|condensed|consolidated|combined|interim|group|company|u\.s\. gaap) )*"
+_QUALIFIERS = (
+    r"(?:(?:unaudited|condensed|consolidated|combined|interim|group|company|u\.s\. gaap) )*"
+)
 _STATEMENTS = {
     statement: re.compile(
         rf"(?i)(?:^|(?P<group>consolidated|group) ){_QUALIFIERS}(?:statements? of {_QUALIFIERS}"

@@ -41,7 +41,7 @@ class PageFactReader:
         self._text = self._layer.live_text() if self._layer else ""
         self._style = Style.of(self._text)
         self._grids = [Grid(table, self._style) for table in tables]
-        self._heading = self._layer and page_unit_line(page.number, self._layer, self._text)
+        self._heading = page_unit_line(page.number, self._layer, self._text) if self._layer else None
         self._unit_lines = unit_lines(self._grids, self._heading)
 
     @property
@@ -56,7 +56,9 @@ class PageFactReader:
         trail.turn_page()
         found: list[Fact] = []
         for index, layer in enumerate(self._page.layers):
-            context = ProseContext(self._page.number, index, layer, self._text, self._style, calendar)
+            context = ProseContext(
+                self._page.number, index, layer, self._text, self._style, calendar
+            )
             if layer is self._layer:
                 found += self._printed_facts(context, rule, trail)
             elif layer.source is Source.OCR:
@@ -86,7 +88,9 @@ class PageFactReader:
         # Where sentences spell their scales out, the page's unit line is for its tables alone.
         if self._heading and not _SCALED_IN_PROSE.search(self._text):
             context = context._replace(unit_line=self._heading)
-        starts = [min(span.start for c in grid.table.cells for span in c.spans) for grid in self._grids]
+        starts = [
+            min(span.start for c in grid.table.cells for span in c.spans) for grid in self._grids
+        ]
         paragraphs = self._paragraphs(context.layer)
         statement = None
         order = [(start, index, None) for index, start in enumerate(starts)]
@@ -132,7 +136,9 @@ class PageFactReader:
             for span in cell.spans
         }
         rows = [row for index, row in enumerate(layer.rows) if index not in in_tables]
-        resumed = {after.start: before.end for before, after in resumptions(blocks_of(self._text, rows))}
+        resumed = {
+            after.start: before.end for before, after in resumptions(blocks_of(self._text, rows))
+        }
         paragraphs: list[list[Row]] = []
         for _, block in groupby(rows, key=lambda row: row.block):
             for part in _parted(list(block)):
@@ -151,7 +157,11 @@ class PageFactReader:
         line = self._text[last.start : last.end].rstrip()
         opening = self._text[first.start : first.start + 2]
         open_ended = len(line) > 30 and not last.bold and line[-1] not in ".:;!?"
-        return open_ended and abs(last.size - first.size) < 0.5 and bool(re.match(r"[a-z]|\$\d", opening))
+        return (
+            open_ended
+            and abs(last.size - first.size) < 0.5
+            and bool(re.match(r"[a-z]|\$\d", opening))
+        )
 
     def _doubted_if_cut(self, fact: Fact, rows: list[Row], paragraphs: list[list[Row]]) -> Fact:
         """For "$1,577" as the page's last words, where "million" may follow overleaf."""

@@ -97,7 +97,9 @@ def _fact(
     figure, amount, line = stated.figure, stated.figure.amount, context.unit_line
     unit = unit_in_sentence(sentence, amount, line.declaration if line else None)
     size = amount.numeral.value.scaleb(unit.exponent)
-    by_words = amount.sign is Sign.NONE and (stated.loss or (stated.change and stated.direction < 0))
+    by_words = amount.sign is Sign.NONE and (
+        stated.loss or (stated.change and stated.direction < 0)
+    )
     first = max(min(figure.start - _LONGEST_SENTENCE // 2, len(sentence) - _LONGEST_SENTENCE), 0)
     shown = re.sub(r"\s", " ", sentence[first : first + _LONGEST_SENTENCE])
     emphasis = Span(figure.start - first, figure.end - first)

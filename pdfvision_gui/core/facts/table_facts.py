@@ -32,7 +32,7 @@ _CHANGE_ROW = re.compile(r"(?i)^(?:%|percent(?:age)?|\$) ?(?:change|increase|gro
 class TableContext(NamedTuple):
     """What the rest of the document says of a table."""
 
-    index: int
+    table_index: int
     layer_index: int
     layer: TextLayer
     unit_line: UnitLine
@@ -102,7 +102,7 @@ class TableFacts:
             nil=own.nil,
             doubt="OCR may have missed a decimal point" if missing else None,
             missing_decimals=missing,
-            cell=CellAddress(context.index, cell.row, cell.column),
+            cell=CellAddress(context.table_index, cell.row, cell.column),
             row_name=row.name,
             column_name=column.name,
             clues=row.clues + column.clues + (context.unit_line.clues if scaled_by_line else ()),

@@ -124,7 +124,7 @@ def find_figures(
     if periods is None:
         periods = find_periods(text) if amounts or spelled else []
     figures = []
-    reference_end = None
+    reference_end = 0
     for amount in sorted(amounts + spelled, key=lambda amount: amount.start):
         if amount.unit == Unit() or not amount.digits:
             if any(_overlap(amount, mention) for mention in periods):

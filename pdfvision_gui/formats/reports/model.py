@@ -17,7 +17,6 @@ from pdfvision_gui.core.listings import (
 )
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.text.layer import Hidden, Source
-from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.text.page import Notice, TextStatus
 
 Count = Annotated[int, Meta(ge=0)]
