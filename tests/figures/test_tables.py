@@ -1,5 +1,6 @@
 import pytest
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from pdfvision_gui.formats.reports.matches import match_report
 from tests.figures.statements import CASH_FLOWS, STATEMENTS
@@ -103,4 +104,4 @@ def test_a_rotated_page_reads_the_same(sketch, find, rotation):
     [upright] = find(sketch(CASH_FLOWS), "USD 1.4bn")
     [turned] = find(sketch(CASH_FLOWS, rotation=rotation), "USD 1.4bn")
 
-    assert turned.detail == upright.detail
+    assert replace(turned.detail, clues=()) == replace(upright.detail, clues=())

@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pdfvision_gui.core.facts.cell_periods import CHANGE, TablePeriods
 from pdfvision_gui.core.facts.cell_units import FigureCell, is_per_share, is_reference, unit_of
 from pdfvision_gui.core.facts.fact import CellAddress, Fact, Statement
-from pdfvision_gui.core.facts.grid import CellAmount, Grid, text_of, without_marks
+from pdfvision_gui.core.facts.grid import CellAmount, Grid, without_marks
 from pdfvision_gui.core.facts.unit_lines import UnitLine
 from pdfvision_gui.core.numbers.amounts import Sign
 from pdfvision_gui.core.numbers.declarations import declaration_in, is_unit_line
@@ -143,7 +143,7 @@ class TableFacts:
 
     def _column_words(self, column: int) -> _ColumnWords:
         cells = self._grid.headers[column]
-        name = text_of([cell for cell in cells if not is_unit_line(cell.text)])
+        name = " ".join(filter(None, (_without_unit(without_marks(c.text)) for c in cells)))
         if name and not any(mention.year for mention in periods_in(name)):
             name = f"{self._date_for_all} {name}".strip()
         return _ColumnWords(
@@ -167,8 +167,17 @@ def _tidied(label: str) -> str:
     return _NOTE_MARK.sub("", without_marks(label)).rstrip(": —").strip()
 
 
+@lru_cache(maxsize=1_024)
+def _without_unit(header: str) -> str:
+    """The header without a unit line at its end, as in "2023 £m" and "GDP (US$ bn)"."""
+    if not declaration_in(header).scales:
+        return header
+    starts = (word.start() for word in re.finditer(r"(?<!\S)(?![12]\d{3}\b)\S", header))
+    unit = next((start for start in starts if is_unit_line(header[start:])), len(header))
+    return header[:unit].strip()
+
+
 def _subject_words(header: str) -> str:
     """Without periods and unit lines."""
     text = _ASIDE.sub(lambda aside: "" if declaration_in(aside[0]).scales else aside[0], header)
-    text = without_periods(text)
-    return "" if is_unit_line(text) else text
+    return _without_unit(without_periods(text))
