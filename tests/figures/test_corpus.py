@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from msgspec import to_builtins
 
+from pdfvision_gui.formats.reports.matches import match_report
 from pdfvision_gui.services.export.proof import render_proof
 
 REPORT = "3m-10k-2018"
@@ -20,7 +22,7 @@ def test_the_shared_claims(shared, corpus, find):
             continue
         [hit] = (hit for hit in hits if hit.bbox.padded(2).contains(*case["point"]))
         for key, wanted in case["figure"].items():
-            assert wanted in hit.detail.to_json()[key], case["id"]
+            assert wanted in to_builtins(match_report(hit).figure)[key], case["id"]
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,9 @@ class PageFactReader:
         self._text = self._layer.live_text() if self._layer else ""
         self._style = Style.of(self._text)
         self._grids = [Grid(table, self._style) for table in tables]
-        self._heading = page_unit_line(page.number, self._layer, self._text) if self._layer else None
+        self._heading = (
+            page_unit_line(page.number, self._layer, self._text) if self._layer else None
+        )
         self._unit_lines = unit_lines(self._grids, self._heading)
 
     @property
