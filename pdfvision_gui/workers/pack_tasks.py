@@ -1,18 +1,50 @@
-"""Tasks for writing an evidence pack."""
+"""Tasks for writing and verifying an evidence pack."""
 
-from pdfvision_gui.core.highlight import Highlight
+from pdfvision_gui.core.highlight import Annotated, Highlight, Section
 from pdfvision_gui.core.text.page import PdfFile
 
 
-def write_highlighted(file: PdfFile, highlights: list[Highlight], target: str) -> None:
+def page_may_conceal(file: PdfFile, number: int) -> bool:
+    from pdfvision_gui.pdf.document import open_document
+    from pdfvision_gui.pdf.render.clean_copy import may_conceal
+
+    return may_conceal(open_document(file).view(number))
+
+
+def write_highlighted(
+    file: PdfFile,
+    highlights: list[Highlight],
+    flattened: frozenset[int],
+    target: str,
+    password: str | None,
+) -> None:
     from pdfvision_gui.pdf.document import open_document
     from pdfvision_gui.pdf.render.highlights import save_highlighted
 
-    open_document(file)  # Refuses a file that has changed.
-    save_highlighted(file, highlights, target)
+    save_highlighted(open_document(file), highlights, flattened, target, password)
 
 
-def renderer_version(_: PdfFile) -> str:
+def write_typeset(
+    sections: list[Section], style: str, title: str, pictures: str, target: str
+) -> None:
+    from pdfvision_gui.pdf.render.marked_memo import save_typeset
+
+    save_typeset(sections, style, title, pictures, target)
+
+
+def compare_pdfs(stored: str, fresh: str, password: str | None, *, marks: bool) -> str | None:
+    from pdfvision_gui.pdf.render.comparison import first_difference
+
+    return first_difference(stored, fresh, password, marks=marks)
+
+
+def read_annotations(path: str, password: str | None) -> list[Annotated]:
+    from pdfvision_gui.pdf.render.comparison import annotations
+
+    return list(annotations(path, password))
+
+
+def renderer_version() -> str:
     from pdfvision_gui.pdf.render.highlights import MUPDF_VERSION
 
     return MUPDF_VERSION

@@ -10,9 +10,11 @@ def render_png(
     """A crop as the page is displayed; the whole page when `region` is None."""
     from pdfvision_gui.pdf.document import open_document
     from pdfvision_gui.pdf.render.draw import draw_region
+    from pdfvision_gui.pdf.render.png import encode_png
 
     view = open_document(file).view(number)
-    return bytes(draw_region(view, region or view.geometry.bounds, scale, turn).tobytes("png"))
+    pixmap = draw_region(view, region or view.geometry.bounds, scale, turn)
+    return encode_png(pixmap.samples, pixmap.width)
 
 
 def render_rgb(

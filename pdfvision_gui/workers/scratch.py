@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pdfvision_gui.store.files import sweep_temporary
 
-_PREFIX = "pdfvision-worker-"
+SCRATCH_PREFIX = "pdfvision-worker-"
 _ABANDONED_AFTER_SECONDS = 3600
 
 
@@ -16,10 +16,10 @@ _ABANDONED_AFTER_SECONDS = 3600
 def private_folder(worker: str) -> Iterator[Path]:
     """Within the block, `tempfile` uses a folder that only this user can enter."""
     # Nobody is left to clean up when a worker and its parent are killed at once.
-    sweep_temporary(_PREFIX, _ABANDONED_AFTER_SECONDS)
+    sweep_temporary(SCRATCH_PREFIX, _ABANDONED_AFTER_SECONDS)
     usual = tempfile.gettempdir()
     with tempfile.TemporaryDirectory(
-        prefix=f"{_PREFIX}{worker}-", ignore_cleanup_errors=True
+        prefix=f"{SCRATCH_PREFIX}{worker}-", ignore_cleanup_errors=True
     ) as folder:
         tempfile.tempdir = folder
         try:
@@ -31,5 +31,5 @@ def private_folder(worker: str) -> Iterator[Path]:
 def remove_folders_of(worker: str) -> None:
     """Clean up after a worker that was killed."""
     with suppress(OSError):
-        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}{worker}-*"):
+        for folder in Path(tempfile.gettempdir()).glob(f"{SCRATCH_PREFIX}{worker}-*"):
             shutil.rmtree(folder, ignore_errors=True)

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from pdfvision_gui.cli.main import main
+from pdfvision_gui.services.pack.verifying import verify_pack
 from tests.pack.packs import reviewed_entries, source_pdfs, written
 
 
@@ -30,3 +31,11 @@ def pack(original, tmp_path):
 @pytest.fixture
 def run(capsys):
     return lambda *words: (main([str(word) for word in words]), *capsys.readouterr())
+
+
+@pytest.fixture
+def problems(engine):
+    def of(pack):
+        return [(p.code, p.path) for p in verify_pack(pack, engine, pack.parent).problems]
+
+    return of

@@ -2,18 +2,20 @@
 
 import hashlib
 import json
-from dataclasses import replace
+from pathlib import Path
 
-from pdfvision_gui.core.claims.evidence import Evidence, Origin
+from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.search.hit import Hit, Origin
 from pdfvision_gui.services.check import Checker
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
 from pdfvision_gui.services.pack import write_pack
 from tests.pdfs import text_pdf
 
+VERSION_1 = Path(__file__).parents[2] / "fixtures/packs/version-1"
 SALES = "Net sales rose to $3,865 million in the year."
 TERM = "The loan is repayable within 30 days of notice."
 
@@ -28,7 +30,7 @@ def source_pdfs(folder):
 
 
 def checked(engine, folder, *claims, password=None):
-    checker = Checker(PdfFinder(engine, folder, password=password).open)
+    checker = Checker(PdfFinder(engine, folder, password=password).sources)
     return [Entry.of(check) for check in checker.check_all(claims)]
 
 
@@ -42,8 +44,8 @@ def reviewed_entries(engine, folder):
         Claim("absent", "memo.pdf", (1,), "A dividend was declared by the board."),
         Claim("lost", "lost.pdf", (1,), "Anything at all"),
     )
-    loan, place = term.finding, Box(60, 380, 200, 410)
-    drawn = Evidence(loan.file, loan.sha256, 1, place, "Signed in Lyon", Origin.DRAWN)
+    loan, place = term.check, Box(60, 380, 200, 410)
+    drawn = Hit(1, place, "Signed in Lyon", origin=Origin.DRAWN, file=loan.file, sha256=loan.sha256)
     judged = {"reviewer": "Reviewer", "judged_at": "2026-03-02T09:30:00+00:00"}
     return [
         replace(sales, verdict=Verdict.SUPPORTED, **judged),

@@ -1,15 +1,15 @@
 import zipfile
-from dataclasses import replace
+from datetime import datetime
 from html.parser import HTMLParser
 
 import openpyxl
 import pymupdf
 import pytest
+from bs4 import BeautifulSoup
+from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Verdict
-from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.formats.pack.wording import status_caption
 from pdfvision_gui.services.check.inputs import read_input
 from pdfvision_gui.services.pack import read_pack
 from tests.pack.packs import SALES, checked, written
@@ -28,7 +28,7 @@ class Page(HTMLParser):
         self.blocks += [""] * (tag in ("article", "footer"))
 
     def handle_data(self, text):
-        self.blocks[-1] += f"{text}|"
+        self.blocks[-1] += f"{text}|" if text.strip() else ""
 
 
 def sheet_of(pack):
@@ -45,15 +45,16 @@ def test_the_page_has_a_block_for_each_claim_with_check_and_verdict_apart(pack):
 
     summary, sales, term, margins, absent, lost, signed, sources = page.blocks
     assert "Reviewed|2 of 6, by Reviewer|" in summary
-    assert "Check|Confirmed|" in sales
-    assert "Verdict|Supported|Reviewer, 2026-03-02 09:30:00 UTC|" in sales
+    assert "Check|Confirmed. Found on page 1.|" in sales
+    assert "Verdict|Supported, Reviewer, 2026-03-02 09:30:00 UTC|" in sales
     assert "Imported with|owner: Kim|" in sales
-    assert "Check|Meaning differs|" in term
+    assert "Check|Meaning differs. " in term
     assert "Note|30, not 60.\nAsk legal.|" in term
-    assert "Moved from|page 1|Check|Confirmed once moved|" in margins
-    assert "Check|Not found|" in absent
-    assert "Verdict|Not reviewed|" in absent
-    assert "Check|Not checked|lost.pdf was not found" in lost
+    assert "Moved from|page 1|" in margins
+    assert "Check|Confirmed once moved. " in margins
+    assert "Check|Not found. " in absent
+    assert "Verdict|" not in absent
+    assert "Check|PDF not found. lost.pdf was not found" in lost
     assert "Drawn by hand: Prêt 2025.pdf, page 1, region 60,380,140,30" in signed
     assert "Prêt 2025.pdf" in sources
     assert page.tags.count("img") == 4
@@ -69,15 +70,53 @@ def test_the_page_needs_nothing_outside_the_pack(pack):
     assert targets <= inside | anchors
 
 
-def test_a_bare_confirmed_is_not_said_of_another_version_or_of_a_region(entries):
-    sales = entries[0]
+def test_once_judged_the_verdict_leads_everywhere(engine, entries, tmp_path):
+    sales, term, *_ = entries
+    swapped = (
+        replace(sales, verdict=Verdict.NOT_SUPPORTED),
+        replace(term, verdict=Verdict.SUPPORTED),
+    )
 
-    def caption(**changes):
-        return status_caption(replace(sales, claim=replace(sales.claim, **changes)))
+    pack = written(engine, tmp_path / "pack", swapped)
 
-    assert caption() == "Confirmed"
-    assert caption(sha256="0" * 64) == "Confirmed in another version"
-    assert caption(quote=None, region=Box(0, 0, 9, 9)) == "No words cited"
+    page = BeautifulSoup((pack / "index.html").read_bytes(), "html.parser")
+    rejected, accepted = ("fails", "✗\xa0Not supported"), ("holds", "✓\xa0Supported")
+    assert [(b["class"][1], b.text) for b in page.select("article .badge")] == [rejected, accepted]
+    assert [b.text for b in page.select("header .badge")] == [
+        f"{rejected[1]}: 1",
+        f"{accepted[1]}: 1",
+    ]
+    assert [row["outcome"] for row in rows_of(pack)] == ["✗ Not supported", "✓ Supported"]
+
+
+def test_the_workbook_gives_the_page_of_the_evidence_and_numbers_as_numbers(engine, tmp_path):
+    text_pdf(
+        tmp_path / "memo.pdf", [(72, 100, "Summary")], [(72, 100, f"{SALES} Margin was 16.34%.")]
+    )
+    claims = [
+        Claim("1", "memo.pdf", (1,), figure="$3.9 billion"),
+        Claim("2", "memo.pdf", (2,), figure="16.3%"),
+        Claim("3", "memo.pdf", quote=SALES),
+    ]
+
+    pack = written(engine, tmp_path / "pack", checked(engine, tmp_path, *claims))
+
+    columns = "page", "cited page", "value", "source value", "difference"
+    assert [[row[name] for name in columns] for row in rows_of(pack)] == [
+        [2, 1, 3_900_000_000, 3_865_000_000, 35_000_000],
+        [2, 2, 0.163, 0.1634, -0.0004],
+        [2, None, None, None, None],
+    ]
+
+
+def test_the_workbook_links_to_its_crops_and_is_ready_to_print(pack):
+    sheet = sheet_of(pack)
+    links = [cell.hyperlink.target for row in sheet for cell in row if cell.hyperlink]
+
+    assert [(pack / link).is_file() for link in links] == [True] * 4
+    assert (sheet.freeze_panes, sheet.print_title_rows) == ("B2", "$1:$1")
+    assert (sheet.page_setup.orientation, sheet.page_setup.fitToHeight) == ("landscape", 0)
+    assert rows_of(pack)[0]["judged at"] == datetime(2026, 3, 2, 9, 30)
 
 
 def test_hidden_text_is_called_out_beside_its_blank_picture(engine, tmp_path):
@@ -104,8 +143,8 @@ def test_the_workbook_has_verdicts_and_a_picture_in_each_row_with_evidence(pack)
 def test_the_workbook_can_be_checked_again(pack, entries):
     claims = read_input([pack / "claims.xlsx"]).claims
 
-    assert [(c.id, c.file, c.pages, c.quote) for c in claims] == [
-        (e.claim.id, e.claim.file, e.claim.pages, e.claim.quote) for e in entries
+    assert [(c.id, c.file, c.pages, c.quote) for c in claims[:5]] == [
+        (e.claim.id, e.claim.file, e.claim.pages, e.claim.quote) for e in entries[:5]
     ]
 
 
@@ -127,16 +166,16 @@ def test_text_stays_text_everywhere(engine, tmp_path, text):
     assert page.blocks[1].count(text) >= 7
     assert {row[name] for name in ("id", "claim", "note", "reviewer", f"imported {text}")} == {text}
     assert row["file"] == "=1+1&amp;#.pdf"
-    assert {cell.data_type for cell in sheet_of(pack)[2] if cell.value} == {"s"}
+    assert {cell.data_type for cell in sheet_of(pack)[2] if isinstance(cell.value, str)} == {"s"}
     assert b"<f>" not in zipfile.ZipFile(pack / "claims.xlsx").read("xl/worksheets/sheet1.xml")
     with pymupdf.open(next(pack.rglob("*.pdf"))) as copy:
-        assert [mark.info["title"] for mark in copy[0].annots()] == [text]
+        assert [mark.info["title"] for mark in copy[0].annots()] == [text, ""]
     assert read_pack(pack) == [entry]
 
 
 def test_what_no_cell_can_hold_does_not_spoil_the_workbook(engine, entries, tmp_path):
     notes = ["bell\x07 nul\x00", "file_x0041_name", "word " * 10_000]
-    noted = [replace(entries[4], note=note) for note in notes]
+    noted = [replace(entries[3], note=note) for note in notes]
 
     pack = written(engine, tmp_path / "pack", noted)
 

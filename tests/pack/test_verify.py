@@ -9,23 +9,19 @@ import pytest
 from PIL import Image, ImageChops
 
 from pdfvision_gui.core.claims.model import Claim
-from pdfvision_gui.services.pack import verify_pack
-from pdfvision_gui.services.pack.likeness import difference
+from pdfvision_gui.core.likeness import difference
+from pdfvision_gui.services.pack.verifying import verify_pack
 from tests.pack.packs import SALES, checked, manifest_of, memo_pdf, reseal, sha256_of, written
 
 OTHER_SALES = SALES.replace("3,865", "8,865")
 
 
-@pytest.fixture
-def problems(engine):
-    def of(pack):
-        return [(p.code, p.path) for p in verify_pack(pack, engine, pack.parent).problems]
-
-    return of
-
-
 def sales_pictures(pack):
-    return manifest_of(pack)["claims"][0]["exhibits"][0]
+    return paths_of(manifest_of(pack)["claims"][0]["exhibits"][0])
+
+
+def paths_of(exhibit):
+    return {kind: exhibit[kind]["path"] for kind in ("crop", "proof")}
 
 
 def test_an_untouched_pack_verifies(run, pack):
@@ -63,7 +59,7 @@ def test_what_is_no_pack_is_an_error_and_no_finding(run, pack, tmp_path):
 
 
 def test_a_newer_pack_is_an_error(run, pack):
-    reseal(pack, manifest_of(pack) | {"version": 2})
+    reseal(pack, manifest_of(pack) | {"version": 3})
 
     status, out, err = run("verify", pack)
 
@@ -109,25 +105,22 @@ def test_a_missing_source_is_never_passed_over(problems, pack):
     assert problems(pack) == [("source_missing", manifest_of(pack)["sources"][0]["file"])]
 
 
-def test_sources_are_found_when_renamed_or_laid_into_the_pack(engine, pack):
-    manifest = manifest_of(pack)
-    for source in manifest["sources"]:
-        source["file"] = "C:\\Audit\\" + source["file"].replace("\\", "/").rpartition("/")[2]
-    reseal(pack, manifest)
+def test_sources_are_found_when_renamed_or_laid_into_the_pack(engine, pack, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: pack.parent / "other")
     memo = (pack.parent / "memo.pdf").rename(pack.parent / "download (3).pdf")
     (pack / "sources").mkdir()
     loan = (pack.parent / "Prêt 2025.pdf").rename(pack / "sources/Prêt 2025.pdf")
 
     result = verify_pack(pack, engine)
 
-    assert (result.problems, result.sources) == ([], [str(memo), str(loan)])
+    assert (result.problems, result.unchanged_sources) == ([], [str(memo), str(loan)])
 
 
 @pytest.mark.parametrize(
     "edit",
     [
         lambda text: text.replace(b'"not_supported"', b'"supported"'),
-        lambda text: text.replace(b'"version": 1', b'"version": 2'),
+        lambda text: text.replace(b'"version": 2', b'"version": 3'),
         lambda text: text[:500],
         lambda text: b"",
     ],
@@ -158,16 +151,19 @@ def test_an_added_file_is_named_but_a_file_managers_litter_is_not(problems, pack
 def test_true_pictures_of_another_place_are_caught(problems, pack):
     manifest = manifest_of(pack)
     sales, _, margins, *_ = manifest["claims"]
-    sales["exhibits"] = margins["exhibits"]
+    [own], [other] = sales["exhibits"], margins["exhibits"]
+    for kind in ("crop", "proof"):
+        own[kind], other[kind] = other[kind], own[kind]
     reseal(pack, manifest)
 
-    assert problems(pack) == [("picture_misplaced", p) for p in margins["exhibits"][0].values()]
+    swapped = *paths_of(own).values(), *paths_of(other).values()
+    assert problems(pack) == [("picture_misplaced", path) for path in swapped]
 
 
 @pytest.mark.parametrize("keys", [{"scale": 1e6}, {"scale": 0}, {"scale": float("nan")}])
 def test_a_picture_that_cannot_be_drawn_again_is_a_problem(problems, pack, keys):
     manifest = manifest_of(pack)
-    picture = manifest["sources"][0]["pictures"][0]
+    picture = manifest["claims"][0]["exhibits"][0]["crop"]
     picture.update(keys)
     reseal(pack, manifest)
 
@@ -182,9 +178,10 @@ def test_no_path_in_a_manifest_leads_outside_the_pack(problems, pack, path):
     path = path.format(beside=pack.parent)
     manifest = manifest_of(pack)
     manifest["files"][path] = sha256_of(pack.parent / "memo.pdf")
-    pictures = manifest["sources"][0]["pictures"]
-    pictures.append(pictures[0] | {"path": f"{path}.png"})
-    shutil.copy(pack / pictures[0]["path"], pack.parent / "memo.pdf.png")
+    crop = manifest["claims"][0]["exhibits"][0]["crop"]
+    (pack / crop["path"]).rename(pack.parent / "memo.pdf.png")
+    del manifest["files"][crop["path"]]
+    crop["path"] = f"{path}.png"
     reseal(pack, manifest)
 
     assert problems(pack) == [("path_outside_pack", path), ("path_outside_pack", f"{path}.png")]
@@ -260,15 +257,21 @@ def test_a_picture_cannot_show_more_than_is_compared():
     assert "size" in difference(saved(picture.crop((0, 0, 60, 48))), drawn)
 
 
-def test_checking_a_pack_again_shows_a_status_that_was_forged(run, pack):
-    manifest = manifest_of(pack)
-    manifest["claims"][1]["finding"]["status"] = "confirmed"
-    reseal(pack, manifest)
-
+def test_a_pack_can_be_checked_like_a_file_of_claims(run, pack):
     status, out, _ = run("check", pack, "--json")
 
-    assert (run("verify", pack)[0], status) == (0, 3)
+    assert status == 3
     assert [(check["id"], check["status"]) for check in json.loads(out)["checks"]][:2] == [
         ("sales", "confirmed"),
         ("term", "differs"),
     ]
+
+
+def test_sources_far_from_the_pack_are_found_only_on_its_authors_computer(
+    engine, entries, tmp_path, monkeypatch
+):
+    pack = written(engine, tmp_path / "pack", entries)
+    assert verify_pack(pack, engine).ok
+
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "other")
+    assert {problem.code for problem in verify_pack(pack, engine).problems} == {"source_missing"}

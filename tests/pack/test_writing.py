@@ -1,29 +1,40 @@
 import json
+import os
 import shutil
 import threading
 from concurrent.futures import CancelledError
-from dataclasses import replace
 from pathlib import Path
 
 import jsonschema
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.errors import FileChanged, WriteFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.resources import resource_path
-from pdfvision_gui.services.pack import InvalidPack, is_pack, read_pack, verify_pack
-from tests.pack.packs import SALES, checked, manifest_of, memo_pdf, reseal, sha256_of, written
+from pdfvision_gui.services.pack import InvalidPack, is_pack, read_pack, write_pack
+from pdfvision_gui.services.pack.verifying import verify_pack
+from tests.pack.packs import (
+    SALES,
+    VERSION_1,
+    checked,
+    manifest_of,
+    memo_pdf,
+    reseal,
+    sha256_of,
+    written,
+)
 from tests.pdfs import text_pdf
-
-VERSION_1 = Path(__file__).parents[2] / "fixtures/packs/version-1"
 
 
 @pytest.mark.parametrize("part", ["", "manifest.json", "index.html"])
 def test_a_pack_opens_again_with_nothing_lost(pack, entries, part):
     assert is_pack(pack / part)
-    assert read_pack(pack / part) == entries
+    lost = entries[4]
+    lost = replace(lost, check=replace(lost.check, reason="lost.pdf was not found."))
+    assert read_pack(pack / part) == [*entries[:4], lost, entries[5]]
 
 
 def test_other_files_and_folders_are_no_packs(pack, tmp_path):
@@ -87,8 +98,9 @@ def test_regions_beyond_the_page_do_not_stop_a_pack(engine, tmp_path):
     pack = written(engine, tmp_path / "pack", checked(engine, tmp_path, *claims), title="Edges")
 
     [overhanging], [outside] = (claim["exhibits"] for claim in manifest_of(pack)["claims"])
-    assert overhanging["crop"].endswith("page-1_x0_y80_w612_h30.png")
-    assert outside == {"failure": "There is no picture: the region covers none of the page."}
+    assert overhanging["crop"]["path"].endswith("page-1_x0_y80_w612_h30.png")
+    assert outside["failure"] == "There is no picture: the region covers none of the page."
+    assert outside.keys() == {"hit", "failure"}
     assert outside["failure"] in (pack / "index.html").read_text("utf-8")
     assert verify_pack(pack, engine).ok
 
@@ -99,7 +111,7 @@ def test_a_poster_is_drawn_smaller_and_not_refused(engine, tmp_path):
 
     pack = written(engine, tmp_path / "pack", checked(engine, tmp_path, claim))
 
-    assert manifest_of(pack)["sources"][0]["pictures"][0]["size"] == [6000, 125]
+    assert manifest_of(pack)["claims"][0]["exhibits"][0]["crop"]["size"] == [6000, 125]
     assert verify_pack(pack, engine).ok
 
 
@@ -131,7 +143,7 @@ def test_a_full_disk_leaves_nothing(engine, entries, tmp_path, monkeypatch):
     def fail(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("openpyxl.Workbook.save", fail)
+    monkeypatch.setattr("openpyxl.writer.excel.ExcelWriter.save", fail)
 
     with pytest.raises(WriteFailed, match="No space left"):
         written(engine, tmp_path / "pack", entries)
@@ -150,12 +162,36 @@ def test_a_source_that_changed_after_its_check_is_refused(engine, tmp_path):
     assert not (tmp_path / "pack").exists()
 
 
+def test_a_source_replaced_with_its_size_and_time_kept_is_refused(engine, tmp_path):
+    memo = memo_pdf(tmp_path / "memo.pdf")
+    entries = checked(engine, tmp_path, Claim("sales", "memo.pdf", (1,), SALES))
+    opened, before = engine.open(memo), memo.stat()
+    memo.write_bytes(memo.read_bytes().replace(b"%PDF-1.7", b"%PDF-1.6"))
+    os.utime(memo, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    with pytest.raises(FileChanged, match=r"memo\.pdf has changed"):
+        write_pack(tmp_path / "pack", entries, lambda *_: opened)
+
+    assert not (tmp_path / "pack").exists()
+
+
+def test_the_command_writes_into_the_working_folder(run, tmp_path, monkeypatch):
+    memo_pdf(tmp_path / "memo.pdf")
+    (tmp_path / "claims.csv").write_text("file,quote\nmemo.pdf,Net sales rose\n")
+    (tmp_path / "pack").mkdir()
+    monkeypatch.chdir(tmp_path / "pack")
+
+    assert run("check", "../claims.csv", "--pack", ".")[0] == 0
+    assert Path("index.html").is_file()
+    assert run("verify", ".")[0] == 0
+
+
 def test_a_pack_without_any_source_is_still_a_pack(engine, entries, tmp_path):
     lost = [replace(entries[4], note="half a pair: \ud83d")]
 
     pack = written(engine, tmp_path / "pack", lost)
 
-    assert read_pack(pack) == lost
+    assert [entry.note for entry in read_pack(pack)] == ["half a pair: \ud83d"]
     assert verify_pack(pack, engine).ok
 
 
@@ -170,8 +206,8 @@ def test_an_edited_manifest_does_not_open(pack):
 @pytest.mark.parametrize(
     ("keys", "complaint"),
     [
-        ({"version": 2}, "format version 2.*Update pdfvision-gui"),
-        ({"claims": [{}]}, "damaged: it lacks 'claim'"),
+        ({"version": 3}, "format version 3.*Update pdfvision-gui"),
+        ({"claims": [{}]}, "damaged: .*missing required field `number`"),
         ({"sources": 7}, "damaged"),
     ],
 )
@@ -188,11 +224,12 @@ def test_a_pack_of_version_1_opens_and_verifies(engine, tmp_path):
     sales, term, margins, _, lost, signed = read_pack(pack)
 
     assert (sales.claim.quote, sales.claim.extra) == (SALES, {"owner": "Kim"})
-    assert (sales.finding.status, sales.verdict) == ("confirmed", "supported")
+    assert (sales.check.status, sales.verdict) == ("confirmed", "supported")
     assert (term.note, term.reviewer) == ("30, not 60.\nAsk legal.", "Reviewer")
-    assert term.evidence[0].hit.detail.to_json()["material"]
+    assert term.evidence[0].quote.material
     assert (margins.moved_from.page, margins.claim.page) == (1, 2)
-    assert lost.finding.error == "file_not_found"
+    assert lost.check.error == "file_not_found"
     assert signed.attached[0].region == Box(60, 380, 200, 410)
     result = verify_pack(pack, engine)
-    assert (result.problems, result.pictures) == ([], 8)
+    assert (result.problems, result.pictures_redrawn, result.claims_checked) == ([], 8, 4)
+    assert result.status_changes == []

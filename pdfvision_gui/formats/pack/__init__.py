@@ -1,1 +1,1 @@
-"""The files of an evidence pack: its manifest, its web page and its workbook."""
+"""The files of an evidence pack: its manifest, and the page, workbook and memo that show it."""

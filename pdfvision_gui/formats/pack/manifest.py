@@ -1,27 +1,33 @@
-"""The manifest: all that a pack says, as data. Its page and its workbook only show this."""
+"""The manifest: all that a pack says, as data. Its other files only show this."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
-from pathlib import PureWindowsPath
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import Annotated
 
-from pdfvision_gui.core.claims.evidence import without_none
+import msgspec
+
+from pdfvision_gui.core.claims.memo import Memo
 from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.proof.plan import Strip
+from pdfvision_gui.core.record import Record
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.version import __version__
 from pdfvision_gui.formats.json_text import to_json
-
-T = TypeVar("T")
+from pdfvision_gui.formats.pack.version_1 import upgraded
 
 FORMAT = "pdfvision-pack"
-VERSION = 1
+VERSION = 2
+PROGRAM = "pdfvision-gui"
 MANIFEST = "manifest.json"
 CHECKSUM = "manifest.sha256"
 PAGE = "index.html"
 WORKBOOK = "claims.xlsx"
+MEMO_PDF = "memo-ticked.pdf"
+MEMO_WORD = "memo-commented.docx"
 
 
 class InvalidPack(PdfVisionError):
@@ -29,173 +35,121 @@ class InvalidPack(PdfVisionError):
     default_remedy = "Ask its author for a fresh copy."
 
 
-class Picture(NamedTuple):
+class Picture(Record, frozen=True):
     """A PNG in the pack, and what it takes to draw it again."""
 
     path: str
     scale: float
     size: tuple[int, int]
-    strips: tuple[Strip, ...]
+    strips: Annotated[tuple[Strip, ...], msgspec.Meta(min_length=1)]
     """A crop is one strip without marks."""
-    is_proof: bool = False
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "path": self.path,
-            "kind": "proof" if self.is_proof else "crop",
-            "scale": self.scale,
-            "size": list(self.size),
-            "strips": list(map(_strip_json, self.strips)),
-        }
-
-    @classmethod
-    def from_json(cls, keys: Mapping[str, Any]) -> Picture:
-        width, height = map(int, keys["size"])
-        first, *rest = map(_strip, keys["strips"])
-        path, is_proof = _a(str, keys["path"]), keys["kind"] == "proof"
-        return cls(path, float(keys["scale"]), (width, height), (first, *rest), is_proof)
 
 
-class Exhibit(NamedTuple):
-    """The pictures of one piece of evidence."""
+class Exhibit(Record, frozen=True):
+    """One piece of evidence, with its pictures."""
 
+    hit: Hit
+    parts: tuple[Box, ...] = ()
+    """For a total, the figures on its page that add up to it. They share its pictures."""
     crop: Picture | None = None
     proof: Picture | None = None
     failure: str | None = None
-    """Why one of them could not be drawn."""
+    """Why one of the two could not be drawn."""
+
+    @property
+    def region(self) -> Box:
+        return Box.around([self.hit.region, *(part.padded(2) for part in self.parts)])
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        return tuple(filter(None, (self.crop, self.proof)))
 
     @property
     def best(self) -> Picture | None:
         return self.proof or self.crop
 
-    def to_json(self) -> dict[str, Any]:
-        crop, proof = self.crop and self.crop.path, self.proof and self.proof.path
-        return without_none(crop=crop, proof=proof, failure=self.failure)
 
-
-class PackedSource(NamedTuple):
-    file: str
-    sha256: str
-    page_count: int
-    report: str
-    highlighted: str | None
-    pictures: tuple[Picture, ...]
-
-    @property
-    def name(self) -> str:
-        return file_name(self.file)
-
-    def to_json(self) -> dict[str, Any]:
-        return without_none(
-            file=self.file,
-            sha256=self.sha256,
-            totalPages=self.page_count,
-            report=self.report,
-            highlighted=self.highlighted,
-            pictures=[picture.to_json() for picture in self.pictures],
-        )
-
-    @classmethod
-    def from_json(cls, keys: Mapping[str, Any]) -> PackedSource:
-        return cls(
-            _a(str, keys["file"]),
-            _a(str, keys["sha256"]),
-            keys["totalPages"],
-            _a(str, keys["report"]),
-            _a(str, keys["highlighted"]) if "highlighted" in keys else None,
-            tuple(map(Picture.from_json, keys["pictures"])),
-        )
-
-
-class PackedClaim(NamedTuple):
+class PackedClaim(Record, frozen=True):
+    number: int
+    """Its reference number, which all files of the pack print."""
     entry: Entry
-    exhibits: tuple[Exhibit, ...]
-    """One for each of `entry.evidence`."""
+    exhibits: tuple[Exhibit, ...] = ()
 
 
-class Manifest(NamedTuple):
+class PackedSource(Record, frozen=True):
+    file: str
+    """Its name. Version 1 gave its whole path."""
+    sha256: str
+    total_pages: int
+    report: str | None = None
+    """None for a PDF that a memo was checked against, but that no check rests on."""
+    highlighted: str | None = None
+    flattened: tuple[int, ...] = ()
+    """The pages that the highlighted copy has as pictures, to leave out what nobody can see."""
+
+
+class Manifest(Record, frozen=True):
+    format: str
+    version: int
+    """That it was written in."""
     title: str
     created_at: str
-    versions: Mapping[str, str]
+    versions: dict[str, str]
     """Of the programs that wrote it."""
     sources: tuple[PackedSource, ...]
     claims: tuple[PackedClaim, ...]
-    files: Mapping[str, str]
+    memo: Memo | None = None
+    has_word_copy: bool = False
+    ocr_language: str = "eng"
+    ocr_engine: str | None = None
+    """What could read scans where it was written."""
+    files: dict[str, str] = msgspec.field(default_factory=dict)
     """The SHA-256 of every file but the manifest and its checksum."""
 
-    def encoded(self) -> bytes:
-        claims = [
-            {**entry.to_json(), "exhibits": [exhibit.to_json() for exhibit in exhibits]}
-            for entry, exhibits in self.claims
-        ]
-        keys = {
-            "format": FORMAT,
-            "version": VERSION,
-            "title": self.title,
-            "createdAt": self.created_at,
-            "versions": dict(self.versions),
-            "sources": [source.to_json() for source in self.sources],
-            "claims": claims,
-            "files": dict(sorted(self.files.items())),
-        }
-        return to_json(keys).encode()
+    @property
+    def entries(self) -> list[Entry]:
+        return [claim.entry for claim in self.claims]
 
-    @classmethod
-    def decoded(cls, data: bytes) -> Manifest:
-        try:
-            keys = json.loads(data)
-            if keys["format"] != FORMAT:
-                raise InvalidPack(f"{MANIFEST} is not that of an evidence pack.")
-            if keys["version"] > VERSION:
-                raise InvalidPack(
-                    f"The pack is of format version {keys['version']}, and this program reads"
-                    f" up to {VERSION}.",
-                    "Update pdfvision-gui.",
-                )
-            return cls._from_json(keys)
-        except KeyError as error:
-            raise InvalidPack(f"{MANIFEST} is damaged: it lacks {error}.") from None
-        except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-            raise InvalidPack(f"{MANIFEST} is damaged: {error}.") from None
+    @property
+    def is_current(self) -> bool:
+        """Written by this release, so that it would come out the same again."""
+        return self.version == VERSION and self.versions.get(PROGRAM) == __version__
 
-    @classmethod
-    def _from_json(cls, keys: Mapping[str, Any]) -> Manifest:
-        sources = tuple(map(PackedSource.from_json, keys["sources"]))
-        pictures = {picture.path: picture for source in sources for picture in source.pictures}
+    def exhibits_from(self, source: PackedSource) -> Iterator[tuple[PackedClaim, Exhibit]]:
+        for claim in self.claims:
+            yield from ((claim, e) for e in claim.exhibits if e.hit.sha256 == source.sha256)
 
-        def exhibit(paths: Mapping[str, str]) -> Exhibit:
-            crop, proof = (pictures[paths[k]] if k in paths else None for k in ("crop", "proof"))
-            return Exhibit(crop, proof, paths.get("failure"))
+    def picture_paths(self) -> list[str]:
+        paths = (p.path for claim in self.claims for e in claim.exhibits for p in e.pictures)
+        return list(dict.fromkeys(paths))
 
-        claims = tuple(
-            PackedClaim(Entry.from_json(claim), tuple(map(exhibit, claim["exhibits"])))
-            for claim in keys["claims"]
-        )
-        if any(len(exhibits) != len(entry.evidence) for entry, exhibits in claims):
-            raise ValueError("a claim's exhibits do not tally with its evidence")
-        files = {path: _a(str, sha256) for path, sha256 in keys["files"].items()}
-        return cls(keys["title"], keys["createdAt"], keys["versions"], sources, claims, files)
+    def paths(self) -> list[str]:
+        """Every file that the pack should hold, besides the manifest and its checksum."""
+        paths = [PAGE, WORKBOOK, MEMO_PDF if self.memo else None]
+        paths.append(MEMO_WORD if self.has_word_copy else None)
+        paths += (path for source in self.sources for path in (source.report, source.highlighted))
+        return [*filter(None, paths), *self.picture_paths()]
 
 
-def file_name(path: str) -> str:
-    """A path may come from any system."""
-    return PureWindowsPath(path).name
+def encode_manifest(manifest: Manifest) -> bytes:
+    return to_json(manifest).encode()
 
 
-def _strip_json(strip: Strip) -> dict[str, Any]:
-    # Not rounded as a report's boxes are, since that could change a picture's size.
-    marks = [list(mark) for mark in strip.marks]
-    return without_none(
-        page=strip.page, edges=list(strip.region), turn=strip.turn or None, marks=marks or None
-    )
-
-
-def _strip(keys: Mapping[str, Any]) -> Strip:
-    region, *marks = (Box(*map(float, edges)) for edges in [keys["edges"], *keys.get("marks", ())])
-    return Strip(_a(int, keys["page"]), region, _a(int, keys.get("turn", 0)), tuple(marks))
-
-
-def _a(kind: type[T], value: object) -> T:
-    if not isinstance(value, kind):
-        raise TypeError(f"{value!r:.40} is no {kind.__name__}")
-    return value
+def decode_manifest(data: bytes) -> Manifest:
+    """Of this or any earlier version."""
+    try:
+        # msgspec's own parser refuses half a surrogate pair, which a note or a name may hold.
+        keys = json.loads(data)
+        if keys["format"] != FORMAT:
+            raise InvalidPack(f"{MANIFEST} is not that of an evidence pack.")
+        if keys["version"] > VERSION:
+            raise InvalidPack(
+                f"The pack is of format version {keys['version']}, and this program reads"
+                f" up to {VERSION}.",
+                "Update pdfvision-gui.",
+            )
+        return msgspec.convert(upgraded(keys) if keys["version"] == 1 else keys, Manifest)
+    except KeyError as error:
+        raise InvalidPack(f"{MANIFEST} is damaged: it lacks {error}.") from None
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise InvalidPack(f"{MANIFEST} is damaged: {error}.") from None

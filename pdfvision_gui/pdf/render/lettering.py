@@ -6,6 +6,9 @@ import html
 import math
 
 import pymupdf
+from pymupdf import mupdf
+
+from pdfvision_gui.pdf.render.draw import white_pixmap
 
 _TALLEST = 2_000
 _STYLE = (
@@ -16,9 +19,10 @@ _STYLE = (
 def draw_lines(lines: list[str], width: int, scale: float) -> pymupdf.Pixmap:
     """A picture `width` pixels wide, as tall as the wrapped lines need."""
     printable = ("".join(c if c.isprintable() else "\ufffd" for c in line) for line in lines)
-    markup = "".join(f"<p>{html.escape(line)}</p>" for line in printable)
-    with pymupdf.open() as scratch:
-        page = scratch.new_page(width=width / scale, height=_TALLEST)
-        spare, _ = page.insert_htmlbox(page.rect, markup, css=_STYLE)
-        used = pymupdf.Rect(0, 0, page.rect.width, math.ceil(_TALLEST - spare) + 1)
-        return page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=used)
+    story = pymupdf.Story("".join(f"<p>{html.escape(line)}</p>" for line in printable), _STYLE)
+    _, (*_, bottom) = story.place((1, 1, width / scale - 1, _TALLEST))
+    pixmap = white_pixmap(width, math.ceil((bottom + 1) * scale))
+    device = mupdf.fz_new_draw_device(mupdf.fz_scale(scale, scale), pixmap.this)
+    mupdf.fz_draw_story(story.this, device, mupdf.FzMatrix())
+    mupdf.fz_close_device(device)
+    return pixmap

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Sequence
 
 import pymupdf
@@ -15,6 +14,7 @@ from pdfvision_gui.core.proof.plan import Strip
 from pdfvision_gui.pdf.document import OpenDocument
 from pdfvision_gui.pdf.render.draw import draw_region
 from pdfvision_gui.pdf.render.lettering import draw_lines
+from pdfvision_gui.pdf.render.png import encode_png
 
 _MARGIN, _BREAK, _NARROWEST = 4, 9, 240
 _MARK, _TINT, _GREY, _PALE = (214, 39, 40), (255, 214, 0, 60), (140, 140, 140), (240, 240, 240)
@@ -47,9 +47,7 @@ def draw_proof(
         else:
             _draw_break(pen, Box(0, top - gap, proof.width, top), scale)
     proof.paste(words, (margin, top))
-    png = io.BytesIO()
-    proof.save(png, "PNG")
-    return png.getvalue()
+    return encode_png(proof.tobytes(), proof.width)
 
 
 def _strip(document: OpenDocument, strip: Strip, scale: float) -> Image.Image:

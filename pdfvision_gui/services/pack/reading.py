@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
+from pdfvision_gui.core.claims.memo import Memo
 from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.errors import FileMissing, FileUnreadable
 from pdfvision_gui.formats.pack.manifest import (
@@ -15,7 +18,10 @@ from pdfvision_gui.formats.pack.manifest import (
     PAGE,
     InvalidPack,
     Manifest,
+    decode_manifest,
 )
+from pdfvision_gui.formats.pack.paths import file_name, with_paths
+from pdfvision_gui.store.pack_sources import remembered_paths
 
 # The same on every system: no root, drive, backslash, or part that starts with a dot.
 _PLAIN_PATH = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*", re.ASCII)
@@ -35,13 +41,11 @@ class PackFolder:
         """Raises `OutsidePack`, `FileMissing` or `FileUnreadable`."""
         if not _PLAIN_PATH.fullmatch(name):
             raise OutsidePack(f"{name!r} is not a path within the pack, and was not read.")
-        path = self.path
+        path = self.path / name
         try:
-            for part in name.split("/"):
-                path /= part
-                # The second test finds Windows' junctions.
-                if path.is_symlink() or path.resolve() != path:
-                    raise OutsidePack(f"{name} is reached through a link, and was not read.")
+            # A link that leads nowhere or to itself may resolve to its own path.
+            if path.is_symlink() or Path(os.path.realpath(path)) != path:
+                raise OutsidePack(f"{name} is reached through a link, and was not read.")
             if not path.is_file():
                 raise FileMissing(f"{name} is missing from the pack.", InvalidPack.default_remedy)
         except OSError as error:
@@ -89,12 +93,40 @@ def open_pack(path: Path) -> PackFolder:
 
 
 def read_pack(path: Path) -> list[Entry]:
-    """The entries as they were written."""
+    """The entries as they were written, with the path of each PDF that can be found."""
+    folder, manifest = _read(path)
+    paths = _likely_paths(folder, manifest)
+    return [with_paths(entry, paths) for entry in manifest.entries]
+
+
+def read_pack_memo(path: Path) -> Memo | None:
+    return _read(path)[1].memo
+
+
+def read_pack_sources(path: Path) -> list[str]:
+    """Each PDF that was searched: its path if it can be found, and otherwise its name."""
+    folder, manifest = _read(path)
+    paths = _likely_paths(folder, manifest)
+    return [paths.get(source.sha256, source.file) for source in manifest.sources]
+
+
+def _read(path: Path) -> tuple[PackFolder, Manifest]:
     folder = open_pack(path)
     manifest = folder.read(MANIFEST)
     if not folder.has_checksum_of(manifest):
         raise InvalidPack(f"The {MANIFEST} of {folder.path.name} has changed since it was written.")
-    return [claim.entry for claim in Manifest.decoded(manifest).claims]
+    return folder, decode_manifest(manifest)
+
+
+def _likely_paths(folder: PackFolder, manifest: Manifest) -> dict[str, str]:
+    """By hash, though only names are compared: whoever opens a PDF tells whether it changed."""
+    remembered, paths = remembered_paths(), {}
+    for source in manifest.sources:
+        name = file_name(source.file)
+        places = remembered.get(source.sha256), folder.path.parent / name, folder.path / name
+        with suppress(OSError, StopIteration):
+            paths[source.sha256] = next(str(p) for p in places if p and Path(p).is_file())
+    return paths
 
 
 def _unreadable(name: str, error: OSError) -> FileUnreadable:

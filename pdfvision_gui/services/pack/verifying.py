@@ -1,73 +1,49 @@
-"""Check a pack against its own hashes, and its pictures against their sources."""
+"""Check a pack against its own hashes and its manifest, and both against the sources."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 import re
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from pdfvision_gui.core.claims.evidence import Evidence
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.errors import FileMissing, PdfVisionError
+from pdfvision_gui.core.likeness import difference
 from pdfvision_gui.formats.pack.manifest import (
     CHECKSUM,
     MANIFEST,
+    Exhibit,
     InvalidPack,
     Manifest,
     PackedSource,
     Picture,
+    decode_manifest,
 )
+from pdfvision_gui.formats.pack.paths import file_name
+from pdfvision_gui.formats.pack.verification import Problem, Verification
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
 from pdfvision_gui.services.documents.document import Document
-from pdfvision_gui.services.documents.engine import Engine, identify
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.documents.files import identify
 from pdfvision_gui.services.export.crops import in_parallel
 from pdfvision_gui.services.export.report import Progress
+from pdfvision_gui.services.pack.comparing import Comparison
 from pdfvision_gui.services.pack.reading import OutsidePack, PackFolder, open_pack
+from pdfvision_gui.services.pack.rechecking import recheck
+from pdfvision_gui.store.files import SYSTEM_LITTER
+from pdfvision_gui.store.pack_sources import remembered_paths
 from pdfvision_gui.workers.proof_tasks import proof_png
 from pdfvision_gui.workers.render_tasks import render_png
+from pdfvision_gui.workers.scratch import SCRATCH_PREFIX
 
-_LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|~\$.*\.xlsx|\.~lock\..*#")
-"""What file managers and spreadsheets leave in a folder that they open."""
+_LITTER = re.compile(rf"{SYSTEM_LITTER.pattern}|~\$.*\.(?:xlsx|docx)|\.~lock\..*#")
+"""What file managers and office programs leave in a folder that they open."""
 _ROUNDING_SLACK = 0.02
-
-
-class Problem(NamedTuple):
-    code: str
-    path: str
-    """Of a file in the pack, or of a source."""
-    message: str
-
-
-@dataclass
-class Verification:
-    manifest_sha256: str | None = None
-    files: int = 0
-    """How many were hashed."""
-    sources: list[str] = field(default_factory=list)
-    """Where those were found that are unchanged."""
-    pictures: int = 0
-    """How many were drawn again."""
-    problems: list[Problem] = field(default_factory=list)
-
-    @property
-    def ok(self) -> bool:
-        return not self.problems
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "ok": self.ok,
-            "manifestSha256": self.manifest_sha256,
-            "filesHashed": self.files,
-            "unchangedSources": self.sources,
-            "picturesRedrawn": self.pictures,
-            "problems": [problem._asdict() for problem in self.problems],
-        }
 
 
 def verify_pack(
@@ -88,18 +64,17 @@ def verify_pack(
     unread = _hash_files(pack, manifest, result)
     result.problems += _added_files(pack, manifest)
     result.problems += _misplaced_pictures(manifest)
-    finders = [PdfFinder(engine, sources or pack.path.parent, password=password)]
-    finders += [] if sources else [PdfFinder(engine, pack.path, password=password)]
-    total = sum(len(source.pictures) for source in manifest.sources)
-    for source in manifest.sources:
-        wanted = Claim("", source.name if sources else source.file, sha256=source.sha256)
-        if document := _open_source(source, wanted, finders, result):
-            pictures = [picture for picture in source.pictures if picture.path not in unread]
-            for problem in in_parallel(document, partial(_redrawn, pack, document), pictures):
-                result.pictures += 1
-                result.problems += filter(None, [problem])
-                if progress:
-                    progress(result.pictures, total)
+    found = _open_sources(pack, manifest, engine, sources, password, result)
+    _redraw_pictures(pack, manifest, found, unread, result, progress)
+    unchanged = {sha256: each for sha256, each in found.items() if each.file.sha256 == sha256}
+    recheck(manifest, unchanged, result)
+    # The other files are made from the manifest and the pictures, so a fault there is theirs too.
+    amiss = {problem.path for problem in result.problems}
+    if amiss.isdisjoint([MANIFEST, *manifest.picture_paths()]):
+        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as scratch:
+            comparison = Comparison(pack, manifest, engine.pool, Path(scratch))
+            result.problems += comparison.problems(unchanged, skip=amiss)
+    result.ok = not result.problems
     return result
 
 
@@ -114,9 +89,9 @@ def _manifest(pack: PackFolder, result: Verification) -> Manifest | None:
     except PdfVisionError as error:
         result.problems.append(_unread(name, error))
     try:
-        return None if encoded is None else Manifest.decoded(encoded)
+        return None if encoded is None else decode_manifest(encoded)
     except InvalidPack:
-        if result.ok:
+        if not result.problems:
             raise  # Nothing has changed: it is of a newer format, say.
         return None
 
@@ -124,12 +99,12 @@ def _manifest(pack: PackFolder, result: Verification) -> Manifest | None:
 def _hash_files(pack: PackFolder, manifest: Manifest, result: Verification) -> set[str]:
     """Returns the files that could not be read."""
     unread = set()
-    for name, sha256 in manifest.files.items():
+    for name in dict.fromkeys([*manifest.files, *manifest.paths()]):
         try:
-            if pack.sha256(name) != sha256:
+            if pack.sha256(name) != manifest.files.get(name):
                 message = f"{name} has changed: its SHA-256 is not the one in the manifest."
                 result.problems.append(Problem("file_changed", name, message))
-            result.files += 1
+            result.files_hashed += 1
         except PdfVisionError as error:
             unread.add(name)
             result.problems.append(_unread(name, error))
@@ -138,13 +113,15 @@ def _hash_files(pack: PackFolder, manifest: Manifest, result: Verification) -> s
 
 def _added_files(pack: PackFolder, manifest: Manifest) -> Iterator[Problem]:
     """A source may be laid into its pack, so that the two travel together."""
-    known = {MANIFEST, CHECKSUM, *manifest.files}
+    known = {MANIFEST, CHECKSUM, *manifest.paths()}
     source_hashes = {source.sha256 for source in manifest.sources}
-    for folder, _, names in os.walk(pack.path):
+    for folder, subfolders, names in os.walk(pack.path):
+        subfolders[:] = (name for name in sorted(subfolders) if not _LITTER.fullmatch(name))
         for path in (Path(folder, name) for name in sorted(names) if not _LITTER.fullmatch(name)):
             name = path.relative_to(pack.path).as_posix()
             if name not in known and _sha256_of_pdf(path) not in source_hashes:
-                yield Problem("file_added", name, f"{name} was added: the manifest lacks it.")
+                message = f"{name} was added: it belongs to no claim or source in the manifest."
+                yield Problem("file_added", name, message)
 
 
 def _sha256_of_pdf(path: Path) -> str | None:
@@ -156,73 +133,115 @@ def _sha256_of_pdf(path: Path) -> str | None:
 
 def _misplaced_pictures(manifest: Manifest) -> Iterator[Problem]:
     """A true picture of the wrong place proves nothing."""
-    drawn_from = {p.path: source.sha256 for source in manifest.sources for p in source.pictures}
-    for entry, exhibits in manifest.claims:
-        for piece, exhibit in zip(entry.evidence, exhibits, strict=True):
-            for picture in filter(None, (exhibit.crop, exhibit.proof)):
-                if drawn_from[picture.path] != piece.sha256 or not _shows(picture, piece):
-                    message = f"{picture.path} is not of the place given for {entry.claim.id}."
+    for packed in manifest.claims:
+        for exhibit in packed.exhibits:
+            for picture in exhibit.pictures:
+                if not _shows(picture, exhibit):
+                    message = f"{picture.path} is not of the place given for claim {packed.number}."
                     yield Problem("picture_misplaced", picture.path, message)
 
 
-def _shows(picture: Picture, piece: Evidence) -> bool:
-    regions = [strip.region for strip in picture.strips if strip.page == piece.page]
-    if picture.is_proof:
-        return any(region.shared_area(piece.region) for region in regions)
+def _shows(picture: Picture, exhibit: Exhibit) -> bool:
+    regions = [strip.region for strip in picture.strips if strip.page == exhibit.hit.page]
+    if picture is exhibit.proof:
+        return any(region.shared_area(exhibit.region) for region in regions)
     # A crop ends at the edge of the page, where a cited region need not.
-    return regions[:1] == [picture.strips[0].region.clamped(piece.region.padded(_ROUNDING_SLACK))]
+    return regions[:1] == [picture.strips[0].region.clamped(exhibit.region.padded(_ROUNDING_SLACK))]
+
+
+def _open_sources(
+    pack: PackFolder,
+    manifest: Manifest,
+    engine: Engine,
+    only_in: Path | None,
+    password: str | None,
+    result: Verification,
+) -> dict[str, Document]:
+    """By their recorded hash. A changed one is kept too, to tell which pictures it touches."""
+    folders = [only_in] if only_in else [pack.path.parent, pack.path]
+    finders = [PdfFinder(engine, folder, password=password) for folder in folders]
+    remembered, documents = remembered_paths(), {}
+    for source in manifest.sources:
+        name = file_name(source.file) if only_in else remembered.get(source.sha256, source.file)
+        document, problem = _open_source(source, Claim("", name, sha256=source.sha256), finders)
+        if document:
+            documents[source.sha256] = document
+        if document and not problem:
+            result.unchanged_sources.append(document.file.path)
+        elif problem and source.report:  # No evidence rests on a PDF that was only searched.
+            result.problems.append(problem)
+    return documents
 
 
 def _open_source(
-    source: PackedSource, wanted: Claim, finders: list[PdfFinder], result: Verification
-) -> Document | None:
-    """Also a version that has changed, to tell which pictures the change touches."""
+    source: PackedSource, wanted: Claim, finders: list[PdfFinder]
+) -> tuple[Document | None, Problem | None]:
     found, failures = [], []
     for finder in finders:
         try:
             found.append(finder.open(wanted))
         except PdfVisionError as error:
             failures.append(error)
-    for document in found:
-        if document.file.sha256 == source.sha256:
-            result.sources.append(document.file.path)
-            return document
+        else:
+            if found[-1].file.sha256 == source.sha256:
+                return found[-1], None
     if found:
         path = found[0].file.path
         message = f"{path} has changed: its SHA-256 is not the one in the manifest."
-        result.problems.append(Problem("source_changed", path, message))
-        return found[0]
+        return found[0], Problem("source_changed", path, message)
     if unopened := [error for error in failures if not isinstance(error, FileMissing)]:
-        result.problems.append(Problem("source_unreadable", source.file, str(unopened[0])))
-    else:
-        message = (
-            f"{source.name} was not found, so its pictures were not compared with it."
-            " Give its folder with --sources."
-        )
-        result.problems.append(Problem("source_missing", source.file, message))
-    return None
+        return None, Problem("source_unreadable", source.file, str(unopened[0]))
+    message = (
+        f"{file_name(source.file)} was not found, so its claims and pictures were not compared"
+        " with it. Give its folder with --sources."
+    )
+    return None, Problem("source_missing", source.file, message)
 
 
-def _redrawn(pack: PackFolder, document: Document, picture: Picture) -> Problem | None:
-    from pdfvision_gui.services.pack.likeness import difference
+def _redraw_pictures(
+    pack: PackFolder,
+    manifest: Manifest,
+    documents: dict[str, Document],
+    unread: set[str],
+    result: Verification,
+    progress: Progress | None,
+) -> None:
+    total = len(manifest.picture_paths())
+    for source in manifest.sources:
+        if not (document := documents.get(source.sha256)):
+            continue
+        pictures = {
+            (picture, exhibit.hit.attachment, picture is exhibit.proof): exhibit.hit.page
+            for _, exhibit in manifest.exhibits_from(source)
+            for picture in exhibit.pictures
+            if picture.path not in unread
+        }
+        by_page = sorted(pictures, key=pictures.__getitem__)
+        for problem in in_parallel(document, partial(_redrawn, pack, document), by_page):
+            result.pictures_redrawn += 1
+            result.problems += filter(None, [problem])
+            if progress:
+                progress(result.pictures_redrawn, total)
 
-    try:
-        stored = pack.read(picture.path)
-    except PdfVisionError as error:
-        return _unread(picture.path, error)
+
+def _redrawn(
+    pack: PackFolder, source: Document, shown: tuple[Picture, str | None, bool]
+) -> Problem | None:
+    picture, attachment, is_proof = shown
     first = picture.strips[0]
     try:
+        document = source.attachment(attachment)
         document.selection(strip.page for strip in picture.strips)
-        if picture.is_proof:
+        if is_proof:
             job = document.submit(proof_png, list(picture.strips), [], picture.scale)
         else:
             job = document.submit(render_png, first.page, first.region, picture.scale)
-        amiss = difference(stored, job.result(), captioned=picture.is_proof)
+        amiss = difference(pack.read(picture.path), job.result(), captioned=is_proof)
     except PdfVisionError as error:
         amiss = f"that could not be drawn. {error.cause.removesuffix('.')}"
     if not amiss:
         return None
-    message = f"{picture.path} is not what {Path(document.file.path).name} shows there: {amiss}."
+    message = f"{picture.path} is not what {source.file.name} shows there: {amiss}."
     return Problem("picture_differs", picture.path, message)
 
 

@@ -1,4 +1,4 @@
-"""Whether a picture in a pack is the one that its source gives now."""
+"""Whether two pictures of a page show the same print."""
 
 from __future__ import annotations
 
@@ -8,6 +8,14 @@ from PIL import Image, ImageChops, ImageFilter
 
 _TOLERANCE = 28
 """Of 255, in the mean of any 3 × 3 pixels. docs/packs.md says what lies on either side of it."""
+
+
+def unlike_area(first: Image.Image, second: Image.Image) -> tuple[int, int, int, int] | None:
+    """The pixels within which they differ by more than two renderers would."""
+    # Versions of a renderer smooth an edge differently, but put the same ink in each place.
+    means = [picture.filter(ImageFilter.BoxBlur(1)) for picture in (first, second)]
+    apart = ImageChops.difference(*means)
+    return apart.point(lambda level: 255 if level > _TOLERANCE else 0).getbbox()
 
 
 def difference(stored_png: bytes, drawn_png: bytes, *, captioned: bool = False) -> str | None:
@@ -26,14 +34,10 @@ def difference(stored_png: bytes, drawn_png: bytes, *, captioned: bool = False) 
             return "it is of another size"
         if stored.tobytes() == drawn.tobytes():
             return None
-        # Versions of a renderer smooth an edge differently, but put the same ink in each place.
-        means = [picture.filter(ImageFilter.BoxBlur(1)) for picture in (stored, drawn)]
+        box = unlike_area(stored, drawn)
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         return "it is not a readable PNG"
-    apart = ImageChops.difference(*means).point(lambda level: 255 * (level > _TOLERANCE))
-    if box := apart.getbbox():
-        return "it differs between pixels {},{} and {},{}".format(*box)
-    return None
+    return box and "it differs between pixels {},{} and {},{}".format(*box)
 
 
 def _last_inked_row(picture: Image.Image) -> int:
