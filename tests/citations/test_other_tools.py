@@ -11,8 +11,9 @@ from PIL import Image, ImageChops
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.services.check import Checker
+from pdfvision_gui.services.check.inputs import input_from_data, read_input
 from tests.citations.reading import claims_from_json
-from tests.pdfs import raw_pdf
+from tests.pdfs import raw_pdf, text_pdf
 
 WORDS = "Notice is due within 30 days"
 LETTER = PageGeometry(612, 792)
@@ -90,6 +91,57 @@ def azure(seen, sized=True):
     return {"status": "succeeded", "analyzeResult": result}
 
 
+def content_understanding(seen, aligned=False):
+    left, top, right, bottom, width, height, _ = seen.scaled(1 / 72)
+    polygon = [left, top, right, top, right, bottom, left, bottom]
+    numbers = [left, top, right - left, bottom - top] if aligned else polygon
+    paragraph = {"content": WORDS, "source": f"D(1,{','.join(map(str, numbers))})"}
+    pages = [{"pageNumber": 1, "width": width, "height": height}]
+    content = {"kind": "document", "unit": "inch", "pages": pages, "paragraphs": [paragraph]}
+    return {"status": "Succeeded", "result": {"contents": [content]}}
+
+
+def azure_table(seen):
+    result = azure(seen)["analyzeResult"]
+    return {"pages": result["pages"], "tables": [{"cells": result["paragraphs"]}]}
+
+
+def azure_field(seen):
+    result = azure(seen)["analyzeResult"]
+    item = {"type": "object", "valueObject": {"Term": result["paragraphs"][0]}}
+    fields = {"Items": {"type": "array", "valueArray": [item]}, "Absent": {"type": "string"}}
+    return {"modelId": "lease", "pages": result["pages"], "documents": [{"fields": fields}]}
+
+
+def docling_table(seen):
+    document = docling(seen, "TOPLEFT")
+    cell = {"text": WORDS, "bbox": document.pop("texts")[0]["prov"][0]["bbox"]}
+    table = {"prov": [{"page_no": 1}], "data": {"table_cells": [{"text": "$"}, cell]}}
+    return document | {"texts": [], "tables": [table]}
+
+
+def docling_chunk(seen):
+    document = docling(seen)
+    items = [{"label": "list_item", "prov": document["texts"][0]["prov"]}]
+    return [{"text": f"- {WORDS}", "meta": {"doc_items": items, "origin": document["origin"]}}]
+
+
+def textract_table(seen):
+    geometry = textract(seen)["Blocks"][1]["Geometry"]
+    words = [{"BlockType": "WORD", "Id": word, "Text": word} for word in WORDS.split()]
+    children = [{"Type": "CHILD", "Ids": WORDS.split()}]
+    cell = {"BlockType": "CELL", "Id": "c", "Geometry": geometry, "Relationships": children}
+    return {"Blocks": [*words, cell]}
+
+
+def textract_expense(seen):
+    value = {"Text": WORDS, "Geometry": textract(seen)["Blocks"][1]["Geometry"]}
+    item = {"LineItemExpenseFields": [{"ValueDetection": value, "PageNumber": 1}]}
+    empty = {"Type": {"Text": "TAX"}, "ValueDetection": {"Text": ""}, "PageNumber": 1}
+    expense = {"SummaryFields": [empty], "LineItemGroups": [{"LineItems": [item]}]}
+    return {"ExpenseDocuments": [expense]}
+
+
 def w3c(seen):
     left, top, right, bottom = seen.scaled(1 / seen.unit)[:4]
     fragment = f"page=1&viewrect={left},{top},{right - left},{bottom - top}"
@@ -109,9 +161,21 @@ WRITERS = {
     "textract": textract,
     "azure": azure,
     "azure without sizes": lambda seen: azure(seen, sized=False),
+    "azure table": azure_table,
+    "azure field": azure_field,
+    "content understanding": content_understanding,
+    "content understanding, a box": lambda seen: content_understanding(seen, aligned=True),
+    "docling table": docling_table,
+    "docling chunk": docling_chunk,
+    "textract table": textract_table,
+    "textract expense": textract_expense,
     "w3c": w3c,
 }
 SOMEWHERE = Seen(72, 100, 272, 112, 612, 792)
+
+
+def checker_of(document):
+    return Checker(lambda _: [document])
 
 
 def ink_of(path, unit=1):
@@ -131,7 +195,7 @@ def page(request, tmp_path_factory, engine):
     keys = {"Rotate": str(rotation), "UserUnit": str(unit), "CropBox": "[30 40 580 760]"}
     path = lease(tmp_path_factory.mktemp("lease"), **keys)
     document = engine.open(path)
-    return Checker(lambda _: document), ink_of(path, unit)
+    return checker_of(document), ink_of(path, unit)
 
 
 @pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
@@ -153,7 +217,7 @@ def test_a_tool_may_measure_the_page_without_its_crop(engine, tmp_path, rotation
     document = engine.open(lease(tmp_path, Rotate=rotation, CropBox="[60 300 580 720]"))
     [claim] = claims_from_json(unstructured(uncropped))
 
-    check = Checker(lambda _: document).check(msgspec.convert(msgspec.to_builtins(claim), Claim))
+    check = checker_of(document).check(msgspec.convert(msgspec.to_builtins(claim), Claim))
 
     assert (check.status, check.region_text) == ("confirmed", WORDS)
 
@@ -267,6 +331,7 @@ def test_web_annotations_in_a_collection_with_refined_and_bare_targets():
         (unstructured, "layout_width", "width", "Element 1: None stands where a coordinate"),
         (textract, '"Left"', '"X"', "Block 2: None stands where a coordinate"),
         (azure, '"polygon": [', '"polygon": [1, ', "are not the corners of a region"),
+        (content_understanding, "D(1,", "AV(1,", "Paragraph 1: Its source 'AV(1,"),
         (w3c, "page=1&", "", "Annotation 1: It has a viewrect but no page"),
     ],
 )
@@ -286,3 +351,112 @@ def test_a_file_that_fits_two_formats_must_be_named():
         claims_from_json(both, "azure")
     with pytest.raises(InvalidClaim, match="There is no format 'word'"):
         claims_from_json(both, "word")
+
+
+def test_a_file_of_several_tools_is_read_whole_and_names_what_is_unknown():
+    parts = [textract(SOMEWHERE), {"spans": [{"words": WORDS}]}, message(citation(5, 6))]
+
+    given, chosen = input_from_data(parts), input_from_data(parts, "textract")
+
+    assert [claim.page for claim in given.claims] == [1, 5]
+    assert given.skipped == ("Not in a known format, and not read: part 2 of the file.",)
+    assert "part 2-3" in chosen.skipped[0]
+
+
+def merged_by_docling(*parts):
+    """With spans as Docling notes them: before it decides whether to drop a hyphen."""
+    text, spans = parts[0], [[0, len(parts[0])]]
+    for part in parts[1:]:
+        spans.append([len(text) + 1, len(text) + 1 + len(part)])
+        text = text[:-1] + part if text.endswith("-") else f"{text} {part}"
+    places = [{"page_no": page, "charspan": span} for page, span in enumerate(spans, 1)]
+    return {"texts": [{"text": text, "prov": places}]}
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("Notice is due with-", "in 30 days"),
+        ("Notice is due with-", "in 30 days of", "the first de-", "mand for rent"),
+    ],
+)
+def test_docling_parts_stay_true_after_a_hyphen_that_it_dropped(engine, tmp_path, parts):
+    document = engine.open(text_pdf(tmp_path / "a.pdf", *([(72, 100, part)] for part in parts)))
+
+    claims = claims_from_json(merged_by_docling(*parts))
+
+    assert tuple(claim.quote for claim in claims) == parts
+    assert {check.status for check in checker_of(document).check_all(claims)} == {"confirmed"}
+
+
+def test_a_lone_bullet_is_no_claim():
+    document = docling(SOMEWHERE)
+    document["texts"] += [
+        document["texts"][0] | {"text": bullet, "orig": "•"} for bullet in ("", "•")
+    ]
+
+    assert [claim.quote for claim in claims_from_json(document)] == [WORDS]
+
+
+def test_a_docling_chunk_of_a_table_claims_its_values():
+    text = "Results\nNet sales, 2024 = 1,577.5. Net sales, 2023 = (48)"
+    items = [{"label": "caption", "prov": [{"page_no": 3}]}, {"label": "table", "prov": []}]
+
+    claims = claims_from_json({"text": text, "meta": {"doc_items": items}})
+
+    assert [(c.quote, c.page) for c in claims] == [("Results", 3), ("1,577.5", 3), ("(48)", 3)]
+
+
+def test_unstructured_ingest_names_its_file_under_data_source():
+    source = {"url": "s3://bucket/in", "record_locator": {"path": "/in/lease.pdf"}}
+    element = {"element_id": "e", "text": WORDS, "metadata": {"data_source": source}}
+
+    assert claims_from_json([element])[0].file == "/in/lease.pdf"
+
+
+def test_content_understanding_fields_are_checked_as_far_as_they_have_a_place():
+    at = {"source": "D(2,1,1,2,1)"}
+    fields = {
+        "Rent": {"type": "number", "valueNumber": 1250.5, **at},
+        "Due": {"valueDate": "2024-03-31", "spans": [{"offset": 4, "length": 14}], **at},
+        "Summary": {"type": "string", "valueString": "A lease."},
+    }
+
+    given = input_from_data(
+        {"kind": "document", "markdown": "Due March 31, 2024", "fields": fields}
+    )
+
+    assert [(c.id, c.page, c.quote, c.figure) for c in given.claims] == [
+        ("Rent", 2, None, "1250.5"),
+        ("Due", 2, "March 31, 2024", None),
+    ]
+    assert given.skipped == ("The field Summary cites no place, and was not checked.",)
+
+
+def textract_job(folder):
+    """Three replies of a page each."""
+    for page in 1, 2, 3:
+        line = {"BlockType": "LINE", "Id": f"l{page}", "Text": WORDS, "Page": page}
+        blocks = [{"BlockType": "PAGE", "Id": f"p{page}", "Page": page}, line]
+        reply = {"JobStatus": "SUCCEEDED", "DocumentMetadata": {"Pages": 3}, "Blocks": blocks}
+        path = folder / f"{page}.json"
+        path.write_text(json.dumps(reply | ({"NextToken": "t"} if page < 3 else {})))
+        yield path
+
+
+@pytest.mark.parametrize(
+    ("given", "complaint"),
+    [
+        ((3, 1, 2), ""),
+        ((1, 2), "The last Textract reply is missing"),
+        ((1, 3), "begin 2 of the job's 3 pages"),
+        ((3,), "begin 1 of the job's 3 pages"),
+    ],
+)
+def test_textract_replies_are_taken_together_and_a_missing_one_is_named(tmp_path, given, complaint):
+    paths = list(textract_job(tmp_path))
+
+    read = read_input([paths[number - 1] for number in given])
+
+    assert tuple(claim.page for claim in read.claims) == given
+    assert [complaint in message for message in read.skipped] == ([True] if complaint else [])

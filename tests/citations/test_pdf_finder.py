@@ -4,9 +4,10 @@ from unicodedata import normalize
 
 import pytest
 
-from pdfvision_gui.core.claims.model import Claim
+from pdfvision_gui.core.claims.model import Claim, ClaimKind
 from pdfvision_gui.core.errors import FileMissing
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
+from tests.pdfs import text_pdf
 
 
 @pytest.fixture
@@ -66,3 +67,36 @@ def test_a_network_share_that_a_citation_names_is_not_looked_at(find, monkeypatc
 
     assert find("\\\\server.invalid\\share\\lease.pdf") == "in/lease.pdf"
     assert looked_at == []
+
+
+@pytest.fixture
+def sources(engine, tmp_path):
+    for name in "one.pdf", "filings/annual_report.pdf", "filings/2023/older.pdf":
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        text_pdf(tmp_path / name, [(72, 72, name)])
+
+    def named(claim, **options):
+        chosen = [tmp_path / "one.pdf", tmp_path / "filings"]
+        finder = PdfFinder(engine, tmp_path / "elsewhere", chosen, **options)
+        return [Path(document.file.path).stem for document in finder.sources(claim)]
+
+    return named
+
+
+def test_all_chosen_pdfs_serve_a_memo_and_a_row_that_names_none(sources):
+    every = ["one", "older", "annual_report"]
+
+    assert sources(Claim("")) == sources(Claim("", "10-K", kind=ClaimKind.FIGURE)) == every
+    assert sources(Claim("", "file-8fa2"), only=True) == every
+
+
+def test_a_row_gets_the_chosen_pdf_that_it_names(sources):
+    assert sources(Claim("", "C:/old/older.pdf")) == ["older"]
+    assert sources(Claim("", "Annual Report")) == ["annual_report"]
+    with pytest.raises(FileMissing):
+        sources(Claim("", "absent.pdf"), only=True)
+
+
+def test_a_chosen_folder_without_pdfs_is_an_error(engine, tmp_path):
+    with pytest.raises(FileMissing, match="holds no PDF"):
+        PdfFinder(engine, tmp_path, [tmp_path]).given()

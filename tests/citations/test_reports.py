@@ -34,7 +34,7 @@ def printed(capsys):
 
 @pytest.fixture
 def checks(engine):
-    return lambda claims, folder: list(Checker(PdfFinder(engine, folder).open).check_all(claims))
+    return lambda claims, folder: list(Checker(PdfFinder(engine, folder).sources).check_all(claims))
 
 
 @pytest.mark.parametrize("encoding", ["--json", "--toon"])

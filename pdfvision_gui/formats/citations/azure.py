@@ -14,7 +14,7 @@ from pdfvision_gui.formats.citations.values import Item, Json, Skipped, dig, eit
 _POINTS_PER_INCH = 72
 _NOT_TEXT = re.compile(r":(?:selected|unselected|barcode|formula):")
 _SOURCE = re.compile(r"\s*D\(([^()]*)\)\s*")
-"""Content Understanding's place: a page, and perhaps the corners of a polygon."""
+"""Content Understanding's place: a page, and perhaps a box or the corners of a polygon."""
 
 
 def recognises(data: object) -> bool:
@@ -87,7 +87,8 @@ def _fields(path: str, fields: object) -> Iterator[tuple[str, Json]]:
 
 def _field(name: str, field: Json, result: Json, sizes: dict[str, Json]) -> Iterator[Item]:
     """Content Understanding gives only the value that it made of the words, such as an ISO date."""
-    number = next((n for key in ("Number", "Integer") if (n := either(field, f"value{key}"))), None)
+    numbers = either(field, "valueNumber"), either(field, "valueInteger")
+    number = next((each for each in numbers if each is not None), None)
     words = field.get("content") or either(field, "valueString")
     if not words and number is None:
         words = " ".join(_in_markdown(result, span) for span in _spans(field))
@@ -124,7 +125,9 @@ def _places(element: Json) -> Iterator[tuple[int, list[object]]]:
             if not (numbers := _SOURCE.fullmatch(segment)):
                 raise InvalidClaim(f"Its source {values.shortened(segment)} is no place in a PDF.")
             page, *corners = numbers[1].split(",")
-            yield values.page_number(page), list(corners)
+            # Four numbers are left, top, width and height.
+            sides = values.sized_box(corners) if len(corners) == 4 else corners
+            yield values.page_number(page), list(sides)
         return
     for place in objects(either(element, "boundingRegions")):
         yield values.page_number(either(place, "pageNumber")), list(_corners(place))

@@ -6,11 +6,10 @@ import re
 from itertools import count
 
 from lxml import etree
+from lxml.etree import _Element
 
 from pdfvision_gui.core.claims.memo import BlockKind, CellPlace, MarkKind, Memo
 from pdfvision_gui.formats.memos.builder import MemoBuilder, raised
-
-_Element = etree._Element
 
 # Struck and deleted words count as taken back, as in Word's tracked changes.
 _UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "nav", "del", "s", "strike"}

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
+from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -83,7 +84,9 @@ class _BlockReader:
                 case "fence":
                     yield from self._fenced(node)
                 case "table":
-                    rows = [row.map[0] for part in node.children for row in part if row.map]
+                    rows = [
+                        row.map[0] for part in node.children for row in part.children if row.map
+                    ]
                     yield from self._table([self._barred_cells(row) for row in rows])
                 case "list_item":
                     number = node.info + node.markup if node.info else "•"
@@ -158,8 +161,8 @@ class _BlockReader:
 class _PlacedState(StateInline):
     """Notes where the parser stood as it made each token, which markdown-it does not."""
 
-    def push(self, ttype: str, tag: str, nesting: int) -> Token:  # type: ignore[override]
-        token = super().push(ttype, tag, nesting)  # type: ignore[arg-type]
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        token = super().push(ttype, tag, nesting)
         token.map = [self.pos, self.pos]
         return token
 
