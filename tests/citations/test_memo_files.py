@@ -45,7 +45,7 @@ HTML = """<!DOCTYPE html><html><head><title>9</title><style>p {width: 9px}</styl
   million</b><sup><a href="#fn1">1</a></sup> at Müller &amp; Co.<span hidden>$9</span></p>
 <ol><li><p>Costs <del>rose</del> fell</p><ul><li>by 5%</li></ul></li></ol>
 <table><tr><th>Item<th>Amount<tr><td>Debt<td><p>(12)</p></table>
-<ol><li id="fn1">See p. 7. <a href="#fnref1">↩</a></li></ol>"""
+<ol><li id="fn1">See p. 7. <a href="#fnref1">&#8617;</a></li></ol>"""
 BLOCKS = [
     ("heading", 2, "Results"),
     ("paragraph", 0, "Sales were $48 million at Müller & Co."),

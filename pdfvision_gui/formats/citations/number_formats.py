@@ -50,7 +50,8 @@ def shown_number(number: float, number_format: str) -> ShownNumber:
     value = Decimal(f"{number:.15g}")
     parts = list(_NUMBER_PART.finditer(_section(value, number_format)))
     codes = [part["code"] for part in parts if part["code"]]
-    if len(codes) != 1:  # A fraction, an exponent, or the dash that accountants show for zero.
+    # A fraction, an exponent, or the dash that accountants show for zero.
+    if len(codes) != 1 or not codes[0].strip("?"):
         return ShownNumber(f"{value:f}", number)
     percent = sum(part["other"] == "%" for part in parts)
     digits = _digits(abs(value).scaleb(2 * percent), codes[0])

@@ -21,7 +21,7 @@ T = TypeVar("T")
 # Excel's errors in any language, a column that is too narrow, and LibreOffice's numbered errors.
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/. ]*[!?]|#N/?[AVD]|##+|[A-Z][a-z]+ ?: ?5\d\d")
 _FORMULA = re.compile(r"=[A-Z(+\-\d$'].*", re.DOTALL)
-_RESULTS = {"status", "sourcesays"}
+_RESULTS = {"verdict", "check", "picture"}
 """The headings that mark a pack's workbook, whose other columns are findings and not claims."""
 
 
