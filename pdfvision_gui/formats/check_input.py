@@ -171,8 +171,10 @@ def _decoded(data: bytes) -> str:
     with suppress(LookupError, UnicodeError):
         if "\0" not in (text := data.decode(str(found["encoding"]))):
             return text
+    line = data.count(b"\n", 0, max(data.find(0), 0)) + 1
+    cause = f"It is not text: line {line} has a NUL character." if 0 in data else "It is not text."
     raise InvalidClaim(
-        "It is not text.",
+        cause,
         "Give a memo (.md, .txt, .docx, .html, .pdf) or claims (.csv, .xlsx, .json).",
     )
 

@@ -144,6 +144,8 @@ def test_the_text_of_a_plain_file_is_the_file_as_written(tmp_path):
         ("~$5 and ~$6, not ~~$7~~", "~$5 and ~$6, not "),
         (r"\$5 in [the *10-K*](https://example.org/9)", "$5 in the 10-K"),
         ("in 2018<sup>1</sup>, `1.5` at <Company>", "in 2018¹, 1.5 at <Company>"),
+        ("\x1b[32mSales of $5\x1b[0m", "Sales of $5"),
+        ("> ~~struck\n> twice~~ $5", " $5"),
         ("> first\n> second", "first\nsecond"),
         ("Margin:\n\n        5 / 20 = 25%", "5 / 20 = 25%"),
         ("```\n5 / 20 = 25%\n```", "5 / 20 = 25%"),
@@ -288,7 +290,7 @@ def test_claims_can_be_read_as_a_memo_on_request():
     ("name", "content", "complaint"),
     [
         ("memo.md", b" \n", "It is empty"),
-        ("memo.md", b"Sales\0\0\0\x01\x02" * 40, "It is not text"),
+        ("memo.md", b"Sales\0\0\0\x01\x02" * 40, "It is not text: line 1 has a NUL"),
         ("memo.html", b"<html><script>9</script></html>", "It holds no text"),
         ("memo.docx", saved(docx.Document()), "It holds no text"),
         ("memo.docx", word()[:2000], "It is damaged, or is not a Word document"),

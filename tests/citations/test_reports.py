@@ -107,10 +107,17 @@ def test_drawn_regions_run_ons_and_faults_of_a_report():
     "name",
     [
         *("compact.json", "compact.toon", "compact-rotated.json", "compact-userunit.json"),
-        *("full.json", "full.toon", "crop.json"),
+        *("full.json", "full.toon"),
     ],
 )
 def test_reports_of_the_original_confirm_despite_their_drift(shared, checks, name):
     found = checks(read_claims(shared / "peer-reports" / name), shared)
 
     assert {check.status for check in found} == {"confirmed"}
+
+
+def test_a_crop_of_the_original_cites_no_words_and_is_for_a_person(shared, checks):
+    [check] = checks(read_claims(shared / "peer-reports" / "crop.json"), shared)
+
+    assert check.status == "needs_review"
+    assert check.region_text

@@ -30,6 +30,8 @@ _TAG = re.compile(
     r"|h[1-6]|hr|table|thead|tbody|tr|td|th|details|summary|center)\b",
     re.IGNORECASE,
 )
+# The ">" of a quotation's later lines; and a terminal's colour codes, whose "[32m" is no amount.
+_NOT_SHOWN = re.compile(r"(?<=[\r\n])[ \t]*>[> \t]*(?![\d$])|\x1b\[[\d;]*m")
 _PARTS_WORDS = re.compile(r"</?(?:br|p|div|li|tr|td|th|h\d)\b", re.IGNORECASE)
 
 _InlineRule = Callable[[StateInline, bool], bool]
@@ -204,10 +206,8 @@ def _placing(rule: _InlineRule) -> _InlineRule:
     return placed
 
 
-def _marks(text: str, block: Span) -> Iterator[Mark]:
+def _marks(text: str, block: Span) -> list[Mark]:
     written = text[block.start : block.end]
-    for prefix in re.finditer(r"(?<=[\r\n])[ \t]*>[> \t]*(?![\d$])", written):
-        yield Mark(MarkKind.MARKUP, Span(block.start + prefix.start(), block.start + prefix.end()))
     opened: list[Span] = []
     marks: list[Mark] = []
     for token in _inline_tokens(written):
@@ -228,7 +228,11 @@ def _marks(text: str, block: Span) -> Iterator[Mark]:
             marks += _respelled(span, source, token.content)
         elif token.type == "image" or _TAG.match(tag):
             marks.append(Mark(MarkKind.MARKUP, span, " " if _PARTS_WORDS.match(tag) else ""))
-    yield from marks
+    hidden = [mark.span for mark in marks if mark.kind is MarkKind.MARKUP]
+    for found in _NOT_SHOWN.finditer(text, *block):
+        if not any(start < found.end() and found.start() < end for start, end in hidden):
+            marks.append(Mark(MarkKind.MARKUP, Span(*found.span())))
+    return marks
 
 
 def _inline_tokens(written: str) -> list[Token]:
