@@ -8,5 +8,8 @@ from pdfvision_gui.api.results import Check as Check
 from pdfvision_gui.api.results import Match as Match
 from pdfvision_gui.api.results import Region as Region
 from pdfvision_gui.api.results import SearchResult as SearchResult
+from pdfvision_gui.api.tables import Table as Table
+from pdfvision_gui.api.tables import TableCell as TableCell
+from pdfvision_gui.api.tables import TablesResult as TablesResult
 from pdfvision_gui.core.errors import PdfVisionError as PdfVisionError
 from pdfvision_gui.core.version import __version__ as __version__

@@ -9,6 +9,7 @@ from typing import Literal, Self
 
 from pdfvision_gui.api.lease import Lease, lease
 from pdfvision_gui.api.results import Match, SearchResult
+from pdfvision_gui.api.tables import TablesResult, tables_result
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MAX_RENDER_SCALE
@@ -17,6 +18,7 @@ from pdfvision_gui.core.search.query import Coverage
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, checked_place, draw_places
 from pdfvision_gui.services.export.report import compact_report
+from pdfvision_gui.services.export.tables import tables_by_page, tables_report
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 
@@ -76,6 +78,13 @@ class Pdf:
             unsearched_pages=coverage.unsearched,
             pages_needing_ocr=coverage.needing_ocr,
         )
+
+    def tables(
+        self, *, pages: Iterable[int] | str | None = None, ocr: bool | str = False
+    ) -> TablesResult:
+        """The tables as cells, as `pdfvision tables` reads them. The options are `search`'s."""
+        read = list(tables_by_page(self._document, self._numbers(pages), ocr_for(ocr)))
+        return tables_result(tables_report(self._document, read), read)
 
     def crop(
         self,

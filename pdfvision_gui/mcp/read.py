@@ -4,33 +4,23 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Annotated
 
-from pydantic import Field, PositiveInt
-
-from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.formats.reports.model import PageWarning
 from pdfvision_gui.mcp.call import (
     ANSWER_BYTES,
     Answer,
-    Call,
-    CursorText,
-    FilePath,
-    OcrSwitch,
-    Omitted,
     Setting,
     size_of,
 )
-from pdfvision_gui.mcp.cursors import Cursors, Position
+from pdfvision_gui.mcp.paged import PagedCall
 from pdfvision_gui.mcp.pages import PageText, ocr_outcome, ocr_where_needed, within_ocr_budget
 
-_MOST_PAGES = 50
 _BYTES_AROUND_PAGES = 2_000
 _MOST_HIDDEN_LISTED = 100
 _HIDDEN_TEXT_SHOWN = 240
 
 
-class ReadPages(Call):
+class ReadPages(PagedCall):
     """Read pages of one PDF as Markdown, with headings and tables. Pages count from 1.
 
     Go by the flags, not by an empty string: needsOcr means that the page could not be read, and
@@ -40,27 +30,9 @@ class ReadPages(Call):
 
     name = "read_pages"
 
-    file_path: FilePath
-    pages: Annotated[list[PositiveInt], Field(min_length=1, max_length=_MOST_PAGES)] | Omitted = (
-        Field(default=None, description="In the order wanted. All if left out. Not with cursor.")
-    )
-    max_pages: int = Field(default=10, ge=1, le=_MOST_PAGES, description="Pages in one answer.")
-    ocr: OcrSwitch = False
-    cursor: CursorText = None
-
     def answer(self, setting: Setting) -> Answer:
-        if self.pages and self.cursor is not None:
-            raise InvalidArgument("A cursor already holds its pages.", "Pass one or the other.")
-        document = setting.root.open(self.file_path)
+        document, start, wanted = self.opened(setting)
         ocr = setting.ocr_if(self.ocr)
-        cursors = Cursors(self.name, document, {"ocr": self.ocr})
-        start = Position(self.pages[0], then=self.pages[1:]) if self.pages else Position()
-        if self.cursor is not None:
-            start = cursors.position(self.cursor)
-        to_the_end = range(start.page + 1, document.info.page_count + 1)
-        wanted = document.selection(
-            [start.page, *(to_the_end if start.then is None else start.then)]
-        )
         batch: Sequence[int] = wanted[: self.max_pages]
         reason = "maxPages"
         if ocr:
@@ -82,9 +54,8 @@ class ReadPages(Call):
         answer |= {"returnedPages": len(entries), "pages": entries, "truncated": bool(rest)}
         if rest:
             overflowed = skip or len(entries) < len(texts)
-            then = None if start.then is None else rest[1:]
             answer["truncationReason"] = "maxPayloadBytes" if overflowed else reason
-            answer["nextCursor"] = cursors.at(Position(rest[0], skip, then))
+            answer["nextCursor"] = self.next_cursor(document, start, rest, skip)
         return answer
 
 

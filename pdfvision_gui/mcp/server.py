@@ -22,6 +22,7 @@ from pdfvision_gui.mcp.listing import ListDocuments
 from pdfvision_gui.mcp.read import ReadPages
 from pdfvision_gui.mcp.render import RenderRegion
 from pdfvision_gui.mcp.root import Root
+from pdfvision_gui.mcp.tables import ReadTables
 from pdfvision_gui.services.documents.document import Ocr
 
 _TOOLS: dict[str, type[Call]] = {
@@ -30,6 +31,7 @@ _TOOLS: dict[str, type[Call]] = {
         ListDocuments,
         DescribeDocument,
         ReadPages,
+        ReadTables,
         FindInDocument,
         RenderRegion,
         CheckCitations,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from pdfvision_gui.core.text.layer import JOINT, SOFT_HYPHEN, Row, Source, Span, TextLayer
+from pdfvision_gui.core.text.layer import JOINT, SOFT_HYPHEN, Span
 
 _ONE_FOR_ONE = str.maketrans(
     {
@@ -39,37 +39,9 @@ class PlainText:
         self.text = "".join(original[start + 1 : end] for start, end in edges)
         self.text = self.text.translate(_ONE_FOR_ONE)
 
-    @classmethod
-    def of(cls, layer: TextLayer) -> PlainText:
-        # OCR boxes follow the ink, so their heights say nothing of the type's size.
-        rows = () if layer.source is Source.OCR else layer.rows
-        return cls(layer.text, (at for row in rows for at in raised_marks(layer, row)))
-
     def original(self, start: int, end: int) -> Span:
         last = end - 1 + bisect_right(self._seams, end - 1)
         return Span(start + bisect_right(self._seams, start), last + 1)
 
     def offset(self, original: int) -> int:
         return original - bisect_left(self._dropped, original)
-
-
-def raised_marks(layer: TextLayer, row: Row) -> Iterator[int]:
-    """Superscripts other than letters: 24.91² is not 24.912."""
-    tops = layer.edges[4 * row.start + 1 : 4 * row.end : 4]
-    bottoms = layer.edges[4 * row.start + 3 : 4 * row.end : 4]
-    if max(bottoms) - min(bottoms) < 0.2 * row.size:
-        return
-    for cell in row.cells:
-        indexes = range(cell.start - row.start, cell.end - row.start)
-        # A mark that is a cell by itself has only its row to be measured against.
-        alone = len(indexes) <= 3 and cell.frame.height < 0.8 * row.size
-        height, base = max(
-            (bottoms[index] - tops[index], bottoms[index])
-            for index in (range(len(tops)) if alone else indexes)
-        )
-        for index in indexes:
-            small = bottoms[index] - tops[index] < 0.85 * height
-            character = layer.text[row.start + index]
-            is_mark = character.isdigit() or character in "(),*"
-            if small and is_mark and bottoms[index] < base - 0.2 * height:
-                yield row.start + index

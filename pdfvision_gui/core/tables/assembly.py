@@ -9,7 +9,7 @@ from itertools import pairwise
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.tables.columns import Columns, find_columns
 from pdfvision_gui.core.tables.detection import Candidate
-from pdfvision_gui.core.tables.header_cells import (
+from pdfvision_gui.core.tables.headers import (
     DraftCell,
     HeaderStack,
     first_figures,

@@ -1,216 +1,406 @@
-"""Put together each column's header from the lines that are stacked over it."""
+"""Tell a table's header from its body, and stack the header's lines into cells that span."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.numbers.declarations import is_unit_line
-from pdfvision_gui.core.tables.sheet import Line, Phrase, joined
-from pdfvision_gui.core.tables.table import Table
+from pdfvision_gui.core.tables.columns import Columns, parted
+from pdfvision_gui.core.tables.phrases import (
+    Content,
+    Phrase,
+    PhraseReader,
+    TextLine,
+    content_of,
+    joined,
+)
+from pdfvision_gui.core.tables.ruling import Ruling
 
 _PERIOD = re.compile(r"(?i)(?:19|20)\d\d|\b(?:ended|ending|fiscal|quarter|december|june)\b")
-_DATE = re.compile(r"(?i)(?:[a-z ]*(?:ended|ending|as of|at) [a-z]+ \d+, |fiscal )?(?:19|20)\d\d")
-_COLUMN_NUMBER = re.compile(r"\(?\d{1,2}\)?=?|\(\d+ ?to ?\d+\)[+\d]*")
+_BRACKET = re.compile(r"[<>≤≥] ?\S+|\$?[\d,.]+%? ?(?:[-–]|to) ?(?:\$?[\d,.]+%?)?(?: \w+)?|\d+\+")
+_DURATION = re.compile(r"\d+ (?:years?|months?|days)")
+_MOST_LINES = 12
 
 
-class Header(NamedTuple):
-    parts: tuple[str, ...]
-    """From top to bottom."""
+@dataclass(slots=True, eq=False)
+class DraftCell:
+    """A cell while the table is put together."""
+
+    phrases: list[Phrase]
+    columns: range
+    rows: range = range(0)
+
+    @property
+    def box(self) -> Box:
+        phrases = self.phrases
+        return Box.around(phrase.box for phrase in phrases) if phrases[1:] else phrases[0].box
 
     @property
     def text(self) -> str:
-        return joined(self.parts)
-
-    @property
-    def name(self) -> str:
-        """Without the unit line, which a hit tells in its own words."""
-        return joined([part for part in self.parts if not is_unit_line(part)])
-
-    @property
-    def has_year(self) -> bool:
-        return bool(re.search(r"(?:19|20)\d\d", self.text))
+        return joined(phrase.text for phrase in self.phrases)
 
 
-def column_headers(table: Table) -> list[Header]:
-    """One for each of `table.columns`."""
-    stacks: list[list[str]] = [[] for _ in table.columns]
-    columns = list(table.columns)
-    groups: list[range] = []
-    for line in reversed(table.header):
-        phrases = [
-            part
-            for phrase in line.phrases
-            if table.zone.heads(phrase)
-            for part in _parted(table, phrase, columns, stacks)
-        ]
-        if all(_COLUMN_NUMBER.fullmatch(phrase.text) for phrase in phrases):
+def first_figures(lines: Sequence[TextLine]) -> int | None:
+    """The first line of figures, not counting numbers that head columns."""
+    for index, line in enumerate(lines):
+        if line.has_figures and not _numbers_are_headers(line, lines[index + 1 :]):
+            return index
+    return None
+
+
+def _numbers_are_headers(line: TextLine, below: Sequence[TextLine]) -> bool:
+    """Such as brackets of age, column numbers, rates, or footnote marks among words."""
+    following = [other for other in below if other.has_figures][:3]
+    if not following:
+        return False
+    figures = [phrase.text for phrase in line.phrases[1:] if phrase.is_figure]
+    others = [p for p in line.phrases[1:] if not p.is_figure]
+    if len(others) >= len(figures) and all(re.fullmatch(r"\(\d\)|[-–]", f) for f in figures):
+        return len(others) > 1
+    if all(_BRACKET.fullmatch(text) or _DURATION.fullmatch(text) for text in figures):
+        return not any(_BRACKET.fullmatch(p.text) for p in following[0].phrases[1:])
+    numbers = [int(digits) for text in figures if (digits := text.strip("()")).isdecimal()]
+    if len(numbers) == len(figures) > 2 and all(b == a + 1 for a, b in pairwise(numbers)):
+        return True
+    if any(phrase.content is Content.DATE for phrase in others) and len(others) > len(figures):
+        return not any(p.content is Content.DATE for p in following[0].phrases[1:])
+    # Round numbers over the columns, with nothing over the labels.
+    unlabelled = all(
+        other.phrases[0].is_words and other.phrases[0].box.right < line.box.left
+        for other in following
+    )
+    is_plain = all(re.fullmatch(r"\d{1,3}(?:\.\d)? ?%?", text) for text in figures)
+    return is_plain and (unlabelled or is_unit_line(line.phrases[0].text))
+
+
+def header_height(lines: Sequence[TextLine], columns: Columns, ruling: Ruling) -> int:
+    """How many of the first lines are the header."""
+    figures = first_figures(lines)
+    limit = min(len(lines) - 1 if figures is None else figures, _MOST_LINES)
+    height = 0
+    named: set[int] = set()
+    for index, line in enumerate(lines[:limit]):
+        heads = [p for p in line.phrases if columns.covered(p.box).start > 0]
+        if not heads:
             continue
-        spans = _in_equal_groups(phrases, columns, stacks) or _spans(line, phrases, columns, stacks)
-        spans = _widened(spans, groups)
-        for phrase, span in reversed(list(zip(phrases, spans, strict=True))):
-            groups += [span] * (not is_unit_line(phrase.text) and phrase.text[0] != "(")
-            for index in span:
-                stacks[index].insert(0, phrase.text)
-            if len(span) == 1:
-                columns[span[0]] = Box.around([columns[span[0]], phrase.box])
-    return [Header(tuple(stack)) for stack in stacks]
+        # Once each column has its name, a line with a label of its own opens the body.
+        is_complete = 4 * len(named) >= 3 * (len(columns) - 1)
+        if is_complete and _opens_body(lines, index, height, limit, columns, ruling):
+            break
+        if height and figures is None and lines[height - 1].bold and not line.bold:
+            break
+        height = index + 1
+        named.update(c.start for p in heads if len(c := columns.covered(p.box)) == 1)
+    if figures is None and height and not _stands_out(lines, height, columns, ruling):
+        return 0
+    # The heading of the labels may wrap further down than those of the columns.
+    while 0 < height < limit and _ends_stub_head(lines, height, columns, ruling):
+        height += 1
+    return height
 
 
-def stub_text(table: Table) -> str:
-    """What the header says over the labels."""
-    lines = table.header
-    return joined([p.text for line in lines for p in line.phrases if not table.zone.heads(p)])
+def _opens_body(
+    lines: Sequence[TextLine], index: int, height: int, limit: int, columns: Columns, ruling: Ruling
+) -> bool:
+    line = lines[index]
+    first = line.phrases[0]
+    if all(p.content is Content.DATE or is_unit_line(p.text) for p in line.phrases[1:] or [first]):
+        return False
+    has_label = columns.covered(first.box).start == 0 and not first.text.startswith("(")
+    if _is_underlined(lines, height, columns, ruling):
+        # Unless it is the second tier of a header, it is the first row.
+        if line.bold and lines[height - 1].bold and limit < len(lines) - 1:
+            return False
+        return has_label or index > height or limit == len(lines) - 1
+    if any(_is_underlined(lines, below, columns, ruling) for below in range(index + 1, limit + 1)):
+        return False
+    if lines[index - 1].gap_to(line) > 0.8 and has_label:
+        return True
+    return has_label and not line.bold and not line.phrases[-1].text[0].islower()
 
 
-def dated(header: Header, table: Table) -> str:
-    """Its name, after any period that stands over the labels for all of the columns."""
-    if not header.name or header.has_year:
-        return header.name
-    texts = [
-        p.text
-        for line in (*table.title[-1:], *table.header)
-        for p in line.phrases[:1]
-        if not table.zone.heads(p)
-    ]
-    return joined([next(filter(_DATE.fullmatch, reversed(texts)), ""), header.name])
+def _is_underlined(
+    lines: Sequence[TextLine], height: int, columns: Columns, ruling: Ruling
+) -> bool:
+    """A rule or the edge of a stripe runs under the first `height` lines in most columns."""
+    top, bottom = lines[height - 1].box.centre[1], lines[height].box.centre[1]
+    divided = sum(ruling.is_divided(ink.centre[0], top, bottom) for ink in columns.ink[1:])
+    return 4 * divided > 3 * (len(columns) - 1)
 
 
-def _widened(spans: list[range], groups: list[range]) -> list[range]:
-    """A header stands over whole groups of the columns under it, unless another shares one."""
-    spans = list(spans)
-    for group in groups:
-        over = [index for index, span in enumerate(spans) if set(span) & set(group)]
-        if len(over) == 1:
-            span = spans[over[0]]
-            spans[over[0]] = range(min(span.start, group.start), max(span.stop, group.stop))
-    return spans
-
-
-def _covered(box: Box, columns: Sequence[Box]) -> list[int]:
-    return [
-        index
-        for index, column in enumerate(columns)
-        if column.x_overlap(box) > 0.2 * min(column.width, box.width)
-    ]
-
-
-def _parted(
-    table: Table, phrase: Phrase, columns: list[Box], stacks: list[list[str]]
-) -> list[Phrase]:
-    """Headers that stand so close as to have become one phrase, each by itself again."""
-    covered = _covered(phrase.box, table.columns)
-    if len(covered) < 2 or is_unit_line(phrase.text):
-        return [phrase]
-    groups: dict[int, list[Phrase]] = {}
-    for word in table.sheet.words(phrase):
-        groups.setdefault(table.column_of(word.box), []).append(word)
-    parts = [
-        Phrase(joined([w.text for w in words]), Box.around(w.box for w in words), words[0].start)
-        for words in groups.values()
-    ]
-    lowest = not any(stacks[index] for index in covered)
-    aligned = len(parts) == len(phrase.text.split()) and all(
-        abs(part.box.right - table.columns[index].right) < 0.2 * table.zone.em
-        or abs(part.box.centre[0] - columns[index].centre[0]) < 0.2 * table.zone.em
-        for index, part in zip(groups, parts, strict=True)
+def _stands_out(lines: Sequence[TextLine], height: int, columns: Columns, ruling: Ruling) -> bool:
+    """Two columns of words are often names and their values, with no header."""
+    if len(columns) > 2 or lines[0].bold != lines[-1].bold:
+        return True
+    return _is_underlined(lines, height, columns, ruling) and not lines[0].phrases[0].text.endswith(
+        ":"
     )
-    apart = all(a.box.x_overlap(b.box) < -0.6 * table.zone.em for a, b in pairwise(parts))
-    return parts if lowest or aligned or apart else [phrase]
 
 
-def _in_equal_groups(
-    phrases: list[Phrase], columns: list[Box], stacks: list[list[str]]
-) -> list[range] | None:
-    """Where the lower headers repeat, each round has one phrase, however that is aligned."""
-    width, rest = divmod(len(columns), len(phrases))
-    if rest or width < 2 or len({phrase.text for phrase in phrases}) < 2:
-        return None
-    if not all(stacks) or stacks[width:] != stacks[:-width]:
-        return None
-    groups = [range(start, start + width) for start in range(0, len(columns), width)]
-    inside = all(
-        Box.around(columns[index] for index in group).x_overlap(phrase.box) > 0
-        for group, phrase in zip(groups, phrases, strict=True)
+def _ends_stub_head(
+    lines: Sequence[TextLine], height: int, columns: Columns, ruling: Ruling
+) -> bool:
+    line, above = lines[height], lines[height - 1]
+    if any(columns.covered(phrase.box).start for phrase in line.phrases):
+        return False
+    if is_unit_line(line.text) or above.gap_to(line) < -0.3:
+        return True
+    x, (_, top), (_, middle) = line.box.centre[0], above.box.centre, line.box.centre
+    if _is_underlined(lines, height, columns, ruling) or ruling.is_divided(x, top, middle):
+        return False
+    following = lines[height + 1 : height + 3]
+    return any(
+        not other.has_figures or index == 0
+        for index, other in enumerate(following)
+        if ruling.is_ruled(x, middle, other.box.centre[1])
+        and ruling.is_ruled(columns.ink[-1].centre[0], middle, other.box.centre[1])
     )
-    return groups if inside else None
 
 
-def _spans(
-    line: Line, phrases: list[Phrase], columns: list[Box], stacks: list[list[str]]
-) -> list[range]:
-    """The columns under each phrase of a line."""
-    covered = [_covered(phrase.box, columns) for phrase in phrases]
-    spans = []
-    start = 0
-    for index, phrase in enumerate(phrases):
-        end = next((later[0] for later in covered[index + 1 :] if later), len(columns))
-        nearest = max(range(len(columns)), key=lambda at: columns[at].x_overlap(phrase.box))
-        own = covered[index] or [nearest]
-        others = {at for under in covered for at in under} - set(covered[index])
-        if not covered[index] and not stacks[nearest]:
-            # It may head a column of words, or one that is empty.
-            close = columns[nearest].x_overlap(phrase.box) > -3 * line.size
-            span = range(nearest, nearest + 1) if close and nearest not in others else range(0)
-        elif _heads_one(phrase, covered[index], others, columns, stacks, line.size):
-            span = range(own[0], own[0] + 1)
+class HeaderStack:
+    """Builds the header's cells from its lowest line upward."""
+
+    def __init__(self, columns: Columns, ruling: Ruling, reader: PhraseReader) -> None:
+        self._columns, self._ruling, self._reader = columns, ruling, reader
+        self._cells: list[DraftCell] = []
+        self._top: list[DraftCell | None] = [None] * len(columns)
+        """The highest cell so far over each column."""
+        self._extents = list(columns.ink)
+        """Each column's figures together with its own header."""
+
+    def cells(self, lines: Sequence[TextLine], body_top: float) -> list[DraftCell]:
+        """With their rows, of which there are as many as the deepest column needs."""
+        for line in reversed(lines):
+            phrases = [part for phrase in line.phrases for part in self._apart(phrase, line.size)]
+            for phrase, span in zip(phrases, self._spans(phrases, line, body_top), strict=True):
+                self._add(phrase, span, line)
+        return _with_rows(self._cells)
+
+    def _add(self, phrase: Phrase, span: range, line: TextLine) -> None:
+        below = self._top[span.start]
+        if below and below.phrases[0].box.y_overlap(phrase.box) > 0.6 * phrase.box.height:
+            level = sum(p.box.y_overlap(phrase.box) > 0.6 * p.box.height for p in below.phrases)
+            below.phrases.insert(level, phrase)
+            return
+        if below and below.columns == span and not self._is_ruled_off(phrase, below):
+            below.phrases.insert(0, phrase)
         else:
-            following = phrases[index + 1 : index + 2]
-            while (
-                following and end > own[-1] + 1 and _nearer(columns[end - 1], following[0], phrase)
-            ):
-                end -= 1
-            span = _centred(phrase.box, own, range(start, end), columns, line.size)
-        spans.append(span)
-        start = span.stop or start
-    return spans
+            self._cells.append(cell := DraftCell([phrase], span))
+            for index in span:
+                self._top[index] = cell
+        if len(span) == 1:
+            self._extents[span.start] = Box.around([self._extents[span.start], phrase.box])
+
+    def _is_ruled_off(self, phrase: Phrase, below: DraftCell) -> bool:
+        x, y = phrase.box.centre
+        return self._ruling.is_ruled(x, y, below.phrases[0].box.centre[1])
+
+    def _names(self, index: int) -> bool:
+        """Whether the column has a header yet, other than a unit line across several."""
+        cell = self._top[index]
+        return cell is not None and (len(cell.columns) == 1 or not _is_aside(cell.text))
+
+    def _apart(self, phrase: Phrase, em: float) -> list[Phrase]:
+        """Headers that stand so close as to have become one phrase, each by itself again."""
+        covered = self._columns.covered(phrase.box)
+        if len(covered) < 2 or _is_aside(phrase.text) or not covered.start:
+            return [phrase]
+        parts = parted(phrase, self._columns, self._reader)
+        below = self._top[covered.start]
+        if len(parts) < 2 or (below and self._names(covered.start) and covered[1] in below.columns):
+            return [phrase]
+        if (underlined := self._underlined(phrase, [phrase], em)) and below and len(underlined) > 1:
+            return [phrase]
+        extents = [self._extents[self._columns.covered(part.box).start] for part in parts]
+        aligned = all(
+            abs(part.box.right - extent.right) < 0.25 * em
+            or abs(part.box.centre[0] - extent.centre[0]) < 0.25 * em
+            for part, extent in zip(parts, extents, strict=True)
+        )
+        spaced = all(b.box.left - a.box.right > 0.55 * em for a, b in pairwise(parts))
+        is_lowest = not any(map(self._names, covered))
+        dividers = self._ruling.dividers(phrase.box.centre[1])
+        # Columns that have no other name than this phrase share it, if a rule or a frame says so.
+        is_shared = bool(dividers) or self._underlined(phrase, [phrase], em) == covered
+        return parts if aligned or spaced or (is_lowest and not is_shared) else [phrase]
+
+    def _spans(self, phrases: list[Phrase], line: TextLine, body_top: float) -> list[range]:
+        covered = [self._columns.covered(phrase.box) for phrase in phrases]
+        stubs = sum(span.start == 0 for span in covered)
+        rounds = self._in_equal_groups(phrases[stubs:])
+        spans: list[range] = []
+        for index, phrase in enumerate(phrases):
+            start = spans[-1].stop if spans else min(1, covered[index].start)
+            end = covered[index + 1].start if covered[index + 1 :] else len(self._columns)
+            span = self._boxed(phrase, phrases)
+            if not span and index < stubs and phrase.box.left < self._columns.ink[0].centre[0]:
+                span = range(1)
+            span = span or self._stacked(phrase, phrases, line.size)
+            span = span or self._underlined(phrase, phrases, line.size, body_top)
+            if not span and rounds and index >= stubs:
+                span = rounds[index - stubs]
+            span = span or self._by_position(phrase, phrases[index + 1 :], range(start, end), line)
+            spans.append(range(max(span.start, min(start, span[-1])), span.stop))
+        return self._over_whole_groups(spans)
+
+    def _boxed(self, phrase: Phrase, phrases: list[Phrase]) -> range | None:
+        """The columns between the vertical rules on either side, if it is alone there."""
+        x, y = phrase.box.centre
+        dividers = self._ruling.dividers(y)
+        edges = self._columns.edges
+        if not any(edges[0] < divider < edges[-1] for divider in dividers):
+            return None
+        left = max((divider for divider in dividers if divider < x), default=edges[0] - 1)
+        right = min((divider for divider in dividers if divider > x), default=edges[-1] + 1)
+        if sum(left < other.box.centre[0] < right for other in phrases) > 1:
+            return None
+        span = self._columns.within(left, right)
+        has_rule_after_labels = span.start > 0 or len(span) == 1
+        return span if has_rule_after_labels else None
+
+    def _stacked(self, phrase: Phrase, phrases: list[Phrase], em: float) -> range | None:
+        """It is an earlier line of a header that spans, as "Three months" over "ended June 30"."""
+        below = self._top[self._columns.at(phrase.box.centre[0])]
+        if not below or len(below.columns) < 2 or self._is_ruled_off(phrase, below):
+            return None
+        first = below.phrases[0].box
+        centred = abs(first.centre[0] - phrase.box.centre[0]) < 0.5 * em
+        shared = sum(self._columns.at(p.box.centre[0]) in below.columns for p in phrases) > 1
+        is_next = first.top - phrase.box.bottom < 0.7 * em and not _is_aside(below.text)
+        return below.columns if centred and is_next and not shared else None
+
+    def _underlined(
+        self, phrase: Phrase, phrases: list[Phrase], em: float, body_top: float = float("inf")
+    ) -> range | None:
+        """The columns over which the rule under it runs, if it has that rule to itself."""
+        x, y = phrase.box.centre
+        below = self._top[self._columns.at(x)]
+        floor = below.phrases[0].box.centre[1] if below else body_top + 0.5 * em
+        rules = self._ruling.rules_between(y, min(floor, phrase.box.bottom + em))
+        rule = next((rule for rule in rules if rule.covers(x)), None)
+        if not rule or sum(rule.covers(other.box.centre[0]) for other in phrases) > 1:
+            return None
+        span = self._columns.within(rule.start, rule.end)
+        own = self._columns.covered(phrase.box)
+        # A rule across the labels too closes the header, and a short one only underlines words.
+        if (
+            not span
+            or (span.start == 0 < own.start)
+            or rule.end - rule.start < phrase.box.width + 2
+        ):
+            return None
+        return span
+
+    def _in_equal_groups(self, phrases: list[Phrase]) -> list[range] | None:
+        """Where the lower headers repeat, each round has one phrase, however that is aligned."""
+        names = [cell.text if cell else "" for cell in self._top[1:]]
+        width, rest = divmod(len(names), len(phrases) or 1)
+        if rest or width < 2 or len(phrases) < 2 or not all(names):
+            return None
+        if names[width:] != names[:-width] or len(set(names)) == 1 == len(
+            {p.text for p in phrases}
+        ):
+            return None
+        groups = [range(start, start + width) for start in range(1, len(names) + 1, width)]
+        inside = all(
+            Box.around(self._extents[index] for index in group).x_overlap(phrase.box) > 0
+            for group, phrase in zip(groups, phrases, strict=True)
+        )
+        return groups if inside else None
+
+    def _by_position(
+        self, phrase: Phrase, following: list[Phrase], free: range, line: TextLine
+    ) -> range:
+        own, extents = self._columns.covered(phrase.box), self._extents
+        if len(own) == 1 and len(years := self._years_from(own.start, free)) > 1:
+            return years
+        if len(own) == 1 and self._heads_one(phrase, own.start, free, line.size):
+            return own
+        end = free.stop
+        while following and end > own.stop and _is_nearer(extents[end - 1], following[0], phrase):
+            end -= 1
+        runs = [
+            range(first, last)
+            for first in range(min(free.start, own.start), own.start + 1)
+            for last in range(own.stop, max(end, own.stop) + 1)
+        ]
+
+        def off_centre(run: range) -> float:
+            return abs((extents[run[0]].left + extents[run[-1]].right) / 2 - phrase.box.centre[0])
+
+        # The widest run of columns over which it is centred.
+        tolerance = max(min(map(off_centre, runs)) + 0.2 * line.size, 1.2 * line.size)
+        return max((run for run in runs if off_centre(run) <= tolerance), key=len)
+
+    def _years_from(self, first: int, free: range) -> range:
+        """A name may stand over only the first of the years that it is for."""
+
+        def is_year(index: int) -> bool:
+            cell = self._top[index]
+            return index in free and bool(cell and content_of(cell.text) is Content.DATE)
+
+        if is_year(first - 1):
+            return range(0)
+        return range(first, next((i for i in range(first, free.stop) if not is_year(i)), free.stop))
+
+    def _heads_one(self, phrase: Phrase, index: int, free: range, em: float) -> bool:
+        column, box, below = self._extents[index], phrase.box, self._top[index]
+        if len(free) > 1 and is_unit_line(phrase.text) and not below:
+            return False
+        if not below or not self._names(index):
+            return True
+        # One name over a run of years or levels, as opposed to "December 31," over each of them.
+        run = [
+            cell.text
+            for at in (index - 1, index, index + 1)
+            if at in free and (cell := self._top[at])
+        ]
+        if len(set(run)) == 3 and len({re.sub(r"[\d*]", "", name) for name in run}) == 1:
+            return False
+        if self._is_ruled_off(phrase, below) or below.box.top - box.bottom > 0.7 * em:
+            return False
+        offsets = box.centre[0] - column.centre[0], box.right - column.right, box.left - column.left
+        fits = column.x_overlap(box) > 0.8 * box.width or min(map(abs, offsets)) < 0.8 * em
+        return fits and (below.text[0].islower() or not _PERIOD.search(phrase.text))
+
+    def _over_whole_groups(self, spans: list[range]) -> list[range]:
+        """A header stands over whole groups of the columns under it, unless another shares one."""
+        for cell in dict.fromkeys(self._top):
+            if cell and len(group := cell.columns) > 1 and not _is_aside(cell.text):
+                over = [index for index, span in enumerate(spans) if _overlap(span, group)]
+                if len(over) == 1:
+                    span = spans[over[0]]
+                    spans[over[0]] = range(min(span.start, group.start), max(span.stop, group.stop))
+        return spans
 
 
-def _nearer(column: Box, phrase: Phrase, than: Phrase) -> bool:
+def _is_aside(text: str) -> bool:
+    """Such as "(In millions)" or "(Unaudited)", which says nothing of how columns are grouped."""
+    return text.startswith("(") or is_unit_line(text)
+
+
+def _is_nearer(column: Box, phrase: Phrase, than: Phrase) -> bool:
     x = column.centre[0]
     return abs(phrase.box.centre[0] - x) < 0.8 * abs(than.box.centre[0] - x)
 
 
-def _heads_one(
-    phrase: Phrase,
-    covered: list[int],
-    others: set[int],
-    columns: list[Box],
-    stacks: list[list[str]],
-    em: float,
-) -> bool:
-    if len(covered) != 1 or is_unit_line(phrase.text):
-        return False
-    column, box = columns[covered[0]], phrase.box
-    if not stacks[covered[0]]:
-        return True
-    # One name over a run of years or levels, as opposed to "December 31," over each of them.
-    beside = [at for at in (covered[0] - 1, covered[0] + 1) if 0 <= at < len(columns)]
-    run = [joined(stacks[at]) for at in (covered[0], *beside) if at not in others]
-    if len(set(run)) == 3 and len({re.sub(r"[\d*]", "", name) for name in run}) == 1:
-        return False
-    aligned = min(
-        abs(box.centre[0] - column.centre[0]),
-        abs(box.right - column.right),
-        abs(box.left - column.left),
-    )
-    inside = column.x_overlap(box) > 0.8 * box.width
-    return (inside or aligned < 0.8 * em) and not _PERIOD.search(phrase.text)
+def _overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
 
 
-def _centred(box: Box, own: list[int], free: range, columns: list[Box], em: float) -> range:
-    """The widest run of `free` columns over which `box` is centred."""
-    runs = [
-        range(first, last + 1)
-        for first in range(min(free.start, own[0]), own[0] + 1)
-        for last in range(own[-1], max(free.stop, own[-1] + 1))
-    ]
-
-    def off_centre(run: range) -> float:
-        return abs((columns[run[0]].left + columns[run[-1]].right) / 2 - box.centre[0])
-
-    tolerance = max(min(map(off_centre, runs)) + 0.2 * em, 1.2 * em)
-    return max((run for run in runs if off_centre(run) <= tolerance), key=len)
+def _with_rows(upward: list[DraftCell]) -> list[DraftCell]:
+    """Each cell starts under those over it, and reaches down to the next or to the body."""
+    cells = upward[::-1]
+    starts: list[int] = []
+    for index, cell in enumerate(cells):
+        over = (starts[at] for at in range(index) if _overlap(cells[at].columns, cell.columns))
+        starts.append(max(over, default=-1) + 1)
+    for index, cell in enumerate(cells):
+        later = range(index + 1, len(cells))
+        under = (starts[at] for at in later if _overlap(cells[at].columns, cell.columns))
+        cell.rows = range(starts[index], min(under, default=max(starts) + 1))
+    return cells

@@ -117,6 +117,10 @@ class Table(Record, frozen=True):
         rows = Box.around(self.rows[index].box for index in cell.rows)
         return rows.clamped(Box.around(self.columns[index] for index in cell.columns))
 
+    def cells_in(self, region: Box) -> list[TableCell]:
+        """Those whose text it touches."""
+        return [cell for cell in self.cells if cell.box.shared_area(region)]
+
     def section_rows(self, row: int) -> list[int]:
         """The rows that `rows[row].sections` name, as far as they are on this page."""
         wanted, found = list(self.rows[row].sections), list[int]()

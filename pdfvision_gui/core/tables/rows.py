@@ -9,7 +9,7 @@ from statistics import median
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.tables.columns import Columns, parted
-from pdfvision_gui.core.tables.header_cells import DraftCell
+from pdfvision_gui.core.tables.headers import DraftCell
 from pdfvision_gui.core.tables.phrases import LIST_MARK, Phrase, PhraseReader, TextLine
 from pdfvision_gui.core.tables.ruling import Ruling
 from pdfvision_gui.core.text.scripts import is_unspaced

@@ -1,0 +1,1 @@
+"""Tables as JSON, Markdown, a workbook and the clipboard's text."""

@@ -1,0 +1,77 @@
+"""Tables with their figures, for the report, the workbook and the clipboard."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.formats.tables.clipboard import CopiedCells, copied_cells
+from pdfvision_gui.formats.tables.figures import TableFigures
+from pdfvision_gui.formats.tables.report import TablesReport, table_report
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.export.report import add_provenance
+from pdfvision_gui.services.facts import facts_on, page_facts
+from pdfvision_gui.services.tables import tables_on
+
+
+class PageTables(NamedTuple):
+    result: PageResult
+    """Without hits. It says whether the page could be read."""
+    tables: list[TableFigures]
+
+
+def tables_by_page(
+    document: Document,
+    numbers: Iterable[int] | None = None,
+    ocr: Ocr | None = None,
+    cancel: threading.Event | None = None,
+) -> Iterator[PageTables]:
+    """`ocr` is used on the pages that need it."""
+    document.require_unchanged()
+    selected = document.selection(numbers)
+    if ocr:
+        scans = (survey.number for survey in document.surveys(selected) if survey.needs_ocr)
+        ocr = ocr._replace(pages=frozenset(scans))
+    for page, tables, facts in page_facts(document, selected, ocr, cancel):
+        unread = page.survey.needs_ocr and not page.layer(Source.OCR)
+        result = PageResult(page.survey, (), (*page.survey.notices, *page.notices), unread)
+        yield PageTables(result, TableFigures.of_page(tables, facts))
+
+
+def tables_report(document: Document, pages: Sequence[PageTables]) -> TablesReport:
+    report = TablesReport(
+        file=document.file.path,
+        total_pages=document.info.page_count,
+        tables=[table_report(figures) for page in pages for figures in page.tables],
+    )
+    add_provenance(report, document, [page.result for page in pages])
+    return report
+
+
+def workbook_of(report: TablesReport, pages: Sequence[PageTables]) -> bytes:
+    from pdfvision_gui.formats.tables.workbook import tables_workbook
+
+    tables = [figures for page in pages for figures in page.tables]
+    return tables_workbook(tables, Path(report.file).name, unread_remark(pages))
+
+
+def unread_remark(pages: Sequence[PageTables]) -> str:
+    """Empty if all were read."""
+    unread = ", ".join(str(page.result.number) for page in pages if not page.result.searched)
+    advice = " Scans need OCR." if any(page.result.needs_ocr for page in pages) else ""
+    return f"These pages could not be read in full: {unread}.{advice}" if unread else ""
+
+
+def copy_cells(
+    document: Document, number: int, region: Box, ocr: Ocr | None = None
+) -> CopiedCells | None:
+    """The cells that `region` touches, of the table where most are. None if it touches none."""
+    tables = TableFigures.of_page(tables_on(document, number, ocr), facts_on(document, number, ocr))
+    touched = [(figures, figures.table.cells_in(region)) for figures in tables]
+    figures, cells = max(touched, key=lambda pair: len(pair[1]), default=(None, []))
+    return copied_cells(figures, cells) if figures and cells else None
