@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from pdfvision_gui.core.claims.memo import Memo
+from pdfvision_gui.core.tables.reader import page_tables, printed_layer
 from pdfvision_gui.core.text.flow import starts_mid_sentence
-from pdfvision_gui.core.text.layer import TextLayer
+from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.formats.markdown import ESCAPED, markdown_lines
 from pdfvision_gui.formats.memos.builder import MemoBuilder
 from pdfvision_gui.formats.memos.markdown import read_markdown
 
-_PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?[-– ]*", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(
+    r"[-–# ]*(?:page )?(\d{1,3})(?: ?(?:of|/) ?\d{1,3})?[-– ]*", re.IGNORECASE
+)
 _ESCAPE = re.compile(rf"\\(?=[{ESCAPED}])")
 _BREAKS_OFF = re.compile(r"[^\W\d_]$|[,\d%]$")
 
 
-def read_pages(layers: Sequence[TextLayer], file: str = "") -> Memo:
-    """`layers` has the text of each page."""
-    pages = [[line.text for line in markdown_lines(layer)] for layer in layers]
+def read_pages(pages: Iterable[Page], file: str = "") -> Memo:
     written = ""
-    for page in filter(None, _without_furniture(pages)):
+    for page in filter(None, _without_furniture(map(_lines, pages))):
         # A sentence that runs on to the next page stays one sentence.
         runs_on = _BREAKS_OFF.search(written[-1:]) and (
             starts_mid_sentence(page) or re.match(r"[$€£]|\d[\d,.]*[\d%] ", page)
@@ -32,7 +33,12 @@ def read_pages(layers: Sequence[TextLayer], file: str = "") -> Memo:
     return _without_markup(read_markdown(written), file)
 
 
-def _without_furniture(pages: list[list[str]]) -> list[str]:
+def _lines(page: Page) -> list[str]:
+    layer = printed_layer(page)
+    return [line.text for line in markdown_lines(layer, page_tables(page))] if layer else []
+
+
+def _without_furniture(pages: Iterable[list[str]]) -> list[str]:
     """Page numbers go, and of a header or footer that repeats only the first stays."""
     seen: Counter[str] = Counter()
     kept = []
@@ -42,7 +48,9 @@ def _without_furniture(pages: list[list[str]]) -> list[str]:
             line = re.sub(rf"(?<![\d,.]){number}(?![\d,.%])", "#", lines[index], count=1)
             seen[line] += 1
             repeats = seen[line] > 1 and not line.startswith("|")
-            if repeats or _PAGE_NUMBER.fullmatch(lines[index]):
+            # A cover or two may go uncounted. Any other lone number is the memo's own.
+            folio = _PAGE_NUMBER.fullmatch(lines[index])
+            if repeats or (folio and 0 <= number - int(folio[1]) <= 2):
                 lines[index] = ""
         kept.append("\n".join(lines).strip())
     return kept

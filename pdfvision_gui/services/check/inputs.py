@@ -17,6 +17,7 @@ from pdfvision_gui.core.errors import FileMissing, FileUnreadable, LimitExceeded
 from pdfvision_gui.core.limits import CLAIMS_FILE_BYTES, MEMO_PAGES
 from pdfvision_gui.core.page_ranges import format_ranges
 from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.formats import check_input
 from pdfvision_gui.formats.check_input import (
     FORMAT_NAMES,
@@ -173,17 +174,16 @@ def _pdf_memo(document: Document) -> CheckInput:
         )
     scans = frozenset(survey.number for survey in document.surveys() if survey.needs_ocr)
     ocr = Ocr(pages=scans) if scans and Ocr().language in ocr_languages() else None
-    layers, unread = [], []
-    for page in document.pages(ocr=ocr):
-        layer = page.layer(Source.OCR if page.number in scans else Source.NATIVE)
-        if layer and layer.text:
-            layers.append(layer)
-        elif page.number in scans:
-            unread.append(page.number)
-        if any(notice.gap for notice in (*page.survey.notices, *page.notices)):
-            unread.append(page.number)
+    pages = list(document.pages(ocr=ocr))
+    unread = [page.number for page in pages if not _is_read(page)]
     skipped = [f"Not all of the memo could be read: see its page {format_ranges(unread)}."]
-    return check_input.of_memo(read_pages(layers, document.file.path), skipped if unread else ())
+    return check_input.of_memo(read_pages(pages, document.file.path), skipped if unread else ())
+
+
+def _is_read(page: Page) -> bool:
+    if any(notice.gap for notice in (*page.survey.notices, *page.notices)):
+        return False
+    return not page.survey.needs_ocr or bool(page.layer(Source.OCR))
 
 
 @contextmanager
