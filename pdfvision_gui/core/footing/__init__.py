@@ -1,0 +1,1 @@
+"""Add up the totals of a table again, down and across."""
