@@ -9,7 +9,6 @@ from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
 from pdfvision_gui.services.check.inputs import CheckInput
 from pdfvision_gui.services.documents.document import Ocr
 from pdfvision_gui.services.documents.engine import Engine
-from pdfvision_gui.services.documents.ocr import require_ocr
 from pdfvision_gui.services.footing import foot
 
 
@@ -20,15 +19,13 @@ def run(argv: list[str]) -> int:
         return parser.no_input("No PDF was given.")
     ranges = parse_ranges(flags.pages) if flags.pages is not None else None
     language = flags.ocr_lang or "eng"
-    if flags.ocr or flags.ocr_lang:
-        require_ocr(language)
     require_usable_output(flags)
     flags.password = password_of(flags)
     with Engine(use_cache=not flags.no_cache, fork=True) as engine, ProgressLine() as progress:
         progress.subject = flags.pdf.name
         document = engine.open(flags.pdf, flags.password)
         numbers = pages_in(ranges, document.info.page_count) if ranges else None
-        ocr = Ocr(language) if flags.ocr else ocr_for_scans(document, numbers, language)
+        ocr = Ocr(language) if flags.ocr or flags.ocr_lang else None
         checks = list(foot(document, numbers, ocr))
         if not checks:
             progress.warn("No totals were found.")
@@ -45,7 +42,7 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("pdf", nargs="?", type=Path, metavar="PDF")
     add("-p", "--pages", metavar="PAGES", help="such as 2-4,7")
-    add("--ocr", action="store_true", help="read every page by OCR too, and not only the scans")
+    add("--ocr", action="store_true", help="fail without Tesseract, instead of leaving scans unread")
     add("--ocr-lang", metavar="LANGS", help="the languages of scans, such as eng+deu")
     add_output_flags(parser)
     add_password_flags(parser)

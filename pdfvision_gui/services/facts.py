@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from pdfvision_gui.core.facts.fact import DocumentFacts, Fact
 from pdfvision_gui.core.facts.headings import HeadingTrail
 from pdfvision_gui.core.facts.names import abbreviations_in, company_named
 from pdfvision_gui.core.facts.page_facts import PageFactReader
-from pdfvision_gui.core.facts.query import FigureQuery, hit_of
+from pdfvision_gui.core.facts.query import FigureQuery, hits_of
 from pdfvision_gui.core.facts.unit_lines import UnitLine, may_hold_standing_rule, standing_rule
 from pdfvision_gui.core.periods.calendar import FiscalCalendar, read_calendar
 from pdfvision_gui.core.search.hit import Hit
@@ -87,9 +88,24 @@ def facts_on(document: Document, number: int, ocr: Ocr | None = None) -> tuple[F
 
 def fact_hit(document: Document, fact: Fact, ocr: Ocr | None = None) -> Hit:
     """`ocr` is what the fact was read with. The hit's `figure.clues` box its label and headers."""
+    [hit] = fact_hits(document, [fact], ocr)
+    return hit
+
+
+def fact_hits(document: Document, facts: Sequence[Fact], ocr: Ocr | None = None) -> list[Hit]:
+    """`fact_hit` for many, which is quicker where those of one page stand together."""
     file = document.file
-    hit = hit_of(fact, document.page(fact.page, ocr))
-    return replace(hit, file=file.path, sha256=file.sha256, attachment=file.attachment)
+    return [
+        replace(hit, file=file.path, sha256=file.sha256, attachment=file.attachment)
+        for number, own in groupby(facts, key=lambda fact: fact.page)
+        for hit in hits_of(list(own), document.page(number, ocr))
+    ]
+
+
+def is_fully_read(page: Page) -> bool:
+    """Otherwise a reader may see figures on it that are not among its facts."""
+    gaps = any(notice.gap for notice in (*page.survey.notices, *page.notices))
+    return not gaps and not (page.survey.needs_ocr and not page.layer(Source.OCR))
 
 
 def figure_at(
@@ -127,8 +143,7 @@ def _read_document(
         if page.number <= _COVER_PAGES:
             cover.append(text)
         abbreviations = dict(abbreviations_in(text)) | abbreviations
-        gaps = any(notice.gap for notice in (*page.survey.notices, *page.notices))
-        if gaps or (page.survey.needs_ocr and not page.layer(Source.OCR)):
+        if not is_fully_read(page):
             unread.append(page.number)
     if cancel and cancel.is_set():
         raise CancelledError

@@ -23,6 +23,7 @@ from pdfvision_gui.core.tables.model import Table
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.documents.ocr import ocr_languages, require_ocr
 from pdfvision_gui.services.facts import fact_hits, is_fully_read, page_facts
 from pdfvision_gui.services.tables import tables_on
 
@@ -37,10 +38,12 @@ def foot(
 ) -> Iterator[Check]:
     """A check for each total on the pages, in order, until `cancel` is set.
 
-    A page that could not be read gives one check, which is `unreadable`.
+    Scans are read in English if Tesseract is there. `ocr` names other languages, and insists on
+    it. A page that could not be read gives one check, which is `unreadable`.
     """
     document.require_unchanged()
     selected = set(document.selection(numbers))
+    ocr = _for_scans(document, selected, ocr)
     for found in whole_tables(document, _with_table_starts(document, selected, ocr), ocr, cancel):
         if isinstance(found, Page):
             if found.number in selected:
@@ -72,6 +75,16 @@ def whole_tables(
             yield page
     if parts and not (cancel and cancel.is_set()):
         yield parts
+
+
+def _for_scans(document: Document, numbers: set[int], ocr: Ocr | None) -> Ocr | None:
+    if ocr:
+        require_ocr(ocr.language)
+    # Reading the pages in full now spares them a second pass after a survey.
+    scans = frozenset(p.number for p in document.pages(sorted(numbers)) if p.survey.needs_ocr)
+    if not scans or not (ocr or Ocr().language in ocr_languages()):
+        return None
+    return (ocr or Ocr())._replace(pages=scans)
 
 
 def _adds_on(last: TablePart, table: Table, facts: Sequence[Fact]) -> bool:
@@ -132,6 +145,6 @@ def _unread(document: Document, page: Page) -> Check:
     file = document.file
     claim = Claim(f"p{page.number}", file.path, (page.number,), kind=ClaimKind.TOTAL)
     gaps = [notice.message for notice in (*page.survey.notices, *page.notices) if notice.gap]
-    cause = gaps[0] if gaps and not page.survey.needs_ocr else "It needs OCR."
+    cause = gaps[0] if gaps and (page.layer(Source.OCR) or not page.survey.needs_ocr) else "Install Tesseract to read it."
     reason = f"Page {page.number} could not be read in full, so totals on it may be missed. {cause}"
     return Check(claim, Status.UNREADABLE, reason, file.path, file.sha256)

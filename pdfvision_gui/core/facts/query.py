@@ -127,10 +127,10 @@ class FigureQuery:
                     yield Found(*plain.original(amount.start, amount.end), detail)
 
 
-def hit_of(fact: Fact, page: Page) -> Hit:
-    """With its row or its lines as context and region, like the hit of a search."""
-    [hit], _ = page_hits(page, [_FactQuery(fact, page.layers[fact.layer_index])])
-    return replace(hit, query=None)
+def hits_of(facts: Sequence[Fact], page: Page) -> list[Hit]:
+    """Each with its row or its lines as context and region, like the hit of a search."""
+    hits, _ = page_hits(page, [_FactQuery(fact, page.layers[fact.layer_index]) for fact in facts])
+    return [replace(hit, query=None, query_index=0) for hit in hits]
 
 
 class _FactQuery:
