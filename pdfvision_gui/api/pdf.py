@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from pdfvision_gui.api.lease import Lease, lease
-from pdfvision_gui.api.results import Match, SearchResult
+from pdfvision_gui.api.results import Check, Match, SearchResult
 from pdfvision_gui.api.tables import TablesResult, tables_result
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
@@ -85,6 +85,14 @@ class Pdf:
         """The tables as cells, as `pdfvision tables` reads them. The options are `search`'s."""
         read = list(tables_by_page(self._document, self._numbers(pages), ocr_for(ocr)))
         return tables_result(tables_report(self._document, read), read)
+
+    def foot(
+        self, *, pages: Iterable[int] | str | None = None, ocr: bool | str = False
+    ) -> list[Check]:
+        """Add up every total of the tables again, as `pdfvision foot` does."""
+        from pdfvision_gui.services.footing import foot
+
+        return [Check(each) for each in foot(self._document, self._numbers(pages), ocr_for(ocr))]
 
     def crop(
         self,

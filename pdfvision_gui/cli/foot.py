@@ -42,7 +42,9 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("pdf", nargs="?", type=Path, metavar="PDF")
     add("-p", "--pages", metavar="PAGES", help="such as 2-4,7")
-    add("--ocr", action="store_true", help="fail without Tesseract, instead of leaving scans unread")
+    add(
+        "--ocr", action="store_true", help="fail without Tesseract, instead of leaving scans unread"
+    )
     add("--ocr-lang", metavar="LANGS", help="the languages of scans, such as eng+deu")
     add_output_flags(parser)
     add_password_flags(parser)

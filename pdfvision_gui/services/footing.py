@@ -114,7 +114,9 @@ def _check(document: Document, footing: Footing, hits: Sequence[Hit]) -> Check:
     assert total.cell
     table, row, column = total.cell
     name = f"p{total.page}-t{table + 1}-r{row + 1}-c{column + 1}"
-    subject = " · ".join(filter(None, (total.row_name or total.label or "Total", total.column_name)))
+    subject = " · ".join(
+        filter(None, (total.row_name or total.label or "Total", total.column_name))
+    )
     claim = Claim(
         f"{name}-across" if footing.across else name,
         file=document.file.path,
@@ -145,6 +147,10 @@ def _unread(document: Document, page: Page) -> Check:
     file = document.file
     claim = Claim(f"p{page.number}", file.path, (page.number,), kind=ClaimKind.TOTAL)
     gaps = [notice.message for notice in (*page.survey.notices, *page.notices) if notice.gap]
-    cause = gaps[0] if gaps and (page.layer(Source.OCR) or not page.survey.needs_ocr) else "Install Tesseract to read it."
+    cause = (
+        gaps[0]
+        if gaps and (page.layer(Source.OCR) or not page.survey.needs_ocr)
+        else "Install Tesseract to read it."
+    )
     reason = f"Page {page.number} could not be read in full, so totals on it may be missed. {cause}"
     return Check(claim, Status.UNREADABLE, reason, file.path, file.sha256)

@@ -63,10 +63,11 @@ def _footings(totals: Sequence[Total], *, across: bool) -> Iterator[Footing]:
         main = main_terms(total.line)
         own = [additions[total.line][key] for key in main]
         for key, addition in additions[total.line].items():
-            if key in main:
-                judged = _judged(total, addition, own, exact)
-            else:
-                judged = _judged_beside(total, addition)
+            judged = (
+                _judged(total, addition, own, exact)
+                if key in main
+                else _judged_beside(total, addition)
+            )
             if judged and (addition.terms or addition.total.value):
                 yield _footing(total, addition, judged, across)
 
@@ -97,13 +98,19 @@ def _judged_beside(total: Total, addition: Addition) -> Status | None:
     shares_of_it = addition.total.quantity is Quantity.RATE and not fact.change
     complete = len(addition.terms) == len(total.formula)
     close = 2 * abs(addition.gap) < abs(addition.total.value)
-    return Status.DIFFERS if shares_of_it and complete and close and not _is_average(addition) else None
+    return (
+        Status.DIFFERS
+        if shares_of_it and complete and close and not _is_average(addition)
+        else None
+    )
 
 
 def _is_plainly_wrong(total: Total, addition: Addition, own: Sequence[Addition]) -> bool:
     """No column bears the formula out, but the layout leaves no doubt about what it sums."""
     lines = [part.line for part in total.formula]
-    level = all(o.sections == lines[0].sections and abs(o.indent - lines[0].indent) < 0.3 for o in lines)
+    level = all(
+        o.sections == lines[0].sections and abs(o.indent - lines[0].indent) < 0.3 for o in lines
+    )
     if not (total.line.is_bare_total and level) or any(line.called_total for line in lines):
         return False
     if addition.holds or len(addition.terms) < 2 or addition.total.quantity is Quantity.RATE:
@@ -144,7 +151,11 @@ def _reason(total: Total, addition: Addition, status: Status, value: Decimal, li
         names = ", ".join(f"“{other.label}”" for other in total.left_out[:3])
         return f"{parts}, but only without {names}."
     if status is Status.CONFIRMED:
-        return f"{parts}, {gap} from the printed {printed} by rounding." if addition.gap else f"{parts}."
+        return (
+            f"{parts}, {gap} from the printed {printed} by rounding."
+            if addition.gap
+            else f"{parts}."
+        )
     if status is Status.DIFFERS:
         more = "more" if fact.value > value else "less"
         return f"{parts}, but the printed total is {printed}, which is {gap} {more}."

@@ -78,8 +78,8 @@ def rows_of(parts: Sequence[TablePart]) -> list[TableLine]:
     lines = []
     for table, facts in parts:
         terms: dict[int, dict[Hashable, Term]] = defaultdict(dict)
-        for (row, column), fact in _by_cell(facts).items():
-            terms[row][column] = _term(fact, unit, shares_apart=False)
+        for (index, column), fact in _by_cell(facts).items():
+            terms[index][column] = _term(fact, unit, shares_apart=False)
         body = [row for row in table.rows if row.kind is RowKind.BODY]
         # Where nearly every row is ruled or bold, that says nothing.
         rules_tell = sum(row.ruled_above for row in body) < 0.7 * len(body)
@@ -90,7 +90,13 @@ def rows_of(parts: Sequence[TablePart]) -> list[TableLine]:
             by_type = (row.ruled_above and rules_tell) or (row.bold and bold_tells)
             set_off = by_type or not label or bool(_RESULT.search(label))
             line = TableLine(
-                label, own, _is_called_total(label), set_off, fact.sections, row.indent, _name(label)
+                label,
+                own,
+                _is_called_total(label),
+                set_off,
+                fact.sections,
+                row.indent,
+                _name(label),
             )
             lines.append(line)
     return lines
@@ -126,7 +132,11 @@ def _period_key(line: TableLine) -> Hashable:
     """The period that its headers give. In a statement of equity, each row has its own."""
     facts = [term.fact for term in line.terms.values()]
     dated = re.search(r"\d\d", " ".join(facts[0].headers))
-    return max((f.period.end, f.period.months) if f.period else ("", 0) for f in facts) if dated else None
+    return (
+        max((f.period.end, f.period.months) if f.period else ("", 0) for f in facts)
+        if dated
+        else None
+    )
 
 
 def _by_cell(facts: Sequence[Fact]) -> dict[tuple[int, int], Fact]:

@@ -97,7 +97,11 @@ class _TotalFinder:
             return whole or trial.score >= _NEEDED[cue]
         fitting = [a for a in trial.additions if a.terms and (a.holds or a.is_one_slip)]
         tested = [a for a in trial.additions if a.terms or a.total.value]
-        return bool(added) and 2 * len(fitting) >= len(tested) and trial.score >= _NEEDED_TO_DIFFER[cue]
+        return (
+            bool(added)
+            and 2 * len(fitting) >= len(tested)
+            and trial.score >= _NEEDED_TO_DIFFER[cue]
+        )
 
     def _usual(self, index: int, terms: dict[Hashable, Term]) -> Iterator[Trial]:
         """The last few open lines added up, or all but the first of them subtracted."""
@@ -167,11 +171,15 @@ class _TotalFinder:
         # Each line heads its own breakdown, which is indented under it.
         for lines in (self._section_of(line), earlier):
             least = min((other.indent for other in lines), default=0)
-            yield tuple(Part(o) for o in lines if o.indent < least + 0.3 and not _ASIDE.match(o.label))
+            yield tuple(
+                Part(o) for o in lines if o.indent < least + 0.3 and not _ASIDE.match(o.label)
+            )
         # A total that stands first, as in statistics and in a statement of equity.
         below = list(takewhile(lambda other: self._across or not other.called_total, later))
         least = min((other.indent for other in below[:1]), default=0)
-        level = [o for o in takewhile(lambda o: o.indent > least - 0.3, below) if o.indent < least + 0.3]
+        level = [
+            o for o in takewhile(lambda o: o.indent > least - 0.3, below) if o.indent < least + 0.3
+        ]
         for count in range(2, min(len(level), _MOST_DISTANT) + 1):
             yield tuple(map(Part, level[:count]))
 

@@ -136,7 +136,9 @@ def signs_that_give(values: Sequence[int], total: Term) -> Iterator[tuple[int, .
                 run = tails[start] - tails[end]
                 for sign in (0, -1):
                     if -slack <= excess - (1 - sign) * run <= slack:
-                        yield (1,) * (start - first) + (sign,) * (end - start) + (1,) * (count - end)
+                        yield (
+                            (1,) * (start - first) + (sign,) * (end - start) + (1,) * (count - end)
+                        )
 
 
 def _counts(term: Term | None, total: Term) -> bool:

@@ -54,6 +54,8 @@ def _cells(check: Check, with_file: bool) -> list[str]:
 def _cited(claim: Claim, room: int) -> str:
     if claim.kind is ClaimKind.FIGURE and claim.cited and claim.statement:
         return _in_sentence(claim.cited, claim.statement, room)
+    if claim.kind is ClaimKind.TOTAL:
+        return " · ".join(filter(None, (claim.cited, claim.statement)))
     texts = claim.figure, claim.quote and f"“{claim.quote}”"
     region = claim.region and f"region {claim.region.to_argument()}"
     return " ".join(filter(None, texts)) or region or claim.statement or "(nothing)"
