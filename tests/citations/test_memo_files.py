@@ -3,6 +3,7 @@
 import io
 
 import docx
+import pymupdf
 import pytest
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
@@ -24,7 +25,7 @@ from pdfvision_gui.formats.memos.html import read_html
 from pdfvision_gui.formats.memos.markdown import read_markdown
 from pdfvision_gui.formats.memos.word import WordMemo
 from pdfvision_gui.services.check.inputs import input_from_bytes, read_input
-from tests.pdfs import column, text_pdf
+from tests.pdfs import column, text_pdf, with_unicode_map
 
 MARKDOWN = """\
 ## Results
@@ -266,6 +267,19 @@ def test_a_pdf_memo_loses_its_furniture_and_keeps_a_sentence_across_pages(engine
 
     assert texts_of(from_file) == texts_of(piped) == ["Draft 3", " ".join(bodies)]
     assert (from_file.file, piped.file) == (str(path), "standard input")
+
+
+def test_words_own_bullets_start_list_items_in_a_pdf(engine, tmp_path):
+    items = "Total debt at the end of the year was $12 million", "Cash on hand was $5 million"
+    with pymupdf.open(
+        text_pdf(tmp_path / "a.pdf", column(72, 300, [f"*{i}" for i in items]))
+    ) as pdf:
+        with_unicode_map(pdf[0], {"*": "\uf0b7"})
+        pdf.save(tmp_path / "memo.pdf")
+
+    memo = read_input([tmp_path / "memo.pdf"], engine=engine).memo
+
+    assert blocks_of(memo) == [("listItem", 1, item) for item in items]
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ _PAGE_NUMBER = re.compile(
     r"[-–# ]*(?:page )?(\d{1,3})(?: ?(?:of|/) ?\d{1,3})?[-– ]*", re.IGNORECASE
 )
 _ESCAPE = re.compile(rf"\\(?=[{ESCAPED}])")
+# Word draws its bullets from the Symbol and Wingdings fonts, which have no Unicode.
+_SYMBOL_BULLET = re.compile(" ?[\uf0b7\uf0a7\uf0d8\uf0fc] ?")
 _BREAKS_OFF = re.compile(r"[^\W\d_]$|[,\d%]$")
 
 
@@ -35,7 +37,11 @@ def read_pages(pages: Iterable[Page], file: str = "") -> Memo:
 
 def _lines(page: Page) -> list[str]:
     layer = printed_layer(page)
-    return [line.text for line in markdown_lines(layer, page_tables(page))] if layer else []
+    lines = markdown_lines(layer, page_tables(page)) if layer else []
+    return [
+        line.text if line.is_table_row else _SYMBOL_BULLET.sub("\n• ", line.text).strip()
+        for line in lines
+    ]
 
 
 def _without_furniture(pages: Iterable[list[str]]) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import zipfile
 import zlib
 from bisect import bisect_left, bisect_right
@@ -157,8 +158,8 @@ class _WordReader:
     def _begin_paragraph(self, paragraph: _Element) -> None:
         outline = self._setting(paragraph, "outlineLvl")
         list_id = self._setting(paragraph, "numPr", "numId")
-        if self._style_name(paragraph) == "title":
-            self.builder.begin(BlockKind.HEADING, 1)
+        if named := re.fullmatch(r"title|heading (\d)", self._style_name(paragraph)):
+            self.builder.begin(BlockKind.HEADING, int(named[1] or 1))
         elif outline and int(outline) < 9:  # Word's level 9 is body text.
             self.builder.begin(BlockKind.HEADING, int(outline) + 1)
         elif list_id and list_id != "0":
