@@ -10,6 +10,7 @@ from itertools import pairwise
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.layout.columns import reading_order
 from pdfvision_gui.core.layout.detours import find_detours
+from pdfvision_gui.core.layout.line_numbers import without_line_numbers
 from pdfvision_gui.core.layout.lines import Line, chain
 from pdfvision_gui.core.layout.overprint import separate
 from pdfvision_gui.core.layout.runs import Run, split
@@ -67,7 +68,7 @@ def compose(fragments: Iterable[Fragment], source: Source) -> TextLayer:
 
 
 def _flows(fragments: Iterable[Fragment]) -> Iterator[tuple[float, list[Line]]]:
-    """The rows of each direction, the main one first. Overlaid text makes a flow of its own."""
+    """The rows of each direction, the main one first. Overlaid text and line numbers follow."""
     by_angle: dict[float, list[Run]] = defaultdict(list)
     for order, fragment in enumerate(stand_up_columns(fragments)):
         by_angle[fragment.angle] += split(fragment, order)
@@ -75,11 +76,23 @@ def _flows(fragments: Iterable[Fragment]) -> Iterator[tuple[float, list[Line]]]:
         by_angle.items(), key=lambda way: -sum(len(r.glyphs) for r in way[1])
     ):
         right_to_left = is_right_to_left(" ".join(run.text for run in runs))
-        while runs:
-            side_by_side, runs = separate(runs)
-            lines = chain(side_by_side, right_to_left=right_to_left)
-            rows = reading_order(lines, right_to_left=right_to_left)
-            yield angle, [row[::-1] if _runs_against(row, right_to_left) else row for row in rows]
+        pages, line_numbers = without_line_numbers(runs)
+        flow: list[Line] = []
+        overlaid: list[Run] = []
+        for page in pages:
+            side_by_side, others = separate(page)
+            flow += _rows(side_by_side, right_to_left)
+            overlaid += others
+        yield angle, flow
+        while overlaid:
+            side_by_side, overlaid = separate(overlaid)
+            yield angle, _rows(side_by_side, right_to_left)
+        yield angle, [[number] for number in line_numbers]
+
+
+def _rows(runs: list[Run], right_to_left: bool) -> list[Line]:
+    rows = reading_order(chain(runs, right_to_left=right_to_left), right_to_left=right_to_left)
+    return [row[::-1] if _runs_against(row, right_to_left) else row for row in rows]
 
 
 def _runs_against(row: Line, right_to_left: bool) -> bool:

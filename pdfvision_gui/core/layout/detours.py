@@ -11,7 +11,7 @@ from statistics import median_low
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.flow import blocks_of, resumptions
-from pdfvision_gui.core.text.layer import HIDDEN_MARKS, STRUCK_MARK, Cell, Hidden, Row, Span
+from pdfvision_gui.core.text.layer import HIDDEN_MARKS, LINE_NUMBER_MARK, STRUCK_MARK, Cell, Hidden, Row, Span
 
 _LETTER = re.compile(r"[^\W\d_]")
 _PASSED_OVER = re.compile(
@@ -30,6 +30,7 @@ _WIDEST_COMB_BOX = 2.8
 def find_detours(
     text: str, rows: Sequence[Row], edges: Sequence[float], marks: bytes
 ) -> Iterator[tuple[Span, ...]]:
+    rows = [row for row in rows if marks[row.start] != LINE_NUMBER_MARK]
     for _, same_way in groupby(rows, key=lambda row: row.angle):
         yield from _down_cells(text, list(same_way))
     yield from resumptions(blocks_of(text, rows))

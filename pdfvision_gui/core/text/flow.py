@@ -93,7 +93,7 @@ def _entries(later: list[Block], block: Block, *, next_column: bool) -> Iterator
 
 def page_turns(layer: TextLayer, following: TextLayer) -> Iterator[tuple[Span, Span]]:
     """The text up to each place where a page may end, with the text that may follow it."""
-    here, there = blocks_of(layer.text, layer.rows), blocks_of(following.text, following.rows)
+    here, there = (blocks_of(each.text, _text_rows(each)) for each in (layer, following))
     if not here or not there:
         return
     exits, entries = _past_furniture(here[::-1]), _past_furniture(there)
@@ -111,6 +111,10 @@ def page_turns(layer: TextLayer, following: TextLayer) -> Iterator[tuple[Span, S
     for end in ends:
         for start in starts:
             yield Span(0, end), Span(start, there[-1].span.end)
+
+
+def _text_rows(layer: TextLayer) -> list[Row]:
+    return [row for row in layer.rows if not layer.is_line_number(row.start)]
 
 
 def _repeats(line: str, other: str) -> bool:

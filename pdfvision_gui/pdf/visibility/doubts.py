@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.layer import Fragment, Glyph, Hidden
 from pdfvision_gui.pdf.view import PageView
-from pdfvision_gui.pdf.visibility.paint import PaintLog, Suspect, bands
+from pdfvision_gui.pdf.visibility.paint import SCAN_SHARE, PaintLog, Suspect, bands
 from pdfvision_gui.pdf.visibility.sight import Sight
 
 Verdict = tuple[Fragment, int, Hidden]
@@ -18,7 +18,6 @@ Verdict = tuple[Fragment, int, Hidden]
 
 _PIXELS_PER_EM = 12
 _MOST_ROUNDS = 8
-_SCAN_SHARE = 0.4
 _PRINTED_SHARE = 0.6
 
 
@@ -84,7 +83,7 @@ class Doubts:
         """The words that spell what a picture shows, as those of a scan's own OCR layer do."""
         page_area = self._view.geometry.to_display(self._view.geometry.bounds).area
         pictures = [paint for paint in self._log.paints if paint.pictorial]
-        scans = [paint for paint in pictures if paint.box.area >= _SCAN_SHARE * page_area]
+        scans = [paint for paint in pictures if paint.box.area >= SCAN_SHARE * page_area]
         words = [
             word
             for word in self._words

@@ -10,7 +10,7 @@ from pdfvision_gui.core.text.layer import FIRST_HIDDEN_MARK, Row, TextLayer
 from pdfvision_gui.core.text.page import INSET_REACH, Inset, InsetKind
 from pdfvision_gui.pdf.render.draw import draw_region
 from pdfvision_gui.pdf.view import PageView
-from pdfvision_gui.pdf.visibility.paint import Paint, PaintLog
+from pdfvision_gui.pdf.visibility.paint import SCAN_SHARE, Paint, PaintLog
 
 # In ems.
 _TALLEST_WORD = 3.0
@@ -32,8 +32,9 @@ def find_insets(
 ) -> Iterator[Inset]:
     """`layer` is the page's own text."""
     place = view.geometry.from_display
+    page_area = view.geometry.to_display(view.geometry.bounds).area
     pictures = [paint for paint in log.paints if paint.pictorial]
-    scans = [paint for paint in pictures[:_MOST_SHAPES] if _has_transcript(paint, log)]
+    scans = [paint for paint in pictures[:_MOST_SHAPES] if _has_transcript(paint, log, page_area)]
     yield from (Inset(place(paint.box), InsetKind.SCAN) for paint in scans)
     boxes = [place(paint.box) for paint in pictures if paint not in scans]
     in_lines = {word: None for row in layer.rows for word in _in_line(layer, row, boxes)}
@@ -51,10 +52,11 @@ def find_insets(
             yield Inset(rule, InsetKind.DASH)
 
 
-def _has_transcript(picture: Paint, log: PaintLog) -> bool:
+def _has_transcript(picture: Paint, log: PaintLog, page_area: float) -> bool:
     """Scanning programs make their text invisible, or draw the scan over it."""
+    is_large = picture.box.area >= SCAN_SHARE * page_area
     return any(
-        (not text.painted or (index < picture.texts_before and picture.shade is None))
+        (not text.painted or (is_large and index < picture.texts_before))
         and picture.box.contains(*text.box.centre)
         for index, text in enumerate(log.texts)
     )

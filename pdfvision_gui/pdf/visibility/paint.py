@@ -14,6 +14,9 @@ from pdfvision_gui.pdf.text.actual_text import is_honest
 from pdfvision_gui.pdf.text.clusters import spelling
 from pdfvision_gui.pdf.view import PageView
 
+SCAN_SHARE = 0.4
+"""A picture that covers this much of the page may be a scan of it."""
+
 _CLEAR_CONTRAST = 0.25
 _THINNEST_COVER = 2.0
 _MOST_PAINTS = 3_000
