@@ -15,6 +15,7 @@ from pdfvision_gui.pdf.text.misnamed import corrected, tex_codes
 TEXT_FLAGS = (
     mupdf.FZ_STEXT_PRESERVE_LIGATURES | mupdf.FZ_STEXT_PRESERVE_WHITESPACE | mupdf.FZ_STEXT_CLIP
 )
+_SPAN_FLAGS = TEXT_FLAGS | mupdf.FZ_STEXT_PRESERVE_SPANS
 
 
 class PageView:
@@ -66,22 +67,40 @@ class PageView:
 
         So a hidden word stands apart from the words around it, which a reader takes for neighbours.
         """
-        return corrected(self._spans_with(flags) if flags else self._spans, self.tex_codes)
+        text = (
+            _plain_text(text_page_of(self.contents, _SPAN_FLAGS | flags)) if flags else self._spans
+        )
+        return corrected(text, self.tex_codes)
+
+    def forget_text(self) -> None:
+        """After glyphs in `contents` were renamed."""
+        for name in ("text_page", "span_page", "_spans"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def span_page(self) -> pymupdf.TextPage:
+        """The text of `contents`, with a line for each run of glyphs in one style."""
+        return text_page_of(self.contents, _SPAN_FLAGS)
 
     @cached_property
     def _spans(self) -> str:
-        return self._spans_with(0)
-
-    def _spans_with(self, flags: int) -> str:
-        flags |= TEXT_FLAGS | mupdf.FZ_STEXT_PRESERVE_SPANS
-        text: str = text_page_of(self.contents, flags).extractText()
-        return text
+        return _plain_text(self.span_page)
 
     def box(self, rect: Sequence[float] | mupdf.FzRect) -> Box:
         """A rectangle in display points, in page-view units."""
         if isinstance(rect, mupdf.FzRect):
             rect = rect.x0, rect.y0, rect.x1, rect.y1
         return self.geometry.from_display(Box(*rect))
+
+
+def _plain_text(page: pymupdf.TextPage) -> str:
+    """MuPDF's own printing takes a third of the time of PyMuPDF's `extractText`."""
+    buffer = mupdf.FzBuffer(4096)
+    output = mupdf.FzOutput(buffer)
+    mupdf.fz_print_stext_page_as_text(output, page.this)
+    mupdf.fz_close_output(output)
+    text: str = mupdf.fz_buffer_extract(buffer).decode(errors="replace")
+    return text
 
 
 def text_page_of(drawn: mupdf.FzDisplayList, flags: int = TEXT_FLAGS) -> pymupdf.TextPage:

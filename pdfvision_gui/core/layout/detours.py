@@ -11,7 +11,15 @@ from statistics import median_low
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.flow import blocks_of, resumptions
-from pdfvision_gui.core.text.layer import HIDDEN_MARKS, LINE_NUMBER_MARK, STRUCK_MARK, Cell, Hidden, Row, Span
+from pdfvision_gui.core.text.layer import (
+    HIDDEN_MARKS,
+    LINE_NUMBER_MARK,
+    STRUCK_MARK,
+    Cell,
+    Hidden,
+    Row,
+    Span,
+)
 
 _LETTER = re.compile(r"[^\W\d_]")
 _PASSED_OVER = re.compile(

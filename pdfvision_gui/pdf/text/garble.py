@@ -18,7 +18,7 @@ _RUN = re.compile(rf"{_UNREADABLE}(?: ?{_UNREADABLE})*")
 _LONG_RUN = re.compile(rf"{_UNREADABLE}(?: ?{_UNREADABLE}){{2}}")
 _LONE_SYMBOL = re.compile(rf"(?<!\S){_UNREADABLE}(?!\S)")
 _BROKEN_WORD = re.compile(
-    rf"{_UNREADABLE}{{4,}}|[^\W\d]{{2}}{_UNREADABLE}+[^\W\d]|{_UNREADABLE}[a-z]{{3}}"
+    rf"[^\W\d]{{2}}{_UNREADABLE}+[^\W\d]|{_UNREADABLE}[a-z]{{3}}"
     rf"|\d{_UNREADABLE}+\d\d"
 )
 

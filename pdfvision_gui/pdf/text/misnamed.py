@@ -21,6 +21,10 @@ _LIGATURES = {
     "\uf001": "fi",
     "\uf002": "fl",
 }
+LIGATURE_CHARACTERS = {letters: character for character, letters in _LIGATURES.items()} | dict(
+    zip(("ff", "fi", "fl", "ffi", "ffl", "st"), "ﬀﬁﬂﬃﬄﬆ", strict=True)
+)
+"""One character for each ligature: Unicode's, or else one that `corrections` spells out."""
 _IN_A_WORD = re.compile("[ƟƩƫƞŌ\uf001\uf002](?:(?<=[A-Za-z].)|(?<!Ō)(?=[a-z]))")
 
 

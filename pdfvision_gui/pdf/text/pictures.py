@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import pymupdf
@@ -10,14 +10,24 @@ from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.pdf.devices import PLAIN_PATH_BYTES, Listener, box_of, image_rect
+from pdfvision_gui.pdf.markup.sources import has_markup
 from pdfvision_gui.pdf.render.draw import draw_region
+from pdfvision_gui.pdf.rules import RuleCollector
 from pdfvision_gui.pdf.view import PageView
 
 _LETTER_BYTES = 200
 _PLAIN_IMAGE_BYTES = 40_000
 _MOST_PATHS = 20_000
+_THICKEST_LINE = 3.2
+_MOST_WALKED = 2
+_FEW_LINES_BYTES = range(32, 1_000)
+"""The packed size of a path that draws several strikes at once. A rectangle takes less."""
 _DETAIL_PIXELS = 800
 _DETAIL_CONTRAST = 24
+
+# These run for each path of each page, and PyMuPDF's wrappers would double their cost.
+_bound_path = mupdf._mupdf.ll_fz_bound_path
+_packed_size = mupdf._mupdf.ll_fz_packed_path_size
 
 
 class Pictures(Listener):
@@ -26,6 +36,13 @@ class Pictures(Listener):
     def __init__(self, view: PageView) -> None:
         super().__init__()
         self.images: list[Box] = []
+        self.image_keys: list[Hashable] = []
+        """For each of `images`: equal for a picture that is repeated from page to page."""
+        self.lines: list[tuple[float, float, float, float]] = []
+        """The bounds of the paths and images that are as thin as a rule."""
+        self.figures = RuleCollector()
+        """The lines in the first few paths that have several parts."""
+        self._figures_walked = 0
         self.has_intricate_image = False
         self.bilevel_share = 0.0
         """The page's share of pure black-and-white images, as a document scanner makes them."""
@@ -35,7 +52,7 @@ class Pictures(Listener):
         self._outlines: dict[tuple[int, int], int] = {}
         self._page = view.geometry.to_display(view.geometry.bounds)
         self.listen(view.contents)
-        if not mupdf.fz_display_list_is_empty(view.markup):
+        if has_markup(view):
             self.listen(view.markup)
         self.close()
 
@@ -52,26 +69,44 @@ class Pictures(Listener):
         return total // _LETTER_BYTES if varied else 0
 
     def fill_image(self, _: Any, image: Any, ctm: Any, *rest: Any) -> None:
-        self.images.append(box_of(image_rect(ctm)))
+        self.images.append(box := box_of(image_rect(ctm)))
+        if min(box.width, box.height) < _THICKEST_LINE:
+            self.lines.append(box)
         if image.bpc == image.n == 1 or image.imagemask:
             self.bilevel_share += self.images[-1].shared_area(self._page) / self._page.area
         packed = mupdf.ll_fz_compressed_image_buffer(image)
         self.has_intricate_image |= bool(packed) and packed.buffer.len > _PLAIN_IMAGE_BYTES
+        self.image_keys.append((image.w, image.h, packed.buffer.len, box) if packed else object())
 
     fill_image_mask = clip_image_mask = fill_image
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *rest: Any) -> None:
-        self._paths += 1
-        if self._paths > _MOST_PATHS:
-            self.cookie.set_abort()
-        size = mupdf.ll_fz_packed_path_size(path)
-        if size > PLAIN_PATH_BYTES:
-            box = box_of(mupdf.ll_fz_bound_path(path, None, ctm))
+        rect = self._unless_rule(path, ctm)
+        if rect and (size := _packed_size(path)) > PLAIN_PATH_BYTES:
+            box = box_of(rect)
             short, long = sorted((box.width, box.height))
             # A line of letters is dense with curves; a paragraph of them is at least intricate.
             if long > 2 and (size > 100 * long / max(short, 4) and (long < 40 or size > 2_000)):
                 shape = size, round(long)
                 self._outlines[shape] = self._outlines.get(shape, 0) + size
+
+    def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
+        rect = self._unless_rule(path, ctm)
+        if rect and self._figures_walked < _MOST_WALKED and _packed_size(path) in _FEW_LINES_BYTES:
+            self._figures_walked += 1
+            self.figures.stroke(path, ctm, rect)
+
+    def _unless_rule(self, path: Any, ctm: Any) -> Any:
+        """The bounds of a path, or None for a rule, which joins `lines`."""
+        self._paths += 1
+        if self._paths > _MOST_PATHS:
+            self.cookie.set_abort()
+        rect = _bound_path(path, None, ctm)
+        left, top, right, bottom = edges = rect.x0, rect.y0, rect.x1, rect.y1
+        if bottom - top < _THICKEST_LINE or right - left < _THICKEST_LINE:
+            self.lines.append(edges)
+            return None
+        return rect
 
     def ignore_text(self, *_: Any) -> None:
         self.has_invisible_text = True

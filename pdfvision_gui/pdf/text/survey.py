@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Hashable, Iterator
+from functools import cached_property, lru_cache
 
 from pymupdf import mupdf
 
@@ -12,6 +12,8 @@ from pdfvision_gui.core.text.page import Notice, PageSurvey, TextStatus
 from pdfvision_gui.core.text.skeleton import needle
 from pdfvision_gui.pdf.document import OpenDocument
 from pdfvision_gui.pdf.text.garble import measure_garble
+from pdfvision_gui.pdf.text.glyph_audit import audit_glyphs
+from pdfvision_gui.pdf.text.lettering import lettering_in
 from pdfvision_gui.pdf.text.pictures import (
     Pictures,
     detail_outside,
@@ -20,6 +22,7 @@ from pdfvision_gui.pdf.text.pictures import (
 )
 from pdfvision_gui.pdf.view import text_page_of
 from pdfvision_gui.pdf.visibility.layers import has_hidden_layer
+from pdfvision_gui.pdf.visibility.strikes import may_have_struck_text
 
 _MIXED_GLYPHS = 0.05
 _UNUSABLE_GLYPHS = 0.3
@@ -32,20 +35,31 @@ _SPARSE_TEXT = 100
 _STAMPS_ON_SCAN = 500
 _FEWEST_OUTLINED_LETTERS = 10
 _SLIGHTEST_DETAIL = 0.0001
+# Letters that only a picture shows.
+_PICTURED_WORD = 7
+_PICTURED_HEADING = 24
+"""A logo has fewer."""
+_SKIPPED_LINE = 20
+_SKIPPED_PARAGRAPH = 150
+_MOSTLY_LETTERS = 0.92
+_BODY_TYPE = 7.5
+_SMALLEST_PICTURE = 5
+_MOST_IMAGES = 12
+"""More are the tiles or strips of one picture."""
 
 _RASTER = "raster_image_no_native_text"
 _VECTOR = "vector_graphics_no_native_text"
 _GARBLE = "glyph_garbage_text"
 _EXPLANATIONS = {
     "scanned": Notice(_RASTER, "This page has a scan or picture, whose words only OCR can read."),
+    "pictured": Notice(_RASTER, "A picture here shows words that only OCR can read."),
     "outlined": Notice(_VECTOR, "This page is drawn as shapes, whose words only OCR can read."),
-    "garbled": Notice(_GARBLE, "This page's fonts garble its words, so only OCR can read them."),
+    "garbled": Notice(
+        _GARBLE, "This page's fonts garble some of its words, so only OCR can read them."
+    ),
 }
 _SOME_IMAGES = Notice(_RASTER, "This page has pictures. Only OCR can read any words in them.")
 _SOME_OUTLINES = Notice(_VECTOR, "Some words here seem drawn as shapes. Only OCR can read those.")
-_SOME_GARBLE = Notice(
-    _GARBLE, "A font here leaves some characters unnamed. Only OCR can read words that have them."
-)
 _SCAN_WITH_TEXT = Notice(
     "raster_backed_text_layer",
     "This page is a picture with text from an earlier OCR, which may differ from what it shows.",
@@ -71,10 +85,16 @@ class Surveyor:
     def __init__(self, document: OpenDocument, number: int) -> None:
         self._document = document
         self._view = document.view(number)
+        self._garble = measure_garble(self._view, self._view.quick_text())
+        self._misnames_glyphs = audit_glyphs(
+            self._view, has_unnamed_letters=bool(self._garble.share)
+        )
         self.text = text = self._view.quick_text()
+        if self._garble.share:
+            # The audit may have named them.
+            self._garble = measure_garble(self._view, text)
         self._characters = len(text) - text.count(" ") - text.count("\n")
         self._pictures = Pictures(self._view)
-        self._garble = measure_garble(self._view, text)
 
     def survey(self) -> PageSurvey:
         document, view = self._document, self._view
@@ -87,14 +107,16 @@ class Surveyor:
         return PageSurvey(view.number, view.geometry, status, document.label(view), reason, notices)
 
     def reads_as_extracted(self) -> bool:
-        """False where /ActualText stands for other letters than a reader sees."""
+        """False where a reader skips struck words, or /ActualText stands for other letters."""
+        if may_have_struck_text(self._view, self._pictures):
+            return False
         if not self._pictures.has_actual_text:
             return True
         return needle(self._view.quick_text(mupdf.FZ_STEXT_IGNORE_ACTUALTEXT)) == needle(self.text)
 
     def searchable_boxes(self) -> list[Box]:
         """Where the page shows words that need no OCR."""
-        if self._ocr_reason or self._garble.broken_words or self._is_scan_with_text:
+        if self._ocr_reason not in (None, "pictured") or self._is_scan_with_text:
             return []
         return list(map(self._view.box, self._word_boxes(self._view.contents)))
 
@@ -103,6 +125,8 @@ class Surveyor:
         characters, pictures = self._characters, self._pictures
         images, outlined = pictures.image_share, pictures.outlined_letters
         if self._garble.share >= _MIXED_GLYPHS:
+            return "garbled"
+        if self._garble.broken_words or self._misnames_glyphs:
             return "garbled"
         if not characters and not self._has_markup_text:
             if self._is_blank:
@@ -118,7 +142,7 @@ class Surveyor:
             return "scanned"
         if outlined >= max(characters, 4 * _FEWEST_OUTLINED_LETTERS):
             return "outlined"
-        return None
+        return "pictured" if self._has_pictured_words() else None
 
     def _status(self, reason: str | None) -> TextStatus:
         if self._garble.share >= _UNUSABLE_GLYPHS:
@@ -127,7 +151,7 @@ class Surveyor:
             return TextStatus.MIXED_GLYPHS
         if not self._characters:
             return TextStatus.EMPTY if self._is_blank else TextStatus.EMPTY_WITH_VISUALS
-        if reason and self._characters < _STAMPS_ON_SCAN:
+        if reason in ("scanned", "outlined") and self._characters < _STAMPS_ON_SCAN:
             return TextStatus.SPARSE_WITH_VISUALS
         if self._characters < _SPARSE_TEXT and self._is_blank:
             return TextStatus.SPARSE_ON_BLANK
@@ -142,8 +166,6 @@ class Surveyor:
         if reason:
             yield _EXPLANATIONS[reason]
             return
-        if self._garble.broken_words:
-            yield _SOME_GARBLE
         if self._pictures.outlined_letters >= _FEWEST_OUTLINED_LETTERS:
             yield _SOME_OUTLINES
         if self._is_scan_with_text:
@@ -168,10 +190,63 @@ class Surveyor:
     def _has_markup_text(self) -> bool:
         return bool(self._word_boxes(self._view.markup))
 
+    def _has_pictured_words(self) -> bool:
+        """A scan shows lines that its text layer lacks, or a picture is of words and little else.
+
+        Charts, logos and signatures have too few letters for their ink, or too large ones.
+        """
+        view, pictures = self._view, self._pictures
+        if not pictures.images:
+            return False
+        page = view.geometry.to_display(view.geometry.bounds)
+        if self._is_scan_with_text:
+            letters, share, *_ = lettering_in(view, page, self._padded_words)
+            return letters >= _SKIPPED_PARAGRAPH or (letters >= _SKIPPED_LINE and share >= 0.6)
+        wordless = _wordless_images(self._document)
+        shown = dict(zip(pictures.image_keys, pictures.images, strict=True))
+        if len(shown) > _MOST_IMAGES:
+            shown = {tuple(shown): Box.around(pictures.images)}
+        for key, box in shown.items():
+            area = box.clamped(page)
+            if key not in wordless and min(area.width, area.height) >= _SMALLEST_PICTURE:
+                if self._shows_words(area):
+                    return True
+                wordless.add(key)
+        return False
+
+    def _shows_words(self, picture: Box) -> bool:
+        letters, share, height, coloured = lettering_in(self._view, picture, self._padded_words)
+        if share < _MOSTLY_LETTERS:
+            return False
+        may_be_logo = coloured or height > _BODY_TYPE
+        if letters >= (_PICTURED_HEADING if may_be_logo else _PICTURED_WORD):
+            return True
+        return any(_is_next_to(picture, w) for w in self._words)
+
+    @cached_property
+    def _words(self) -> list[Box]:
+        return self._word_boxes(self._view.contents) + self._word_boxes(self._view.markup)
+
+    @cached_property
+    def _padded_words(self) -> list[Box]:
+        """An earlier OCR sets its words only roughly on their print."""
+        return [word.padded(0.2 * min(word.width, word.height)) for word in self._words]
+
     def _has_unexplained_detail(self) -> bool:
-        words = self._word_boxes(self._view.contents) + self._word_boxes(self._view.markup)
-        return detail_outside(self._view, words) >= _SLIGHTEST_DETAIL
+        return detail_outside(self._view, self._words) >= _SLIGHTEST_DETAIL
 
     @staticmethod
     def _word_boxes(drawn: mupdf.FzDisplayList) -> list[Box]:
         return [Box(*word[:4]) for word in text_page_of(drawn).extractWORDS()]
+
+
+@lru_cache(maxsize=4)
+def _wordless_images(document: OpenDocument) -> set[Hashable]:
+    """Those already looked at. A logo or a background is on every page."""
+    return set()
+
+
+def _is_next_to(picture: Box, word: Box) -> bool:
+    """It stands in the word's line as another word would. A check box is as tall as it is wide."""
+    level = picture.y_overlap(word) > 0.6 * word.height and picture.height < 2 * word.height
+    return level and picture.width > picture.height and picture.x_overlap(word) > -word.height

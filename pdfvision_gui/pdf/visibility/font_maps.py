@@ -15,7 +15,7 @@ from typing import NamedTuple
 from pymupdf import mupdf
 
 from pdfvision_gui.pdf.document import OpenDocument
-from pdfvision_gui.pdf.visibility.digit_shapes import likest_digit
+from pdfvision_gui.pdf.text.glyph_shapes import likest_digit
 
 _DIGITS = frozenset(string.digits)
 _JUDGED = _DIGITS | frozenset(string.ascii_letters)

@@ -21,6 +21,8 @@ _DASH_GAP = 0.3
 
 _SMALLEST_BAR = 10, 5
 """Its length and height in points. A chart's legend has smaller squares."""
+_SMALLEST_SCAN = 24
+"""Browsers draw a check box as a shape, with its character over it in no colour."""
 _DARK = 0.25
 _FAINTEST_INK = 80
 _MOST_SHAPES = 200
@@ -54,7 +56,9 @@ def find_insets(
 
 def _has_transcript(picture: Paint, log: PaintLog, page_area: float) -> bool:
     """Scanning programs make their text invisible, or draw the scan over it."""
-    is_large = picture.box.area >= SCAN_SHARE * page_area
+    if max(picture.box.width, picture.box.height) < _SMALLEST_SCAN:
+        return False
+    is_large = picture.shade is None and picture.box.area >= SCAN_SHARE * page_area
     return any(
         (not text.painted or (is_large and index < picture.texts_before))
         and picture.box.contains(*text.box.centre)

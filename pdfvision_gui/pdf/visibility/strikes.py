@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+
+from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.layer import STRUCK_MARK, Fragment, Glyph
 from pdfvision_gui.pdf.markup.sources import read_strike_outs
+from pdfvision_gui.pdf.text.pictures import Pictures
 from pdfvision_gui.pdf.view import PageView
 
 # As shares of a glyph's box from its top. The baseline, which underlines follow, is at 0.78.
-STRIKE_BAND = 0.3, 0.68
+_STRIKE_BAND = 0.3, 0.68
 # In line heights.
 _THICKEST_STRIKE = 0.3
 _LONGEST_OVERSHOOT = 1.5
+
+_PROBE = 2.4
+"""In points: an underline is nearer than this to the foot of its letters' boxes, a strike not."""
+_FEW_LINES, _MOST_LINES = 8, 200
+_SHORTEST_STRIKE = 3.5
 
 _PIXELS_PER_POINT = 3
 _FAINTEST_LINE = 24
@@ -23,6 +31,49 @@ _FAINTEST_LINE = 24
 
 _Place = tuple[list[Glyph], int]
 """The glyphs of a fragment, and an index into them."""
+
+
+def may_have_struck_text(view: PageView, pictures: Pictures) -> bool:
+    """The survey's quick test: whether some line has the same letters just above and below it."""
+    if next(read_strike_outs(view), None):
+        return True
+    figures, _ = pictures.figures.drawn(view.geometry)
+    lines = [*pictures.lines, *map(view.geometry.to_display, figures)]
+    level = [line for line in lines if line[2] - line[0] > line[3] - line[1]]
+    upright = [(t, x, b, r) for x, t, r, b in lines if r - x <= b - t]
+    return any(_runs_through_text(view, line) for line in _loose(level)) or any(
+        _runs_through_text(view, Box(top, left, bottom, right))
+        for left, top, right, bottom in _loose(upright)
+    )
+
+
+def _loose(lines: Sequence[Sequence[float]]) -> list[Box]:
+    """Of level lines those that may be strikes, with one box for all that are at one height."""
+    if len(lines) > _FEW_LINES:
+        # A table's rules start and end where others do, and strikes wherever their words do.
+        ends = Counter([round(line[0]) for line in lines] + [round(line[2]) for line in lines])
+        lines = [line for line in lines if ends[round(line[0])] == 1 or ends[round(line[2])] == 1]
+    levels: dict[int, list[Box]] = defaultdict(list)
+    for line in lines[:_MOST_LINES]:
+        if line[2] - line[0] > _SHORTEST_STRIKE:
+            levels[round(line[1] + line[3])].append(Box(*line))
+    return [Box.around(boxes) for boxes in levels.values()]
+
+
+def _runs_through_text(view: PageView, line: Box) -> bool:
+    x, y = line.centre
+
+    def text_beside(offset: float) -> str:
+        probe = (
+            (line.left, y + offset, line.right, y + offset + 0.01)
+            if line.width > line.height
+            else (x + offset, line.top, x + offset + 0.01, line.bottom)
+        )
+        text: str = mupdf.fz_copy_rectangle(view.span_page.this, mupdf.FzRect(*probe), 0)
+        return text.strip()
+
+    below = text_beside(_PROBE)
+    return bool(below) and below == text_beside(-_PROBE)
 
 
 def mark_struck(view: PageView, fragments: Sequence[Fragment], lines: Sequence[Box]) -> None:
@@ -52,7 +103,7 @@ def _crossed(fragments: Iterable[Fragment], frames: Iterable[Box]) -> dict[Box, 
     lines = sorted((box for box in frames if box.width > box.height), key=lambda b: b.centre[1])
     levels = [line.centre[1] for line in lines]
     crossed: dict[Box, list[_Place]] = defaultdict(list)
-    high, low = STRIKE_BAND
+    high, low = _STRIKE_BAND
     for glyphs, *_ in fragments if lines else ():
         _, _, first_top, _, first_bottom, _ = glyphs[0]
         _, _, last_top, _, last_bottom, _ = glyphs[-1]
