@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -54,3 +55,22 @@ def engine(private_home):
 
     with Engine(use_cache=False) as engine:
         yield engine
+
+
+@pytest.fixture(scope="session")
+def checked(engine):
+    """Check one claim against the PDF at a path."""
+    from pdfvision_gui.core.claims.model import Claim
+    from pdfvision_gui.services.check import Checker
+
+    def check(path, quote=None, page=None, *, ocr=None, **keys):
+        claim = Claim("1", pages=(page,) if page else (), quote=quote, **keys)
+        return Checker(lambda _: [engine.open(path)], ocr=ocr).check(claim)
+
+    return check
+
+
+@pytest.fixture
+def tesseract():
+    if not shutil.which("tesseract"):
+        pytest.skip("Tesseract is not installed")

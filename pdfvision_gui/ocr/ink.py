@@ -21,6 +21,9 @@ _SHORTEST_RULE = 0.3
 _SMALLEST_LETTER = 1 / 36
 _LARGEST_LETTER = 0.8
 _PAIRING_BATCH = 128
+# Out of 255.
+_DARKEST_TINT = 90
+_TINT_SPREAD = 9
 
 
 class Ink:
@@ -30,7 +33,7 @@ class Ink:
         length = max(round(_SHORTEST_RULE * dpi), 2)
         self._rules = _rules(inked, length) | _rules(inked.T, length).T
         self._difference = difference
-        self.marks = _components(inked & ~self._rules)
+        self.marks = components(inked & ~self._rules)
         """Every connected patch of ink, down to full stops."""
         sides = self.marks[:, 2:] - self.marks[:, :2]
         sized = sides.max(axis=1) >= _SMALLEST_LETTER * dpi
@@ -39,6 +42,21 @@ class Ink:
     def picture(self, wanted: Mask) -> Image.Image:
         """The ink within `wanted`, dark on white whatever its colours, and without rules."""
         return Image.fromarray(255 - self._difference * (wanted & ~self._rules))
+
+
+def without_tint(image: Image.Image) -> Image.Image | None:
+    """The picture with its grey watermark or stamp turned white; None if it has no such grey."""
+    counts = np.convolve(image.histogram(), np.ones(_TINT_SPREAD), "same")
+    paper = int(counts.argmax())
+    lightest = paper - 3 * _TINT_SPREAD
+    if lightest <= _DARKEST_TINT:
+        return None
+    tint = _DARKEST_TINT + int(counts[_DARKEST_TINT:lightest].argmax())
+    # The edges of letters give every grey alike, and a tint one grey above all.
+    if counts[tint] < 2 * np.median(counts[_DARKEST_TINT // 2 : lightest]) + 1:
+        return None
+    white = tint - 2 * _TINT_SPREAD
+    return image.point([min(shade * 255 // white, 255) for shade in range(256)])
 
 
 def transposed(boxes: Boxes) -> Boxes:
@@ -97,7 +115,7 @@ def _rules(inked: Mask, length: int) -> Mask:
     return np.repeat(near, length, axis=0)[:height]
 
 
-def _components(inked: Mask) -> Boxes:
+def components(inked: Mask) -> Boxes:
     """The bounds of each connected patch, found by joining runs of ink in adjacent rows."""
     stride = inked.shape[1] + 2
     flat = np.pad(inked, ((0, 0), (1, 1))).ravel()

@@ -6,20 +6,23 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.ocr.direction import text_direction
-from pdfvision_gui.ocr.ink import Boxes, Ink, Mask, in_words, transposed
+from pdfvision_gui.ocr.ink import Boxes, Ink, Mask, in_words, transposed, without_tint
 from pdfvision_gui.ocr.points import with_lost_point
 from pdfvision_gui.ocr.sheet import Sheet
 from pdfvision_gui.ocr.tesseract import Layout, recognize
-from pdfvision_gui.ocr.words import Line, strength
+from pdfvision_gui.ocr.words import SURE, Line, strength
 
 _FEWEST_SIDEWAYS_LETTERS = 8
 
 
 class PageReading(NamedTuple):
     lines: list[Line]
+    sheet: Sheet
+    """The page, turned as it was read."""
     letters: int
     """About how many letters the page shows."""
     unread: int
@@ -39,6 +42,11 @@ def read_page(sheet: Sheet, language: str, known: Sequence[Box] = ()) -> PageRea
         flipped = _Reader(reader.sheet.turned(180), language, known)
         flipped.read_all()
         reader = max(reader, flipped, key=lambda one: strength(one.lines))
+    if reader.has_doubts() and (cleaned := without_tint(reader.sheet.image)):
+        # Tesseract takes a watermark for ink, and loses the letters that it touches.
+        untinted = _Reader(reader.sheet, language, known)
+        untinted.read_all(cleaned)
+        reader = max(reader, untinted, key=lambda one: strength(one.lines))
     reader.read_the_rest()
     reader.restore_points()
     return reader.result()
@@ -55,8 +63,13 @@ class _Reader:
         letters = self._ink.letters
         self._letters = letters[~_within(letters, [self._pixels(box, 0) for box in known])]
 
-    def read_all(self) -> None:
-        self.lines = recognize(self.sheet, self._language, Layout.PAGE)
+    def read_all(self, cleaned: Image.Image | None = None) -> None:
+        sheet = self.sheet._replace(image=cleaned) if cleaned else self.sheet
+        self.lines = recognize(sheet, self._language, Layout.PAGE)
+
+    def has_doubts(self) -> bool:
+        unsure = (word.confidence < SURE for line in self.lines for word in line.words)
+        return any(unsure) or self.result().unread > 0
 
     def read_the_rest(self) -> None:
         """Tesseract passes over table cells, labels, light text on dark, and turned text."""
@@ -81,7 +94,7 @@ class _Reader:
 
     def result(self) -> PageReading:
         letters = max(len(in_words(self._letters)), len(in_words(transposed(self._letters))))
-        return PageReading(self.lines, letters, max(map(len, self._unread())))
+        return PageReading(self.lines, self.sheet, letters, max(map(len, self._unread())))
 
     def _unread(self) -> tuple[Boxes, Boxes]:
         """The letters of horizontal and of vertical words that are still in doubt."""

@@ -50,7 +50,7 @@ def require_language(language: str) -> None:
         raise OcrUnavailable(
             f"Tesseract has no language {' or '.join(missing)} "
             f"(it has {', '.join(installed) or 'none'}).",
-            _language_advice(missing),
+            language_advice(missing),
         )
 
 
@@ -91,7 +91,7 @@ def _program_advice() -> str:
     return _linux_advice(["eng"])
 
 
-def _language_advice(codes: list[str]) -> str:
+def language_advice(codes: list[str]) -> str:
     if not all(re.fullmatch(r"[a-z]{3}(_[a-z_]+)?", code) for code in codes):
         return "Its codes are three small letters, such as eng, deu or fra."
     files = " and ".join(f"{code}.traineddata" for code in codes)

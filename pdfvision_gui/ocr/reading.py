@@ -10,7 +10,10 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.layout.compose import compose
 from pdfvision_gui.core.text.layer import Source, TextLayer
 from pdfvision_gui.core.text.page import Notice, OcrReading
+from pdfvision_gui.ocr.languages import unasked_language
+from pdfvision_gui.ocr.markings import with_markings
 from pdfvision_gui.ocr.page import PageReading, read_page
+from pdfvision_gui.ocr.program import language_advice
 from pdfvision_gui.ocr.sheet import Sheet
 from pdfvision_gui.ocr.tesseract import Layout, recognize
 from pdfvision_gui.ocr.words import Line, strength, to_fragment
@@ -34,7 +37,7 @@ def read_whole(sheet: Sheet, language: str, known: Sequence[Box]) -> OcrReading:
     notices = tuple(_notices(reading, language))
     if not known and strength(reading.lines) < _FEWEST_UNREAD_LETTERS and _is_written_on(sheet):
         notices = (_NO_WORDS,)
-    return OcrReading(_layer(reading.lines), language, notices)
+    return OcrReading(_layer(reading.lines, reading.sheet), language, notices)
 
 
 def read_crop(sheet: Sheet, language: str) -> OcrReading:
@@ -48,7 +51,7 @@ def read_crop(sheet: Sheet, language: str) -> OcrReading:
     framed = sheet._replace(
         image=ImageOps.expand(image, margin, paper), frame=sheet.frame.padded(margin / sheet.scale)
     )
-    return OcrReading(_layer(recognize(framed, language, Layout.BLOCK)), language)
+    return OcrReading(_layer(recognize(framed, language, Layout.BLOCK), framed), language)
 
 
 def _is_written_on(sheet: Sheet) -> bool:
@@ -60,12 +63,21 @@ def _is_written_on(sheet: Sheet) -> bool:
     return least < inked / sum(shades) < most
 
 
-def _layer(lines: list[Line]) -> TextLayer:
-    fragments = map(to_fragment, lines)
-    return compose((fragment for fragment in fragments if fragment.glyphs), Source.OCR)
+def _layer(lines: list[Line], sheet: Sheet) -> TextLayer:
+    fragments = [fragment for fragment in map(to_fragment, lines) if fragment.glyphs]
+    return compose(with_markings(fragments, sheet), Source.OCR)
 
 
 def _notices(reading: PageReading, language: str) -> Iterator[Notice]:
+    words = (word.text for line in reading.lines for word in line.words)
+    if other := unasked_language(words, language):
+        yield Notice(
+            "ocr_other_language",
+            f"This page seems to be in {other.name} but was read as {language}, so a search may "
+            f"miss its words. Choose the OCR language {other.code} (--ocr-lang {other.code}). "
+            f"If Tesseract lacks it: {language_advice([other.code])}",
+            gap=True,
+        )
     share = min(reading.unread / max(reading.letters, 1), 1)
     if reading.unread >= _FEWEST_UNREAD_LETTERS and share >= _UNREAD_SHARE_WORTH_A_WARNING:
         yield Notice(

@@ -1,22 +1,7 @@
 import itertools
-import shutil
 
 import pymupdf
 import pytest
-
-from pdfvision_gui.core.claims.model import Claim
-from pdfvision_gui.services.check import Checker
-
-
-@pytest.fixture(scope="session")
-def checked(engine):
-    """Check one claim against the PDF at a path."""
-
-    def check(path, quote=None, page=None, *, ocr=None, **keys):
-        claim = Claim("1", pages=(page,) if page else (), quote=quote, **keys)
-        return Checker(lambda _: [engine.open(path)], ocr=ocr).check(claim)
-
-    return check
 
 
 @pytest.fixture(scope="session")
@@ -33,9 +18,3 @@ def prose(tmp_path_factory):
         return path
 
     return write
-
-
-@pytest.fixture
-def tesseract():
-    if not shutil.which("tesseract"):
-        pytest.skip("Tesseract is not installed")

@@ -57,8 +57,7 @@ def test_a_font_that_lies_about_a_digit(checked, tmp_path, embedded):
 def test_what_a_lying_font_shows_is_confirmed_by_ocr(checked, tmp_path):
     path = with_lying_font(tmp_path, {"3": "7"})
 
-    assert "OCR reads “30”" in checked(path, SHOWN, 1).reason
-    assert checked(path, SHOWN, 1, ocr=Ocr()).status is Status.CONFIRMED
+    assert checked(path, SHOWN, 1).status is Status.CONFIRMED
 
 
 @pytest.mark.parametrize(
@@ -78,15 +77,13 @@ def test_an_unsure_reading_raises_no_alarm(checked, tmp_path, blur):
     assert checked(scan_with_layer(tmp_path, SHOWN, blur), SHOWN).status is Status.CONFIRMED
 
 
-def test_comparing_everything_finds_a_word_that_is_only_drawn(checked, tmp_path):
+def test_a_word_that_is_only_drawn_is_not_read_across(checked, tmp_path):
     page = typeset(["The fine is        due until the spring."])
     page.insert_image(
         (82, 38, 101.5, 54), pixmap=typeset(["not"]).get_pixmap(dpi=400, clip=(28, 38, 47.5, 54))
     )
 
-    check = checked(
-        saved(page, tmp_path), "The fine is due until the spring", ocr=OcrUse(everywhere=True)
-    )
+    check = checked(saved(page, tmp_path), "The fine is due until the spring")
 
     assert check.status is Status.HIDDEN
     assert "OCR reads “not” where the text layer has nothing" in check.reason
@@ -114,7 +111,7 @@ def test_a_misreading_by_ocr_confirms_nothing(engine, tmp_path, monkeypatch):
     assert [check.status for check in checks] == [Status.DIFFERS, Status.NOT_FOUND]
 
 
-def test_without_tesseract_the_doubt_is_stated(checked, tmp_path, monkeypatch):
+def test_without_tesseract_a_doubtful_match_is_not_confirmed(checked, tmp_path, monkeypatch):
     def missing(language):
         raise OcrUnavailable("Tesseract is not installed.")
 
@@ -122,6 +119,7 @@ def test_without_tesseract_the_doubt_is_stated(checked, tmp_path, monkeypatch):
 
     check = checked(with_lying_font(tmp_path, {"3": "7"}), "The fine of 70 million")
 
+    assert check.status is Status.NEEDS_REVIEW
     assert "needs Tesseract" in check.reason
 
 
@@ -131,3 +129,33 @@ def test_accents_that_ocr_does_not_know_raise_no_alarm(checked, tmp_path):
     check = checked(saved(typeset([quote]), tmp_path), quote, ocr=OcrUse(everywhere=True))
 
     assert check.status is Status.CONFIRMED
+
+
+@pytest.mark.parametrize(
+    ("shown", "stored"), [("-48", "48"), ("48", "-48"), ("(48)", "48"), ("-48", "248")]
+)
+def test_a_scan_whose_old_ocr_layer_has_another_sign(checked, tmp_path, shown, stored):
+    page = scanned(picture_of(typeset([f"The change was {shown} mm last year."])))
+    page.insert_text((30, 50), f"The change was {stored} mm last year.", fontsize=11, render_mode=3)
+
+    check = checked(saved(page, tmp_path), f"change was {stored} mm", 1)
+
+    assert check.status is Status.HIDDEN
+
+
+def test_a_minus_drawn_as_a_line_is_left_to_a_person(checked, tmp_path):
+    page = typeset(["The change was    48 mm in 12 days."])
+    left = page.search_for("48")[0].x0
+    page.draw_line((left - 7, 46.5), (left - 1, 46.5), width=0.7)
+    path = saved(page, tmp_path)
+
+    assert checked(path, figure="48", page=1).status is Status.NEEDS_REVIEW
+    assert checked(path, figure="12", page=1).status is Status.CONFIRMED
+
+
+def test_no_ocr_runs_where_nothing_gives_cause(checked, tmp_path, monkeypatch):
+    page = typeset([SHOWN])
+    page.insert_image((300, 120, 380, 160), pixmap=typeset(["Ferries"]).get_pixmap())
+    monkeypatch.setattr("pdfvision_gui.services.documents.ocr.ocr_key", None)
+
+    assert checked(saved(page, tmp_path), SHOWN, 1).status is Status.CONFIRMED

@@ -144,3 +144,34 @@ def test_the_blank_back_of_a_sheet_is_searched_despite_its_holes(read):
         page.draw_circle((25, y), 9, fill=0)
 
     assert read(scanned(picture_of(page, 100), 100), "budget").searched
+
+
+@pytest.mark.parametrize("grey", [0.5, 0.7])
+def test_words_under_a_watermark_are_read(read, grey):
+    page = typeset([], size=(400, 300))
+    slant = pymupdf.Point(50, 270), pymupdf.Matrix(35)
+    page.insert_text(slant[0], "COPY ONLY", fontsize=64, color=(grey,) * 3, morph=slant)
+    page.insert_text((30, 50), "\n".join(PROSE * 3), fontsize=11, lineheight=1.6)
+
+    result = read(scanned(picture_of(page)), " ".join(PROSE))
+
+    assert (len(result.hits), result.searched) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("code", "lines"),
+    [
+        ("fra", ["Le comité a décidé que la réunion du port", "est reportée pour les membres."]),
+        ("deu", ["Der Hafen ist seit dem Winter nicht", "mit den Fähren von Süden erreichbar."]),
+        (
+            "spa",
+            ["El comité decidió que los barcos del puerto", "se quedan en la bahía por un mes."],
+        ),
+    ],
+)
+def test_a_scan_in_another_language_says_which_to_choose(read, code, lines):
+    result = read(scanned(picture_of(typeset(lines))), "anything")
+
+    [notice] = [notice for notice in result.notices if notice.code == "ocr_other_language"]
+    assert f"--ocr-lang {code}" in notice.message
+    assert not result.searched

@@ -127,3 +127,18 @@ def test_a_phrase_runs_on_past_a_header_that_is_set_like_the_body(find, pdf):
     second = column(72, 100, ["Annual report", "to pay a dividend", "in June.", "Page 2"])
 
     assert [hit.continues.page for hit in find(pdf(first, second), "agreed to pay")] == [2]
+
+
+@pytest.mark.parametrize("pitch", [11, 15, 24])
+def test_a_number_set_one_digit_to_a_box(find, pdf, pitch):
+    boxes = [(180 + pitch * at, 100, digit) for at, digit in enumerate("70315528")]
+
+    [hit] = find(pdf([(72, 100, "Permit number"), *boxes]), "number 70315528")
+
+    assert hit.text == "number 70315528"
+
+
+def test_the_single_digits_of_a_table_are_not_one_number(find, pdf):
+    cells = [(180 + 50 * at, 100, digit) for at, digit in enumerate("70315")]
+
+    assert find(pdf([(72, 100, "Vessels"), *cells]), "70315") == []

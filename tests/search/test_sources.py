@@ -80,13 +80,30 @@ def test_only_a_ticked_box_gives_its_export_value(find, marked):
     assert hit.bbox.top == pytest.approx(88)
 
 
-def test_free_text_is_found_once_and_a_closed_note_is_not(find, marked):
+def test_free_text_and_a_closed_note_are_each_found_once(find, marked):
     path = marked(
         lambda page: page.add_freetext_annot((72, 300, 300, 330), "approved in part"),
         lambda page: page.add_text_annot((72, 400), "approved by nobody"),
     )
 
-    assert [hit.source for hit in find(path, "approved")] == [Source.ANNOTATION]
+    assert [hit.source for hit in find(path, "approved")] == [Source.ANNOTATION] * 2
+
+
+def test_a_comment_on_a_highlight_is_found_but_is_not_text_on_the_page(find, engine, new_path):
+    page = pymupdf.open().new_page()
+    page.insert_text((72, 100), "Rent is due monthly.\nRepairs fall to the tenant.")
+    for words, comment in (("due monthly", "Ask the agent"), ("the tenant", "the tenant")):
+        page.add_highlight_annot(page.search_for(words)).set_info(content=comment)
+    page.parent.save(path := new_path())
+
+    [comment] = find(path, "ask the agent")
+
+    assert comment.source is Source.ANNOTATION
+    assert len(find(path, "tenant")) == 1
+    assert (
+        engine.open(path).page(1).text_in(comment.region).splitlines()[0] == "Rent is due monthly."
+    )
+    assert "agent" not in engine.open(path).page(1).text_in(comment.region)
 
 
 @pytest.mark.parametrize(

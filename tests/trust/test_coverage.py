@@ -62,15 +62,58 @@ def test_a_title_on_a_smooth_background_needs_no_ocr(surveyed):
     assert surveyed(page).searched
 
 
-@pytest.mark.parametrize(("mode", "needs_ocr"), [("L", False), ("1", True)])
-def test_a_picture_beside_text_is_named(surveyed, mode, needs_ocr):
+@pytest.mark.parametrize("mode", ["L", "1"])
+def test_a_picture_of_words_beside_text_needs_ocr(surveyed, mode):
     page = typeset(size=(400, 500))
     picture = picture_of(typeset()).convert(mode, dither=Image.Dither.NONE)
     page.insert_image((0, 250, 400, 450), stream=png(picture))
 
     result = surveyed(page)
 
-    assert (codes(result), result.needs_ocr) == (["raster_image_no_native_text"], needs_ocr)
+    assert (codes(result), result.needs_ocr) == (["raster_image_no_native_text"], True)
+
+
+@pytest.mark.parametrize("dpi", [96, 300])
+@pytest.mark.parametrize("words", ["Paid in full", "The deposit is not refundable."])
+def test_a_small_picture_of_words_needs_ocr(surveyed, words, dpi):
+    page = typeset()
+    clip = typeset([words]).get_pixmap(dpi=dpi, clip=(25, 35, 200, 57))
+    page.insert_image((25, 150, 200, 172), pixmap=clip)
+
+    assert surveyed(page).survey.ocr_reason == "pictured"
+
+
+def logo():
+    page = typeset([])
+    page.insert_text((30, 100), "Ferries", fontsize=40, color=(0.8, 0, 0))
+    return page
+
+
+def chart():
+    page = typeset(["Sales by year"])
+    for index in range(5):
+        page.draw_rect((50 + 60 * index, 150 - 15 * index, 80 + 60 * index, 170), fill=0.3)
+        page.insert_text((52 + 60 * index, 185), str(2020 + index))
+    return page
+
+
+@pytest.mark.parametrize("drawing", [logo, chart])
+def test_a_logo_or_a_chart_is_named_but_leaves_no_gap(surveyed, drawing):
+    page = typeset(size=(400, 500))
+    page.insert_image((0, 250, 400, 450), stream=png(picture_of(drawing())))
+
+    result = surveyed(page)
+
+    assert (codes(result), result.searched) == (["raster_image_no_native_text"], True)
+
+
+@pytest.mark.parametrize(("skipped", "reason"), [(0, None), (1, "pictured"), (4, "pictured")])
+def test_a_scan_needs_ocr_if_its_text_layer_skips_lines(surveyed, skipped, reason):
+    page = scanned(picture_of(typeset(PROSE * 4, size=(400, 350))))
+    for index, line in enumerate((PROSE * 4)[: 16 - skipped]):
+        page.insert_text((30, 50 + 16.5 * index), line, fontsize=11, render_mode=3)
+
+    assert surveyed(page).survey.ocr_reason == reason
 
 
 def test_a_page_of_outlined_letters_needs_ocr(surveyed):
@@ -122,10 +165,36 @@ def test_garbled_text_needs_ocr(surveyed, targets, status):
     assert codes(result) == ["glyph_garbage_text"]
 
 
-def test_a_few_unnamed_letters_are_named(surveyed):
+def test_a_few_unnamed_letters_need_ocr(surveyed):
     result = surveyed(with_unicode_map(typeset(), private_use("v")))
 
-    assert (result.survey.status, codes(result)) == (TextStatus.OK, ["glyph_garbage_text"])
+    assert (result.survey.status, result.survey.ocr_reason) == (TextStatus.OK, "garbled")
+
+
+@pytest.mark.parametrize("beside", [[], PROSE])
+@pytest.mark.parametrize(
+    "nonsense",
+    [
+        lambda at, _: chr(33 + at),
+        lambda _, letter: chr(97 + (ord(letter) + 5) % 26),
+        lambda at, _: "xq#"[at % 3],
+    ],
+)
+def test_a_few_words_in_a_font_of_nonsense_need_ocr(surveyed, nonsense, beside):
+    words = "mooring permits expired yesterday"
+    letters = dict.fromkeys(words.replace(" ", ""))
+    page = with_unicode_map(typeset([words]), {c: nonsense(i, c) for i, c in enumerate(letters)})
+    page.insert_text((30, 100), "\n".join(beside), fontname="tiro")
+
+    assert surveyed(page).survey.ocr_reason == "garbled"
+
+
+@pytest.mark.parametrize("font", ["helv", "tiit", "cobo", "zadb", "symb"])
+def test_codes_and_symbols_in_an_honest_font_are_not_nonsense(surveyed, font):
+    page = typeset()
+    page.insert_text((30, 150), "XKCD7Q BBWXZ r2d2 me@post a&b strengthsprs", fontname=font)
+
+    assert surveyed(page).searched
 
 
 @pytest.mark.parametrize("leader", ["." * 40, ". " * 25])

@@ -8,7 +8,8 @@ import unicodedata
 from pdfvision_gui.core.text.layer import BARRIER, SUPERSCRIPTS
 
 _DOTS = r"(?:\.(?:\s?\.){2,}(?!\d)|\.{3}|…+)"
-_ELLIPSIS = re.compile(rf"\[\s*{_DOTS}\s*\]|\(\s*{_DOTS}\s*\)|{_DOTS}")
+_REDACTION = r"[\[(<](?i:redacted|hidden)[\])>]|█+"
+_ELLIPSIS = re.compile(rf"{_REDACTION}|\[\s*{_DOTS}\s*\]|\(\s*{_DOTS}\s*\)|{_DOTS}")
 _EDITORIAL = re.compile(r"[\[(](?:sic!?|emphasis (?:added|ours|mine|in original))[\])]", re.I)
 _MARKDOWN = re.compile(rf"^\s*#{{1,6}} |^[ |:]*\|[ :]*---[ |:-]*$|<br ?/?>|\\?\||{BARRIER}", re.M)
 _ESCAPE = re.compile(r"\\(?=[\\<>#$*_`~&%\[\]().+!-])")

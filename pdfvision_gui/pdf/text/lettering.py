@@ -38,7 +38,7 @@ class Lettering(NamedTuple):
     share: float = 0
     """Of the picture's ink apart from its rules, that which stands in lines of letters."""
     height: float = 0
-    """Of its tallest line, in points, without ascenders and descenders."""
+    """Of its tallest line, in points."""
     coloured: bool = False
 
 

@@ -41,8 +41,11 @@ _PICTURED_HEADING = 24
 """A logo has fewer."""
 _SKIPPED_LINE = 20
 _SKIPPED_PARAGRAPH = 150
-_MOSTLY_LETTERS = 0.92
-_BODY_TYPE = 7.5
+# Shares of a picture's ink. The labels of a line chart make up nine tenths.
+_MOSTLY_LETTERS, _ALL_LETTERS = 0.8, 0.92
+_SMALLEST_CHART = 60
+_BODY_TYPE = 9.5
+"""The height in points of the tall letters of 12-point type."""
 _SMALLEST_PICTURE = 5
 _MOST_IMAGES = 12
 """More are the tiles or strips of one picture."""
@@ -216,7 +219,7 @@ class Surveyor:
 
     def _shows_words(self, picture: Box) -> bool:
         letters, share, height, coloured = lettering_in(self._view, picture, self._padded_words)
-        if share < _MOSTLY_LETTERS:
+        if share < (_MOSTLY_LETTERS if picture.height < _SMALLEST_CHART else _ALL_LETTERS):
             return False
         may_be_logo = coloured or height > _BODY_TYPE
         if letters >= (_PICTURED_HEADING if may_be_logo else _PICTURED_WORD):

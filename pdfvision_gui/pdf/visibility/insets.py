@@ -38,12 +38,9 @@ def find_insets(
     pictures = [paint for paint in log.paints if paint.pictorial]
     scans = [paint for paint in pictures[:_MOST_SHAPES] if _has_transcript(paint, log, page_area)]
     yield from (Inset(place(paint.box), InsetKind.SCAN) for paint in scans)
-    boxes = [place(paint.box) for paint in pictures if paint not in scans]
-    in_lines = {word: None for row in layer.rows for word in _in_line(layer, row, boxes)}
-    for box in list(in_lines)[:_MOST_SHAPES]:
-        darkest, lightest = _extremes(view, box)
-        if lightest - darkest >= _FAINTEST_INK or lightest < 255 * _DARK:
-            yield Inset(box, InsetKind.BAR if lightest < 255 * _DARK else InsetKind.PICTURE)
+    yield from _pictures_in_lines(view, layer, [p for p in pictures if p not in scans])
+    # The words of a scan's picture are compared by OCR, which sees no more than a gap in a bar.
+    yield from (i for i in _pictures_in_lines(view, layer, scans) if i.kind is InsetKind.BAR)
     bars = [place(paint.box) for paint in log.paints if _may_be_bar(paint)]
     for box in bars[:_MOST_SHAPES]:
         if _extremes(view, box.padded(-1 / view.geometry.user_unit))[1] < 255 * _DARK:
@@ -52,6 +49,17 @@ def find_insets(
     for rule in [rule for rule in rules if max(rule.width, rule.height) < longest][:_MOST_SHAPES]:
         if any(_leads_number(layer, row, rule.turned(-row.angle)) for row in layer.rows):
             yield Inset(rule, InsetKind.DASH)
+
+
+def _pictures_in_lines(view: PageView, layer: TextLayer, pictures: list[Paint]) -> Iterator[Inset]:
+    boxes = [view.geometry.from_display(paint.box) for paint in pictures]
+    in_lines = {word: None for row in layer.rows if boxes for word in _in_line(layer, row, boxes)}
+    for box in list(in_lines)[:_MOST_SHAPES]:
+        darkest, lightest = _extremes(view, box)
+        if lightest < 255 * _DARK:
+            yield Inset(box, InsetKind.BAR)
+        elif lightest - darkest >= _FAINTEST_INK:
+            yield Inset(box, InsetKind.PICTURE)
 
 
 def _has_transcript(picture: Paint, log: PaintLog, page_area: float) -> bool:
@@ -83,7 +91,7 @@ def _in_line(layer: TextLayer, row: Row, pictures: Sequence[Box]) -> Iterator[Bo
             continue
         if frame.height > _TALLEST_WORD * row.size or _lies_behind_text(layer, row, frame):
             for left, right in pairwise(cell.frame for cell in row.cells):
-                gap = row.frame._replace(left=left.right, right=right.left).padded(-0.2 * row.size)
+                gap = row.frame._replace(left=left.right, right=right.left).padded(-0.35 * row.size)
                 if 0 < gap.width < _WIDEST_GAP * row.size and frame.contains(*gap.centre):
                     yield gap.turned(row.angle)
         elif not _is_bullet(frame, row):

@@ -56,6 +56,7 @@ class PictureCheck(NamedTuple):
 _AGREES = PictureCheck(Picture.AGREES)
 _MISREAD = PictureCheck(Picture.MISREAD)
 _REDACTED = PictureCheck(Picture.UNSURE, "Some words within the passage are blacked out.")
+_STRUCK = PictureCheck(Picture.UNSURE, "The picture shows a line through some of the words.")
 _DRAWN_SIGN = PictureCheck(Picture.UNSURE, "A line drawn before the number may be its minus sign.")
 _UNREAD_PICTURE = PictureCheck(Picture.UNSURE, "A picture that OCR cannot read is among the words.")
 _DOUBT = "The page may show other text than it holds, and"
@@ -110,9 +111,11 @@ class _Comparison:
             return _REDACTED
         if any(inset.kind is InsetKind.DASH for inset, _ in among + beside):
             return _DRAWN_SIGN
-        doubtful = always or self._is_doubtful(layer, lines)
-        if doubtful and (found := next(self._mismatches(layer, lines), None)):
-            return _contradiction(found.shown, found.stored)
+        if always or self._is_doubtful(layer, lines):
+            if self._is_struck_in_scan(layer, lines):
+                return _STRUCK
+            if found := next(self._mismatches(layer, lines), None):
+                return _contradiction(found.shown, found.stored)
         for inset, row in among + beside:
             if inset.kind is InsetKind.PICTURE:
                 words = self._words_in(inset.box, row.angle)
@@ -163,12 +166,25 @@ class _Comparison:
             return True
         return any(character in doubtful[index] for _, s in lines for character in layer.stored(s))
 
-    def _mismatches(self, layer: TextLayer, lines: list[Line]) -> Iterator[Mismatch]:
+    def _crops(self, layer: TextLayer, lines: list[Line]) -> Iterator[tuple[list[Line], TextLayer]]:
+        """The lines of each paragraph, and what OCR reads in their picture."""
         for _, grouped in groupby(lines, lambda line: (line[0].block, line[0].angle)):
             block = list(grouped)
             first = block[0][0]
             frame = Box.around(layer.frame(span) for _, span in block)
-            ocr = self._read(frame.padded(_MARGIN * first.size), first.angle)
+            yield block, self._read(frame.padded(_MARGIN * first.size), first.angle)
+
+    def _is_struck_in_scan(self, layer: TextLayer, lines: list[Line]) -> bool:
+        return any(
+            ocr.struck(read)
+            for block, ocr in self._crops(layer, lines)
+            for row, span in block
+            if not layer.struck(span)
+            for read in ocr.spans_in(layer.frame(span).turned(row.angle))
+        )
+
+    def _mismatches(self, layer: TextLayer, lines: list[Line]) -> Iterator[Mismatch]:
+        for block, ocr in self._crops(layer, lines):
             for row, span in block:
                 for suspect in mismatches(layer, row, span, ocr):
                     # Seen alone, a word that was misread is seldom misread the same way.
