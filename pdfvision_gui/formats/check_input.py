@@ -20,7 +20,8 @@ from pdfvision_gui.formats.citations.values import Item, Skipped, Uncited
 
 MEMO = "memo"
 FORMAT_NAMES = (MEMO, *detect.FORMATS)
-MEMO_SUFFIXES = (".md", ".markdown", ".txt", ".docx", ".html", ".htm", ".pdf")
+_PROSE_SUFFIXES = (".md", ".markdown", ".txt")
+MEMO_SUFFIXES = (*_PROSE_SUFFIXES, ".docx", ".html", ".htm", ".pdf")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".toon", ".sse")
 
@@ -32,7 +33,7 @@ _OTHER_FILES = {
     ),
     b"{\\rtf": ("It is Rich Text, which is not read.", "Save it as .docx or as plain text."),
 }
-_FENCED = re.compile(r"```[^\r\n]*[\r\n]((?:(?!```).)*)```", re.DOTALL)
+_FENCED = re.compile(r"```[^\r\n]*[\r\n](.*)```", re.DOTALL)
 """As it is copied from a chat."""
 _TOON = re.compile(r"\s*(?:file: |\[\d+]\S*:)")
 _HTML = re.compile(
@@ -73,6 +74,8 @@ def from_bytes(data: bytes, name: str, format: str | None = None) -> CheckInput:
         if data.startswith(signature):
             raise InvalidClaim(*complaint)
     if not data.startswith(_ZIP):
+        if format in (None, MEMO) and name.lower().endswith(_PROSE_SUFFIXES):
+            _require_memo_size(len(data) // 4)  # Before decoding: no character has more bytes.
         return from_text(_decoded(data), name, format)
     if _is_word_document(data, name):
         from pdfvision_gui.formats.memos.word import WordMemo
@@ -90,8 +93,7 @@ def from_text(text: str, name: str, format: str | None = None) -> CheckInput:
     if not text.strip():
         raise InvalidClaim("It is empty.", "Give a memo, or a file of claims or citations.")
     suffix = PurePath(name).suffix.lower()
-    fenced = _FENCED.fullmatch(text.strip())
-    bare = fenced[1] if fenced else text
+    bare = _unfenced(text)
     if format != MEMO and (json_file.is_json(bare) or _is_toon(bare)):
         return from_data(_data_in(bare), name, format)
     if suffix in (".html", ".htm") or (suffix not in (".md", ".markdown") and _HTML.match(text)):
@@ -121,6 +123,8 @@ def from_data(data: object, name: str, format: str | None = None) -> CheckInput:
     if not any(isinstance(item, Claim) for item in items) and format in (None, MEMO):
         skipped = [item.message for item in items if isinstance(item, Skipped)]
         if text := answers.reply_text(parts):
+            if format is None and json_file.is_json(_unfenced(text)):  # Structured output.
+                return from_text(text, name)
             return of_memo(memo_from_text(text, name), skipped)
         if parts and not skipped:
             raise InvalidClaim(
@@ -152,12 +156,12 @@ def memo_from_text(text: str, name: str = "") -> Memo:
     """Markdown or plain text."""
     from pdfvision_gui.formats.memos.markdown import read_markdown
 
-    _require_memo_size(text)
+    _require_memo_size(len(text))
     return read_markdown(text, name)
 
 
 def of_memo(memo: Memo, skipped: Iterable[str] = ()) -> CheckInput:
-    _require_memo_size(memo.text)
+    _require_memo_size(len(memo.text))
     if not memo.blocks:
         raise InvalidClaim(" ".join(("It holds no text.", *skipped)), "There is nothing to check.")
     return CheckInput(memo.file, memo=memo, skipped=tuple(skipped))
@@ -199,6 +203,11 @@ def _of_items(name: str, items: Iterable[Item], format: str | None = None) -> Ch
     return CheckInput(name, tuple(claims), skipped=skipped, uncited=uncited)
 
 
+def _unfenced(text: str) -> str:
+    fenced = _FENCED.fullmatch(text.strip())
+    return fenced[1] if fenced and "```" not in fenced[1] else text
+
+
 def _is_toon(text: str) -> bool:
     return bool(_TOON.match(text) and re.search(r"^ *(?:totalPages|error): ", text, re.MULTILINE))
 
@@ -234,9 +243,9 @@ def _refuse_stray_json(text: str, suffix: str) -> None:
         raise InvalidClaim("It is not valid JSON.", "If it is a memo, give it the suffix .txt.")
 
 
-def _require_memo_size(text: str) -> None:
-    if len(text) > MEMO_CHARACTERS:
+def _require_memo_size(characters: int) -> None:
+    if characters > MEMO_CHARACTERS:
         raise LimitExceeded(
-            f"A memo of {len(text):,} characters is over the limit of {MEMO_CHARACTERS:,}.",
+            f"It is over the limit of {MEMO_CHARACTERS:,} characters for a memo.",
             "Split it into several memos.",
         )

@@ -243,3 +243,29 @@ def test_a_value_of_the_wrong_kind_anywhere_is_never_a_crash():
             outcomes.add("refused")
 
     assert outcomes == {True, False, "refused"}
+
+
+def test_a_reply_whose_text_is_a_list_of_claims_gives_those():
+    text = json.dumps({"claims": [{"quote": PASSAGE, "page": 7}]})
+
+    assert rows({"role": "assistant", "content": text}) == [(None, (7,), PASSAGE, None, None)]
+
+
+def test_citations_in_an_unknown_form_are_not_lost_in_silence():
+    message = {"role": "assistant", "content": ANSWER, "citations": [{"start": 0, "end": 9}]}
+
+    given = input_from_data([message, {"spans": [7]}])
+
+    assert given.memo.text == ANSWER
+    assert given.skipped == (
+        "The reply has citations in an unknown form. Only its text was checked.",
+        "Not in a known format, and not read: part 2 of the file.",
+    )
+
+
+def test_langchains_copy_of_an_openai_reply_reads_like_the_reply():
+    citation = {"type": "citation", "title": "a.pdf", "extras": {"file_id": "file-1", "index": END}}
+    results = {"type": "server_tool_result", "output": openai()["output"][0]["results"]}
+    blocks = [results, {"type": "text", "text": ANSWER, "annotations": [citation]}]
+
+    assert rows({"type": "ai", "content": blocks}) == rows(openai())

@@ -319,5 +319,5 @@ def test_a_memo_that_cannot_be_read_says_why(name, content, complaint):
 
 
 def test_an_oversized_memo_is_refused():
-    with pytest.raises(LimitExceeded, match=r"^memo\.txt: A memo of 1,000,010 characters"):
+    with pytest.raises(LimitExceeded, match=r"^memo\.txt: It is over the limit of 1,000,000"):
         input_from_bytes(b"Sales 48. " * (MEMO_CHARACTERS // 10 + 1), "memo.txt")

@@ -103,7 +103,7 @@ def content_understanding(seen, aligned=False):
 
 def azure_table(seen):
     result = azure(seen)["analyzeResult"]
-    return {"pages": result["pages"], "tables": [{"cells": result["paragraphs"]}]}
+    return {"pages": result["pages"], "tables": [{"cells": result["paragraphs"]}], "figures": []}
 
 
 def azure_field(seen):

@@ -22,9 +22,10 @@ def recognises(data: object) -> bool:
 
 
 def _is_result(result: Json) -> bool:
+    is_content = result.get("kind") == "document" or {"markdown", "fields"} <= result.keys()
     return (
         any("content" in paragraph for paragraph in objects(result.get("paragraphs")))
-        or (result.get("kind") == "document" and ("fields" in result or "pages" in result))
+        or bool(is_content and result.keys() & {"fields", "pages"})
         or bool(either(result, "modelId") and result.keys() & {"pages", "tables", "documents"})
         or any("content" in cell for cell in _cells(result))
     )

@@ -53,7 +53,8 @@ FORMATS: dict[str, Format] = {
 _OWN = "claims"
 _REPLIES = ("anthropic", "openai", "gemini", "langchain")
 _FRAMEWORKS = ("langchain", "llamaindex")
-"""They keep a copy of the provider's reply, or of a parser's output, in their metadata."""
+_KEPT_BY_FRAMEWORKS = ("openai", "gemini", "docling", "unstructured")
+"""Their blocks and nodes keep a copy of the provider's reply, or of the parser's output."""
 _LISTS = ("claims", "citations")
 
 
@@ -71,6 +72,7 @@ def read(parts: list[Any], name: str | None = None) -> Iterator[Item]:
     groups: dict[str, list[Any]] = {}
     remarks: list[Item] = []
     unknown = []
+    any_known, is_uncited_reply = any(formats), False
     for number, (part, found) in enumerate(zip(parts, formats, strict=True), 1):
         if isinstance(part, Skipped | Answer):
             remarks += [part] if isinstance(part, Skipped) else part.items()
@@ -78,6 +80,10 @@ def read(parts: list[Any], name: str | None = None) -> Iterator[Item]:
         if not found and not _tools(part):
             # The uncited text of a reply; or a bad row, which is then reported as one.
             is_chat = any(values.outermost(part, answers.is_chat_part))
+            if is_chat and not any_known:
+                is_uncited_reply = True
+                remarks += _unknown_citations(part)
+                continue
             found = reply if reply and is_chat else _OWN if has_rows else None
         if found:
             groups.setdefault(found, []).append(part)
@@ -87,7 +93,7 @@ def read(parts: list[Any], name: str | None = None) -> Iterator[Item]:
         yield from FORMATS[found].read(group)
     yield from remarks
     wanted = f"the format {name}" if name else "a known format"
-    if groups and unknown:
+    if unknown and (groups or is_uncited_reply):
         yield Skipped(f"Not in {wanted}, and not read: part {format_ranges(unknown)} of the file.")
     if name and name != _OWN:
         for other in _tools(groups.get(name)):
@@ -95,11 +101,18 @@ def read(parts: list[Any], name: str | None = None) -> Iterator[Item]:
                 yield Skipped(f"It also holds {other} citations, which were not read.")
 
 
+def _unknown_citations(reply: object) -> list[Item]:
+    """A reply is about to be read as a memo, which would lose the places that it cites."""
+    if any(values.outermost(reply, lambda part: part.get("citations") or _is_plain_row(part))):
+        return [Skipped("The reply has citations in an unknown form. Only its text was checked.")]
+    return []
+
+
 def _format_of(part: object, name: str | None) -> str | None:
     if name:
         return name if FORMATS[name].recognises(part) else None
     # Our own rows may carry anything in their extra columns, another tool's citation included.
-    if isinstance(part, dict) and columns.is_plain_header(part) and own.recognises(part):
+    if _is_plain_row(part):
         return _OWN
     match _tools(part):
         case []:
@@ -114,10 +127,20 @@ def _format_of(part: object, name: str | None) -> str | None:
             )
 
 
+def _is_plain_row(part: object) -> bool:
+    """Azure's result has `figures` too, but as a list."""
+    keys = (
+        key for key, value in values.mapping(part).items() if not isinstance(value, list | dict)
+    )
+    return columns.is_plain_header(keys) and own.recognises(part)
+
+
 def _tools(part: object) -> list[str]:
     """The other tools whose citations it holds."""
     found = [name for name, each in FORMATS.items() if name != _OWN and each.recognises(part)]
-    return [name for name in found if name in _FRAMEWORKS] or found
+    if any(name in _FRAMEWORKS for name in found):
+        return [name for name in found if name not in _KEPT_BY_FRAMEWORKS]
+    return found
 
 
 def _unwrapped(part: object) -> Iterator[Any]:
@@ -152,7 +175,7 @@ def _holds_rows(key: str, value: object, envelope: Json) -> bool:
         return True
     if isinstance(value, dict):
         return any(_holds_rows(inner, value[inner], value) for inner in _LISTS if inner in value)
-    is_plain = any(columns.is_plain_header(row) and own.recognises(row) for row in rows)
+    is_plain = any(map(_is_plain_row, rows))
     return is_plain and (bool(envelope.keys() & set(_LISTS)) or not _tools(envelope))
 
 

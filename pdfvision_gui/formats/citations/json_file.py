@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from pdfvision_gui.core.claims.model import InvalidClaim
-from pdfvision_gui.formats.citations.values import Json, Skipped, dig, objects
+from pdfvision_gui.formats.citations.values import Json, Skipped, dig, mapping, objects
 
 _JSON = re.compile(r'\s*(?:\{\s*["}\']|\{\s*\w+:|\[\s*[][{]|\[\s*"[^"\n]*"\s*[],])')
 _EVENTS = re.compile(r"\s*(?::.*\s+)*(?:event: ?\S+\s+)?data: ?\{")
@@ -81,7 +81,7 @@ def _anthropic(events: list[Json]) -> Iterator[Json | Skipped]:
         if kind == "message_start":
             messages.append({})
         elif kind in ("content_block_start", "content_block_delta"):
-            start = (objects(event.get("content_block")) or [{"type": "text"}])[0]
+            start = mapping(event.get("content_block")) or {"type": "text"}
             fresh = {**start, "citations": objects(start.get("citations"))}
             block = messages[-1].setdefault(str(event.get("index")), fresh)
             block["text"] = f"{block.get('text') or ''}{dig(delta, 'text') or ''}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.text.layer import Span
-from pdfvision_gui.formats.citations import answers, anthropic, passages, places, values
+from pdfvision_gui.formats.citations import answers, anthropic, openai, passages, places, values
 from pdfvision_gui.formats.citations.answers import Answer
 from pdfvision_gui.formats.citations.values import Item, Json, dig, either, objects
 
@@ -36,13 +36,15 @@ def read(data: object) -> Iterator[Item]:
         answer.add("\n\n")
         answer.add(chain.get("answer") or chain.get("result"))
     for number, document in enumerate(values.outermost(data, _is_document), 1):
-        metadata = (objects(document.get("metadata")) or [{}])[0]
+        metadata = values.mapping(document.get("metadata"))
         if page := dig(metadata, "loc", "pageNumber"):  # LangChain.js, which counts from 1.
             metadata = {**metadata, "page_number": page}
         words = either(document, "pageContent")
         if values.has_words(words):  # A blank page is a document too.
             for claim in passages.claims(f"Document {number}", words, metadata, from_zero=True):
                 answer.cite(claim)
+    for claim in openai.search_results(data):  # A block keeps them as OpenAI wrote them.
+        answer.cite(claim)
     return answer.items()
 
 
@@ -59,7 +61,7 @@ def _citation(where: str, citation: Json) -> list[Claim]:
     """What the block has no field for, such as Anthropic's pages, stands in its `extras`."""
     if citation["type"] != "citation":
         return [Claim("", problem=f"{where}: It is an annotation that LangChain did not know.")]
-    extras = (objects(citation.get("extras")) or [{}])[0]
+    extras = values.mapping(citation.get("extras"))
     words, title, url = (citation.get(key) for key in ("cited_text", "title", "url"))
     if "start_page_number" in extras:
         original = {**extras, "type": "page_location", "cited_text": words, "document_title": title}

@@ -54,7 +54,7 @@ def _response(response: object) -> Iterator[Item]:
 
 
 def _metadata(node: Json) -> Json:
-    metadata = (objects(node.get("metadata") or node.get("extra_info")) or [{}])[0]
+    metadata = values.mapping(node.get("metadata") or node.get("extra_info"))
     # PyMuPDFReader gives the page, from 1, as the `source`.
     if str(metadata.get("source")).isdecimal():
         return {"page": metadata["source"], **metadata}

@@ -38,16 +38,17 @@ def read(data: object) -> Iterator[Item]:
             at = answers.offset(annotation.get("start_index", annotation.get("index")), piece)
             claim = _citation(f"Citation {number}", annotation, names)
             answer.cite(claim, piece if at is None else Span(at, at))
-    for number, result in enumerate(results, 1):
+    for claim in search_results(results):
+        answer.cite(claim)
+    return answer.items()
+
+
+def search_results(data: object) -> Iterator[Claim]:
+    for number, result in enumerate(values.outermost(data, _is_result), 1):
         # The API leaves the text out unless it is asked for.
         if words := result.get("text") or _joined(result.get("content")):
-            metadata = {
-                **(objects(result.get("attributes")) or [{}])[0],
-                "file": _file_name(result),
-            }
-            for claim in passages.claims(f"Result {number}", words, metadata):
-                answer.cite(claim)
-    return answer.items()
+            metadata = values.mapping(result.get("attributes")) | {"file": _file_name(result)}
+            yield from passages.claims(f"Result {number}", words, metadata)
 
 
 def _without_results(data: object) -> list[Json]:

@@ -35,7 +35,7 @@ def read(data: object) -> Iterator[Claim]:
 
 def _claim(element: Json) -> Claim:
     # Some of the ingest tool's destinations flatten the metadata into the element.
-    metadata = (values.objects(element.get("metadata")) or [element])[0]
+    metadata = values.mapping(element.get("metadata")) or element
     page, coordinates = metadata.get("page_number"), metadata.get("coordinates")
     return Claim(
         "",

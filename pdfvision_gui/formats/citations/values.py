@@ -38,6 +38,11 @@ def objects(value: object) -> list[Json]:
     return [item for item in items(value) if isinstance(item, dict)]
 
 
+def mapping(value: object) -> Json:
+    """An object, or an empty one in place of anything else."""
+    return value if isinstance(value, dict) else {}
+
+
 def items(value: object) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
