@@ -16,7 +16,7 @@ from pdfvision_gui.core.errors import LimitExceeded
 from pdfvision_gui.core.limits import MEMO_CHARACTERS, UNPACKED_OFFICE_BYTES
 from pdfvision_gui.formats.citations import answers, detect, json_file
 from pdfvision_gui.formats.citations.csv_file import SeparatedValues
-from pdfvision_gui.formats.citations.values import Item, Skipped, Uncited
+from pdfvision_gui.formats.citations.values import ReadPart, Skipped, Uncited
 
 MEMO = "memo"
 FORMAT_NAMES = (MEMO, *detect.FORMATS)
@@ -189,7 +189,7 @@ def require_format(asked: str | None, actual: str) -> None:
         raise InvalidClaim(f"It is {kind}, and cannot be read as {asked}.", "Leave the format out.")
 
 
-def _of_items(name: str, items: Iterable[Item], format: str | None = None) -> CheckInput:
+def _of_items(name: str, items: Iterable[ReadPart], format: str | None = None) -> CheckInput:
     listed = list(items)
     claims = [item for item in listed if isinstance(item, Claim)]
     skipped = tuple(dict.fromkeys(item.message for item in listed if isinstance(item, Skipped)))

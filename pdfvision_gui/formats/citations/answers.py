@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.formats.citations import values
-from pdfvision_gui.formats.citations.values import Item, Json, Uncited, dig, objects
+from pdfvision_gui.formats.citations.values import Json, ReadPart, Uncited, dig, objects
 
 _ABBREVIATION = r"(?<!\b[A-Z])(?<!\b(?:vs|Co|No|Mr|Ms|pp))(?<!\b(?:Inc|Ltd))(?<!\bCorp)(?<!\bp)"
 # The rows of a Markdown table stay together, as their figures need its header.
@@ -28,7 +28,7 @@ _CHAT_TYPES = {
 }
 
 
-class Answer:
+class AnswerText:
     """Takes the text piece by piece, and each citation with the stretch that it supports."""
 
     def __init__(self, text: str = "") -> None:
@@ -44,7 +44,7 @@ class Answer:
         """An empty `span` is a mark that follows what it supports. None ties it to no words."""
         self._cited.append((span, claim))
 
-    def items(self) -> Iterator[Item]:
+    def items(self) -> Iterator[ReadPart]:
         """Each citation with its sentence as the statement, then the sentences that have none."""
         ends = sorted({0, len(self.text), *(m.end() for m in _SENTENCE_END.finditer(self.text))})
         statements = self._statements(ends)

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.text.layer import SOFT_HYPHEN
 from pdfvision_gui.formats.citations import answers, places, values
-from pdfvision_gui.formats.citations.answers import Answer
+from pdfvision_gui.formats.citations.answers import AnswerText
 from pdfvision_gui.formats.citations.places import CitedPages
-from pdfvision_gui.formats.citations.values import Item, Json, objects, text
+from pdfvision_gui.formats.citations.values import Json, ReadPart, objects, text
 
 _OF_DOCUMENTS = ("page_location", "char_location", "content_block_location")
 # PDFium, a common source of such text, writes these for a hyphen at the end of a line.
@@ -30,8 +30,8 @@ def _is_citation(citation: Json) -> bool:
     )
 
 
-def read(data: object) -> Iterator[Item]:
-    answer = Answer()
+def read(data: object) -> Iterator[ReadPart]:
+    answer = AnswerText()
     cited = [
         (citation, span)
         for block in answers.text_blocks(data)

@@ -9,7 +9,15 @@ from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Claim, ForeignRegion, Frame, InvalidClaim
 from pdfvision_gui.formats.citations import values
-from pdfvision_gui.formats.citations.values import Item, Json, Skipped, dig, either, objects, text
+from pdfvision_gui.formats.citations.values import (
+    Json,
+    ReadPart,
+    Skipped,
+    dig,
+    either,
+    objects,
+    text,
+)
 
 _POINTS_PER_INCH = 72
 _NOT_TEXT = re.compile(r":(?:selected|unselected|barcode|formula):")
@@ -31,7 +39,7 @@ def _is_result(result: Json) -> bool:
     )
 
 
-def read(data: object) -> Iterator[Item]:
+def read(data: object) -> Iterator[ReadPart]:
     for result in values.outermost(data, _is_result):
         sizes = {str(either(page, "pageNumber")): page for page in objects(result.get("pages"))}
         seen = set()
@@ -86,7 +94,7 @@ def _fields(path: str, fields: object) -> Iterator[tuple[str, Json]]:
             yield f"{path}{name}", field
 
 
-def _field(name: str, field: Json, result: Json, sizes: dict[str, Json]) -> Iterator[Item]:
+def _field(name: str, field: Json, result: Json, sizes: dict[str, Json]) -> Iterator[ReadPart]:
     """Content Understanding gives only the value that it made of the words, such as an ISO date."""
     numbers = either(field, "valueNumber"), either(field, "valueInteger")
     number = next((each for each in numbers if each is not None), None)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 
-class Column(StrEnum):
+class ColumnKind(StrEnum):
     ID = "id"
     FILE = "file"
     PAGE = "page"
@@ -26,8 +26,8 @@ class Column(StrEnum):
     """Free text that may name a file and a page, as in "report.pdf, p. 7"."""
 
 
-CHECKED = frozenset({Column.QUOTE, Column.FIGURE, Column.CLAIM})
-PLACES = frozenset({Column.PAGE, Column.PAGE_INDEX, Column.PAGE_LABEL})
+CHECKED = frozenset({ColumnKind.QUOTE, ColumnKind.FIGURE, ColumnKind.CLAIM})
+PLACES = frozenset({ColumnKind.PAGE, ColumnKind.PAGE_INDEX, ColumnKind.PAGE_LABEL})
 
 _PAGE = r"(?:pages?|pgs?|pp?|seiten?|p[aá]ginas?|pagine|sida|side|strona|страница|ページ|页码?|頁)"
 _WHOSE = r"(?:source|src|cited|citation|pdf|doc|document|evidence|supporting|ref|reference|on)*"
@@ -35,29 +35,29 @@ _WHICH = rf"{_WHOSE}(?:exact|verbatim|direct|original|claimed|reported|stated)?"
 _NUMBER = r"(?:no|nos|nr|num|numbers?|nummer|zahl|refs?|references?|range|cited|inpdf|pdf)?"
 # Of several headings for one column the earliest pattern wins, so the plainest stands first.
 _HEADINGS = [
-    (Column.ID, r"id|claimid"),
-    (Column.FILE, r"file|filename|filepath|pdf|document"),
-    (Column.FILE, rf"{_WHOSE}(?:file|pdf|document|doc|datei)(?:name|path|title)?"),
-    (Column.PAGE_INDEX, rf"{_WHOSE}{_PAGE}(?:index|idx|0based|zerobased)"),
-    (Column.PAGE_LABEL, rf"{_WHOSE}(?:{_PAGE}(?:label|printed)|printed{_PAGE}{_NUMBER})"),
-    (Column.LAST_PAGE, rf"(?:end|last|to){_PAGE}{_NUMBER}|{_PAGE}(?:end|to)"),
+    (ColumnKind.ID, r"id|claimid"),
+    (ColumnKind.FILE, r"file|filename|filepath|pdf|document"),
+    (ColumnKind.FILE, rf"{_WHOSE}(?:file|pdf|document|doc|datei)(?:name|path|title)?"),
+    (ColumnKind.PAGE_INDEX, rf"{_WHOSE}{_PAGE}(?:index|idx|0based|zerobased)"),
+    (ColumnKind.PAGE_LABEL, rf"{_WHOSE}(?:{_PAGE}(?:label|printed)|printed{_PAGE}{_NUMBER})"),
+    (ColumnKind.LAST_PAGE, rf"(?:end|last|to){_PAGE}{_NUMBER}|{_PAGE}(?:end|to)"),
     # A pack's workbook has the page that was cited, and the page where the evidence is.
-    (Column.PAGE, r"citedpages?"),
-    (Column.PAGE, r"page"),
-    (Column.PAGE, rf"{_WHOSE}(?:start|first|from)?{_PAGE}(?:start|from)?{_NUMBER}"),
-    (Column.QUOTE, r"quotes?|quotations?"),
+    (ColumnKind.PAGE, r"citedpages?"),
+    (ColumnKind.PAGE, r"page"),
+    (ColumnKind.PAGE, rf"{_WHOSE}(?:start|first|from)?{_PAGE}(?:start|from)?{_NUMBER}"),
+    (ColumnKind.QUOTE, r"quotes?|quotations?"),
     (
-        Column.QUOTE,
+        ColumnKind.QUOTE,
         rf"{_WHICH}(?:quotes?|quotations?|excerpt|passage|snippet|zitat|wording)(?:text)?",
     ),
-    (Column.QUOTE, r"(?:quoted|cited|source|supporting|evidence|exact|verbatim)(?:text|words)"),
-    (Column.FIGURE, r"figures?"),
-    (Column.FIGURE, r"(?:cited|claimed|reported|stated)?(?:figures?|amounts?|value|betrag)"),
-    (Column.CLAIM, r"claim|statement"),
-    (Column.CLAIM, r"(?:claim|statement|assertion|sentence)(?:text)?"),
-    (Column.REGION, r"region|bbox|boundingbox"),
-    (Column.SHA256, r"sha256"),
-    (Column.REFERENCE, r"sources?|references?|ref|citation|cite|location|where|quelle|url|uri"),
+    (ColumnKind.QUOTE, r"(?:quoted|cited|source|supporting|evidence|exact|verbatim)(?:text|words)"),
+    (ColumnKind.FIGURE, r"figures?"),
+    (ColumnKind.FIGURE, r"(?:cited|claimed|reported|stated)?(?:figures?|amounts?|value|betrag)"),
+    (ColumnKind.CLAIM, r"claim|statement"),
+    (ColumnKind.CLAIM, r"(?:claim|statement|assertion|sentence)(?:text)?"),
+    (ColumnKind.REGION, r"region|bbox|boundingbox"),
+    (ColumnKind.SHA256, r"sha256"),
+    (ColumnKind.REFERENCE, r"sources?|references?|ref|citation|cite|location|where|quelle|url|uri"),
 ]
 _TELLING_WORD = re.compile(
     rf"{_PAGE}|quot(?:es?|ed|ations?)|excerpts?|passages?|figures?|amounts?", re.IGNORECASE
@@ -70,14 +70,14 @@ _ABOUT_WORD = re.compile(
 )
 
 
-def named_columns(headings: Iterable[str]) -> dict[Column, list[str]]:
+def named_columns(headings: Iterable[str]) -> dict[ColumnKind, list[str]]:
     """For each of our columns that is there, the headings that stand for it, the best first."""
     meanings = sorted(
         (meaning, position, heading)
         for position, heading in enumerate(headings)
         if (meaning := _meaning(heading)) is not None
     )
-    named: dict[Column, list[str]] = {}
+    named: dict[ColumnKind, list[str]] = {}
     for meaning, _, heading in meanings:
         named.setdefault(_HEADINGS[meaning][0], []).append(heading)
     return named

@@ -10,9 +10,9 @@ from itertools import islice
 from statistics import mode
 
 from pdfvision_gui.formats.citations import columns, table
-from pdfvision_gui.formats.citations.columns import Column
-from pdfvision_gui.formats.citations.table import Row
-from pdfvision_gui.formats.citations.values import Item, Skipped
+from pdfvision_gui.formats.citations.columns import ColumnKind
+from pdfvision_gui.formats.citations.table import SheetRow
+from pdfvision_gui.formats.citations.values import ReadPart, Skipped
 
 _SEPARATORS = ",;\t|"
 _RULE = re.compile(r"^(?=.*\|)[ \t|:]*-[ \t|:-]*$", re.MULTILINE)
@@ -26,7 +26,7 @@ class SeparatedValues:
         self._lines = list(io.StringIO(text, newline=None))
         self._separator = max(_SEPARATORS, key=self._best_header)
         self._is_markdown = self._separator == "|" and any(map(_RULE.match, self._lines))
-        self._outside: list[Row] = []
+        self._outside: list[SheetRow] = []
         self._rows = [row for row in self._all_rows() if row.filled]
         self._header = table.header_of(self._rows)
 
@@ -41,8 +41,10 @@ class SeparatedValues:
             return False
         if len(named) == 1:
             is_ours = {"quote", "figure", "claim"} & set(map(str.casefold, self._header.filled))
-            return bool(is_ours) and not above and (Column.QUOTE in named or not self._is_markdown)
-        cites = not named.isdisjoint({Column.QUOTE, Column.FILE, *columns.PLACES})
+            return (
+                bool(is_ours) and not above and (ColumnKind.QUOTE in named or not self._is_markdown)
+            )
+        cites = not named.isdisjoint({ColumnKind.QUOTE, ColumnKind.FILE, *columns.PLACES})
         return cites or columns.is_plain_header(self._header.filled)
 
     @property
@@ -51,7 +53,7 @@ class SeparatedValues:
         first = self._rows[0].filled if self._rows else []
         return len(columns.named_columns(first)) > 1 and not self._is_markdown
 
-    def read(self) -> Iterator[Item]:
+    def read(self) -> Iterator[ReadPart]:
         if not self._header:
             raise table.no_header()
         yield from table.claims_under(self._header, list(self._with_overflow_flagged(self._header)))
@@ -67,7 +69,7 @@ class SeparatedValues:
         )
         return max(ranks, default=(0, 0))
 
-    def _all_rows(self) -> Iterator[Row]:
+    def _all_rows(self) -> Iterator[SheetRow]:
         if not self._is_markdown:
             yield from _rows(self._lines, self._separator)
             return
@@ -75,12 +77,12 @@ class SeparatedValues:
 
         for number, line in enumerate(self._lines, 1):
             if "|" not in line:
-                self._outside.append(Row(number, [line.strip()]))
+                self._outside.append(SheetRow(number, [line.strip()]))
             elif not _RULE.match(line):
                 cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
-                yield Row(number, [without_markup(cell.strip()) for cell in cells])
+                yield SheetRow(number, [without_markup(cell.strip()) for cell in cells])
 
-    def _with_overflow_flagged(self, header: Row) -> Iterator[Row]:
+    def _with_overflow_flagged(self, header: SheetRow) -> Iterator[SheetRow]:
         """A bare separator cuts a quote short, and what is left of it might well be confirmed."""
         named = len(header.cells)
         usual = max(named, mode(len(row.cells) for row in self._rows))
@@ -95,7 +97,7 @@ class SeparatedValues:
             yield row
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[Row]:
+def _rows(lines: list[str], separator: str) -> Iterator[SheetRow]:
     """Numbered as a spreadsheet shows them. A stray quotation mark costs only its own line."""
     start = number = 0
     while start < len(lines):
@@ -107,13 +109,13 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
         except csv.Error:
             cells = None
         if cells is not None and not _swallows_rows(cells, separator):
-            yield Row(number, cells)
+            yield SheetRow(number, cells)
             start += reader.line_num
             continue
         # Most programs that write tabs do not quote at all, so there the mark is just text.
         problem = 'Its quotation marks do not pair up. Within "…", write each one twice.'
         cells = lines[start].rstrip("\n").split(separator)
-        yield Row(number, cells, None if separator == "\t" else problem)
+        yield SheetRow(number, cells, None if separator == "\t" else problem)
         start += 1
 
 

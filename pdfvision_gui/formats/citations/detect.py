@@ -25,15 +25,15 @@ from pdfvision_gui.formats.citations import (
     values,
     w3c,
 )
-from pdfvision_gui.formats.citations.answers import Answer
-from pdfvision_gui.formats.citations.columns import Column
-from pdfvision_gui.formats.citations.values import Item, Json, Skipped, dig, objects
+from pdfvision_gui.formats.citations.answers import AnswerText
+from pdfvision_gui.formats.citations.columns import ColumnKind
+from pdfvision_gui.formats.citations.values import Json, ReadPart, Skipped, dig, objects
 
 
 class Format(Protocol):
     def recognises(self, data: object) -> bool: ...
 
-    def read(self, data: object) -> Iterable[Item]: ...
+    def read(self, data: object) -> Iterable[ReadPart]: ...
 
 
 FORMATS: dict[str, Format] = {
@@ -64,44 +64,50 @@ def parts_of(data: object) -> list[Any]:
     return [row for part in json_file.with_streams_joined(listed) for row in _unwrapped(part)]
 
 
-def read(parts: list[Any], name: str | None = None) -> Iterator[Item]:
+def read(parts: list[Any], name: str | None = None) -> Iterator[ReadPart]:
     """Each part in its own format, or only those in the format `name`."""
-    formats = [_format_of(part, name) for part in parts]
-    reply = next((each for each in formats if each in _REPLIES), None)
-    has_rows = _OWN in formats
-    groups: dict[str, list[Any]] = {}
-    remarks: list[Item] = []
-    unknown = []
-    any_known, is_uncited_reply = any(formats), False
-    for number, (part, found) in enumerate(zip(parts, formats, strict=True), 1):
-        if isinstance(part, Skipped | Answer):
-            remarks += [part] if isinstance(part, Skipped) else part.items()
-            continue
-        if not found and not _tools(part):
-            # The uncited text of a reply; or a bad row, which is then reported as one.
-            is_chat = any(values.outermost(part, answers.is_chat_part))
-            if is_chat and not any_known:
-                is_uncited_reply = True
-                remarks += _unknown_citations(part)
-                continue
-            found = reply if reply and is_chat else _OWN if has_rows else None
-        if found:
-            groups.setdefault(found, []).append(part)
-        else:
-            unknown.append(number)
+    groups = _by_format(parts, name)
+    unknown = groups.pop(None, {})
     for found, group in groups.items():
-        yield from FORMATS[found].read(group)
-    yield from remarks
-    wanted = f"the format {name}" if name else "a known format"
-    if unknown and (groups or is_uncited_reply):
-        yield Skipped(f"Not in {wanted}, and not read: part {format_ranges(unknown)} of the file.")
+        yield from FORMATS[str(found)].read(list(group.values()))
+    for part in parts:
+        if isinstance(part, Skipped):
+            yield part
+        elif isinstance(part, AnswerText):
+            yield from part.items()
+    # With no citation in sight, what belongs to a conversation is read as a memo.
+    replies = {} if groups else {n: part for n, part in unknown.items() if _is_chat(part)}
+    yield from _unknown_citations(list(replies.values()))
+    if (numbers := unknown.keys() - replies) and (groups or replies):
+        wanted = f"the format {name}" if name else "a known format"
+        yield Skipped(f"Not in {wanted}, and not read: part {format_ranges(numbers)} of the file.")
     if name and name != _OWN:
-        for other in _tools(groups.get(name)):
+        for other in _tools(list(groups.get(name, {}).values())):
             if other != name:
                 yield Skipped(f"It also holds {other} citations, which were not read.")
 
 
-def _unknown_citations(reply: object) -> list[Item]:
+def _by_format(parts: list[Any], name: str | None) -> dict[str | None, dict[int, Any]]:
+    """The parts by their numbers, under the name of their format or under None."""
+    formats = [_format_of(part, name) for part in parts]
+    reply = next((each for each in formats if each in _REPLIES), None)
+    rows = _OWN if _OWN in formats else None
+    groups: dict[str | None, dict[int, Any]] = {}
+    for number, (part, found) in enumerate(zip(parts, formats, strict=True), 1):
+        if isinstance(part, Skipped | AnswerText):
+            continue
+        if not found and not _tools(part):
+            # The uncited text of a reply; or a bad row, which is then reported as one.
+            found = reply if reply and _is_chat(part) else rows
+        groups.setdefault(found, {})[number] = part
+    return groups
+
+
+def _is_chat(part: object) -> bool:
+    return any(values.outermost(part, answers.is_chat_part))
+
+
+def _unknown_citations(reply: object) -> list[ReadPart]:
     """A reply is about to be read as a memo, which would lose the places that it cites."""
     if any(values.outermost(reply, lambda part: part.get("citations") or _is_plain_row(part))):
         return [Skipped("The reply has citations in an unknown form. Only its text was checked.")]
@@ -154,9 +160,9 @@ def _unwrapped(part: object) -> Iterator[Any]:
         return
     rest = {key: value for key, value in part.items() if key not in lists}
     named = columns.named_columns(key for key in rest if not isinstance(rest[key], list | dict))
-    if named.keys() & {Column.QUOTE, Column.FIGURE}:
+    if named.keys() & {ColumnKind.QUOTE, ColumnKind.FIGURE}:
         yield rest
-    inherited = (Column.FILE, Column.CLAIM, Column.SHA256, *columns.PLACES)
+    inherited = (ColumnKind.FILE, ColumnKind.CLAIM, ColumnKind.SHA256, *columns.PLACES)
     shared = {column: named[column][0] for column in inherited if column in named}
     for rows in lists.values():
         for row in values.items(rows):
@@ -165,7 +171,7 @@ def _unwrapped(part: object) -> Iterator[Any]:
         if (key in _LISTS and isinstance(value, list)) or _tools(value):
             yield from values.items(value)
     if isinstance(answer := dig(part, "answer"), str):
-        yield Answer(answer)
+        yield AnswerText(answer)
 
 
 def _holds_rows(key: str, value: object, envelope: Json) -> bool:
@@ -179,7 +185,7 @@ def _holds_rows(key: str, value: object, envelope: Json) -> bool:
     return is_plain and (bool(envelope.keys() & set(_LISTS)) or not _tools(envelope))
 
 
-def _inheriting(row: object, envelope: Json, shared: dict[Column, str]) -> object:
+def _inheriting(row: object, envelope: Json, shared: dict[ColumnKind, str]) -> object:
     if not isinstance(row, dict):
         return row
     has = set(columns.named_columns(row))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Claim, ForeignRegion, Frame, InvalidClaim
 from pdfvision_gui.formats.citations import values
-from pdfvision_gui.formats.citations.values import Item, Json, Skipped, dig, objects, text
+from pdfvision_gui.formats.citations.values import Json, ReadPart, Skipped, dig, objects, text
 
 _LIST_MARKER = re.compile(r"^\s*(?:[-*]|\d+\.|#+) ")
 # A chunker writes a table as "row, column = value. row, column = value".
@@ -29,7 +29,7 @@ def is_chunk(chunk: Json) -> bool:
     return isinstance(chunk.get("text"), str) and bool(objects(dig(chunk, "meta", "doc_items")))
 
 
-def read(data: object) -> Iterator[Item]:
+def read(data: object) -> Iterator[ReadPart]:
     for number, part in enumerate(values.outermost(data, _is_document_or_chunk), 1):
         if is_chunk(part):
             yield from chunk_claims(f"Chunk {number}", part)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.formats.citations import answers, passages, values
-from pdfvision_gui.formats.citations.answers import Answer
-from pdfvision_gui.formats.citations.values import Item, Json, dig, either, objects
+from pdfvision_gui.formats.citations.answers import AnswerText
+from pdfvision_gui.formats.citations.values import Json, ReadPart, dig, either, objects
 
 
 def recognises(data: object) -> bool:
@@ -19,8 +19,8 @@ def _is_grounding(metadata: Json) -> bool:
     return bool(objects(either(metadata, "groundingChunks")))
 
 
-def read(data: object) -> Iterator[Item]:
-    answer = Answer("".join(block["text"] for block in answers.text_blocks(data)))
+def read(data: object) -> Iterator[ReadPart]:
+    answer = AnswerText("".join(block["text"] for block in answers.text_blocks(data)))
     for grounding in values.outermost(data, _is_grounding):
         chunks = values.items(either(grounding, "groundingChunks"))
         used = set()
@@ -37,7 +37,7 @@ def read(data: object) -> Iterator[Item]:
     return answer.items()
 
 
-def _segment(answer: Answer, segment: object) -> Span | None:
+def _segment(answer: AnswerText, segment: object) -> Span | None:
     """Its indices count bytes of UTF-8 within one part, so its text is the surer guide."""
     whole, words = answer.text.encode(errors="replace"), dig(segment, "text")
     start, end = (

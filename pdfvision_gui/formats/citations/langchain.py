@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.formats.citations import answers, anthropic, openai, passages, places, values
-from pdfvision_gui.formats.citations.answers import Answer
-from pdfvision_gui.formats.citations.values import Item, Json, dig, either, objects
+from pdfvision_gui.formats.citations.answers import AnswerText
+from pdfvision_gui.formats.citations.values import Json, ReadPart, dig, either, objects
 
 
 def recognises(data: object) -> bool:
@@ -23,8 +23,8 @@ def _is_document(document: Json) -> bool:
     return "page_content" in document or "pageContent" in document
 
 
-def read(data: object) -> Iterator[Item]:
-    answer = Answer()
+def read(data: object) -> Iterator[ReadPart]:
+    answer = AnswerText()
     spans: dict[int, Span] = {}
     for block in answers.text_blocks(data):
         piece = answer.add(block["text"])

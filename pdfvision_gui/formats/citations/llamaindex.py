@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.formats.citations import passages, values
-from pdfvision_gui.formats.citations.answers import Answer
-from pdfvision_gui.formats.citations.values import Item, Json, dig, objects
+from pdfvision_gui.formats.citations.answers import AnswerText
+from pdfvision_gui.formats.citations.values import Json, ReadPart, dig, objects
 
 # CitationQueryEngine numbers its sources, and has the model refer to them as [1] or [1, 2].
 _SOURCE_NUMBER = re.compile(r"Source (\d+):\s*")
@@ -25,17 +25,17 @@ def _is_node(node: Json) -> bool:
     return is_scored or (is_named and ("text" in node or "text_resource" in node))
 
 
-def read(data: object) -> Iterator[Item]:
+def read(data: object) -> Iterator[ReadPart]:
     parts = objects(data)
     for response in (part for part in parts if "response" in part):
         yield from _response(response)
     yield from _response([part for part in parts if "response" not in part])
 
 
-def _response(response: object) -> Iterator[Item]:
+def _response(response: object) -> Iterator[ReadPart]:
     written = dig(response, "response")
     written = written if isinstance(written, str) else ""
-    answer = Answer(_MARKER.sub(lambda marker: " " * len(marker[0]), written))
+    answer = AnswerText(_MARKER.sub(lambda marker: " " * len(marker[0]), written))
     marks: dict[str, list[Span | None]] = {}
     for marker in _MARKER.finditer(written):
         for source in re.findall(r"\d+", marker[0]):

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.formats.citations import answers, passages, values
-from pdfvision_gui.formats.citations.answers import Answer
-from pdfvision_gui.formats.citations.values import Item, Json, dig, objects, text
+from pdfvision_gui.formats.citations.answers import AnswerText
+from pdfvision_gui.formats.citations.values import Json, ReadPart, dig, objects, text
 
 _CITATIONS = ("file_citation", "container_file_citation", "url_citation")
 
@@ -25,10 +25,10 @@ def _is_result(result: Json) -> bool:
     return "file_id" in result and "score" in result
 
 
-def read(data: object) -> Iterator[Item]:
+def read(data: object) -> Iterator[ReadPart]:
     results = list(values.outermost(data, _is_result))
     names = {str(result["file_id"]): _file_name(result) for result in results}
-    answer = Answer()
+    answer = AnswerText()
     number = 0
     for block in answers.text_blocks(_without_results(data)):
         annotations = list(filter(_is_citation, objects(block.get("annotations"))))

@@ -12,9 +12,9 @@ from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.formats.citations import columns, places, values
-from pdfvision_gui.formats.citations.columns import Column
+from pdfvision_gui.formats.citations.columns import ColumnKind
 from pdfvision_gui.formats.citations.places import CitedPages
-from pdfvision_gui.formats.citations.values import Item, Json, Skipped
+from pdfvision_gui.formats.citations.values import Json, ReadPart, Skipped
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ def _is_match(row: Json) -> bool:
     return "queryIndex" in row
 
 
-def read(data: object) -> Iterator[Item]:
+def read(data: object) -> Iterator[ReadPart]:
     rows = values.items(data)
     for number, row in enumerate(rows, 1):
         if isinstance(row, dict):
@@ -46,18 +46,18 @@ def read(data: object) -> Iterator[Item]:
 
 def claim_of(row: Mapping[str, Any], where: str, problem: str | None = None) -> Claim:
     """Whatever can be read is kept, so that a bad row can still be told from the others."""
-    cells = Cells(row)
+    cells = RowValues(row)
     file, pages = cells.place()
     claim = Claim(
-        id=cells.read(Column.ID, values.text) or "",
+        id=cells.read(ColumnKind.ID, values.text) or "",
         file=file,
         pages=pages.numbers,
         page_label=pages.label,
-        quote=cells.read(Column.QUOTE, _words),
-        figure=cells.read(Column.FIGURE, _figure),
-        statement=cells.read(Column.CLAIM, _words),
-        region=cells.read(Column.REGION, _region),
-        sha256=cells.read(Column.SHA256, _sha256),
+        quote=cells.read(ColumnKind.QUOTE, _words),
+        figure=cells.read(ColumnKind.FIGURE, _figure),
+        statement=cells.read(ColumnKind.CLAIM, _words),
+        region=cells.read(ColumnKind.REGION, _region),
+        sha256=cells.read(ColumnKind.SHA256, _sha256),
         extra=cells.others(),
     )
     problems = [problem, *cells.problems] if problem else cells.problems
@@ -70,14 +70,14 @@ def claim_of(row: Mapping[str, Any], where: str, problem: str | None = None) -> 
 
 def unused_columns(rows: Iterable[Mapping[str, Any]], sheet: str = "") -> Iterator[Skipped]:
     """A page that went unread would let a quote be confirmed on the wrong page."""
-    for heading in dict.fromkeys(heading for row in rows for heading in Cells(row).unused()):
+    for heading in dict.fromkeys(heading for row in rows for heading in RowValues(row).unused()):
         yield Skipped(
             f"The column “{heading}”{sheet} looks like part of a claim, and was not used."
             " Give it one of our headings and rows of its own, or rename it."
         )
 
 
-class Cells:
+class RowValues:
     """The values of a row, or of a passage's metadata, by what their headings mean."""
 
     def __init__(self, row: Mapping[str, Any]) -> None:
@@ -87,7 +87,7 @@ class Cells:
         self._is_result = _RESULTS.issubset(map(columns.plain, row))
         self.problems: list[str] = []
 
-    def read(self, column: Column, parse: Callable[[Any], T | None]) -> T | None:
+    def read(self, column: ColumnKind, parse: Callable[[Any], T | None]) -> T | None:
         """None where it is empty, or where it is wrong, which adds to `problems`."""
         heading = self._heading(column)
         try:
@@ -98,14 +98,18 @@ class Cells:
 
     def place(self) -> tuple[str | None, CitedPages]:
         """The file and its pages. Numbers count for more than a printed label."""
-        file, beside_file = self.read(Column.FILE, _reference) or ("", CitedPages())
-        source, in_source = self.read(Column.REFERENCE, _loose_reference) or ("", CitedPages())
-        index = self.read(Column.PAGE_INDEX, values.page_after_index)
-        pages = self.read(Column.PAGE, places.cited_pages) or CitedPages((index,) if index else ())
+        file, beside_file = self.read(ColumnKind.FILE, _reference) or ("", CitedPages())
+        source, in_source = self.read(ColumnKind.REFERENCE, _loose_reference) or ("", CitedPages())
+        index = self.read(ColumnKind.PAGE_INDEX, values.page_after_index)
+        pages = self.read(ColumnKind.PAGE, places.cited_pages) or CitedPages(
+            (index,) if index else ()
+        )
         if pages.numbers:
-            run = self.read(Column.LAST_PAGE, lambda last: values.page_span(pages.numbers[0], last))
+            run = self.read(
+                ColumnKind.LAST_PAGE, lambda last: values.page_span(pages.numbers[0], last)
+            )
             pages = CitedPages(run or pages.numbers)
-        labelled = CitedPages(label=self.read(Column.PAGE_LABEL, values.text))
+        labelled = CitedPages(label=self.read(ColumnKind.PAGE_LABEL, values.text))
         cited = next(filter(any, (pages, labelled, beside_file, in_source)), CitedPages())
         return file or (source if places.names_pdf(source) else None), cited
 
@@ -115,7 +119,7 @@ class Cells:
             heading
             for column, headings in self._named.items()
             for heading in headings
-            if column is not Column.REFERENCE
+            if column is not ColumnKind.REFERENCE
             and (heading == self._heading(column) or not _is_filled(self._values[heading]))
         }
         return {heading: value for heading, value in self._row.items() if heading not in ours}
@@ -131,15 +135,17 @@ class Cells:
                 continue
             if column is None:
                 is_text = columns.plain(heading) in ("text", "evidence")
-                if columns.resembles_ours(heading) or (is_text and not self._heading(Column.QUOTE)):
+                if columns.resembles_ours(heading) or (
+                    is_text and not self._heading(ColumnKind.QUOTE)
+                ):
                     yield heading
             elif column in columns.CHECKED | columns.PLACES:
                 if str(value).strip() != str(self._values[self._heading(column) or ""]).strip():
                     yield heading
-            elif column is Column.LAST_PAGE and not any(map(self._heading, columns.PLACES)):
+            elif column is ColumnKind.LAST_PAGE and not any(map(self._heading, columns.PLACES)):
                 yield heading
 
-    def _heading(self, column: Column) -> str | None:
+    def _heading(self, column: ColumnKind) -> str | None:
         headings = self._named.get(column, [])
         candidates = headings[:1] if self._is_result else headings
         return next((each for each in candidates if _is_filled(self._values[each])), None)
@@ -152,7 +158,7 @@ def _flattened(row: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
         holder, _, key = heading.rpartition(".")
         if holder == "metadata":  # As pandas flattens it.
             inner |= place_keys({key: value}, from_zero=True)
-        elif isinstance(value, dict) and Column.REGION not in columns.named_columns([heading]):
+        elif isinstance(value, dict) and ColumnKind.REGION not in columns.named_columns([heading]):
             if place := place_keys(value, from_zero=heading == "metadata"):
                 inner |= place
             else:
@@ -164,7 +170,7 @@ def _flattened(row: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def place_keys(metadata: Mapping[str, Any], *, from_zero: bool) -> Json:
     """Those that name a file or a page. LangChain's loaders count `page` from 0."""
-    wanted = {Column.FILE, Column.REFERENCE, Column.LAST_PAGE, *columns.PLACES}
+    wanted = {ColumnKind.FILE, ColumnKind.REFERENCE, ColumnKind.LAST_PAGE, *columns.PLACES}
     return {
         "page_index" if from_zero and key == "page" else key: metadata[key]
         for column, keys in columns.named_columns(metadata).items()

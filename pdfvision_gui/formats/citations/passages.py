@@ -13,7 +13,7 @@ def claims(where: str, words: object, metadata: Json, *, from_zero: bool = False
     chunk_meta = metadata.get("dl_meta", metadata)
     if docling.is_chunk(chunk := {"text": words, "meta": chunk_meta}):
         return list(docling.chunk_claims(where, chunk))
-    cells = own.Cells(own.place_keys(metadata, from_zero=from_zero))
+    cells = own.RowValues(own.place_keys(metadata, from_zero=from_zero))
     file, pages = cells.place()
     if not isinstance(words, str | None):
         cells.problems.append(f"{values.shortened(words)} stands where text belongs.")

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.claims.model import InvalidClaim
 from pdfvision_gui.formats.citations import columns, own
-from pdfvision_gui.formats.citations.values import Item
+from pdfvision_gui.formats.citations.values import ReadPart
 
 TITLE_ROWS = 50
 """How many filled rows may stand above the header."""
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     cells: Sequence[str]
     problem: str | None = None
@@ -44,7 +44,7 @@ def no_header() -> InvalidClaim:
     )
 
 
-def header_of(rows: Sequence[Row]) -> Row | None:
+def header_of(rows: Sequence[SheetRow]) -> SheetRow | None:
     """The first header among `rows`, none of which is empty."""
     top = rows[:TITLE_ROWS]
     best = max(top, key=lambda row: row.header_rank, default=None)
@@ -54,7 +54,9 @@ def header_of(rows: Sequence[Row]) -> Row | None:
     return next((row for row in above if row.is_clear_header), best)
 
 
-def claims_under(header: Row, rows: Sequence[Row], sheet: str | None = None) -> Iterator[Item]:
+def claims_under(
+    header: SheetRow, rows: Sequence[SheetRow], sheet: str | None = None
+) -> Iterator[ReadPart]:
     of_sheet = f" of sheet {sheet}" if sheet else ""
     headings, first, records = dict(_headings(header)), header.number, []
     for row in rows:
@@ -72,9 +74,9 @@ def claims_under(header: Row, rows: Sequence[Row], sheet: str | None = None) -> 
     yield from own.unused_columns(records, of_sheet)
 
 
-def _headings(header: Row) -> Iterator[tuple[int, str]]:
+def _headings(header: SheetRow) -> Iterator[tuple[int, str]]:
     named = columns.named_columns(header.filled)
-    named.pop(columns.Column.REFERENCE, None)
+    named.pop(columns.ColumnKind.REFERENCE, None)
     ours = {names[0].casefold() for names in named.values()}
     seen: Counter[str] = Counter()
     for index, cell in enumerate(header.cells):

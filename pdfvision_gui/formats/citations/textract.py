@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pdfvision_gui.core.claims.model import Claim, ForeignRegion, Frame
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.formats.citations import values
-from pdfvision_gui.formats.citations.values import Item, Json, Skipped, dig, objects, text
+from pdfvision_gui.formats.citations.values import Json, ReadPart, Skipped, dig, objects, text
 
 _MADE_OF_WORDS = ("CELL", "KEY_VALUE_SET")
 _GIVE_ALL = "Give all replies of the job together."
@@ -24,7 +24,7 @@ def _is_reply(reply: Json) -> bool:
     return "JobStatus" in reply or any(isinstance(each, list) for each in lists)
 
 
-def read(data: object) -> Iterator[Item]:
+def read(data: object) -> Iterator[ReadPart]:
     # A long result comes as several replies, cut anywhere.
     replies = list(values.outermost(data, _is_reply))
     expenses = [each for reply in replies for each in objects(reply.get("ExpenseDocuments"))]

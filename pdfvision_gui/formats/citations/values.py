@@ -26,7 +26,7 @@ class Uncited(NamedTuple):
     claim: Claim
 
 
-Item = Claim | Skipped | Uncited
+ReadPart = Claim | Skipped | Uncited
 """What a format's reader yields."""
 
 _LAST_PAGE = 1_000_000

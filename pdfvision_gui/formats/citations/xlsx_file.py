@@ -14,17 +14,17 @@ from openpyxl.utils.escape import unescape
 from pdfvision_gui.core.claims.model import InvalidClaim
 from pdfvision_gui.formats.citations import columns, table
 from pdfvision_gui.formats.citations.number_formats import shown_date, shown_number
-from pdfvision_gui.formats.citations.table import Row
-from pdfvision_gui.formats.citations.values import Item, Skipped
+from pdfvision_gui.formats.citations.table import SheetRow
+from pdfvision_gui.formats.citations.values import ReadPart, Skipped
 
 
 class _Worksheet(NamedTuple):
     name: str
     visible: bool
-    rows: list[Row]
+    rows: list[SheetRow]
 
 
-def read(data: bytes) -> Iterator[Item]:
+def read(data: bytes) -> Iterator[ReadPart]:
     """From every visible sheet that has a header."""
     try:
         with warnings.catch_warnings(action="ignore"):  # They name features that we do not need.
@@ -45,10 +45,10 @@ def read(data: bytes) -> Iterator[Item]:
             yield Skipped(f"The sheet {sheet.name} was not read. {table.no_header()}")
 
 
-def _resembles_claims(rows: list[Row]) -> bool:
+def _resembles_claims(rows: list[SheetRow]) -> bool:
     """It cites pages or PDFs. A pack's list of sources does so too, with their hashes."""
     for row in rows[: table.TITLE_ROWS]:
-        if columns.Column.SHA256 in columns.named_columns(row.filled):
+        if columns.ColumnKind.SHA256 in columns.named_columns(row.filled):
             return False
         headings = [cell for cell in row.filled if len(cell.split()) <= 4]
         cites = any(columns.resembles_ours(cell) or cell.endswith(".pdf") for cell in headings)
@@ -75,7 +75,7 @@ def _sheets(data: bytes) -> Iterator[_Worksheet]:
                 row = rows.setdefault(number, [])
                 row += [*[""] * (column - len(row) - 1), shown]
         visible = sheet.sheet_state == "visible"
-        yield _Worksheet(sheet.title, visible, [Row(*row) for row in rows.items()])
+        yield _Worksheet(sheet.title, visible, [SheetRow(*row) for row in rows.items()])
 
 
 def _shown(cell: Any, formula: object) -> str:

@@ -38,7 +38,7 @@ _LARGE_PICTURE = 3 * 914_400, 914_400
 """Three inches by one. A smaller picture is a logo or a signature, not a pasted table."""
 
 
-class _Piece(NamedTuple):
+class _RunText(NamedTuple):
     """Some of the memo's text, and the child of a run that it came from."""
 
     start: int
@@ -91,7 +91,7 @@ class WordMemo:
             rest = deepcopy(element)
             element.text, rest.text = element.text[: offset - start], element.text[offset - start :]
             element.addnext(rest)
-            halves = _Piece(start, offset, element), _Piece(offset, end, rest)
+            halves = _RunText(start, offset, element), _RunText(offset, end, rest)
             self._pieces[index : index + 1] = halves
             element = rest
         run = element.getparent()
@@ -105,7 +105,7 @@ class WordMemo:
 class _WordReader:
     def __init__(self, document: Any) -> None:
         self.builder = MemoBuilder()
-        self.pieces: list[_Piece] = []
+        self.pieces: list[_RunText] = []
         self.note_references: list[tuple[Span, _Element]] = []
         self.unread: Counter[str] = Counter()
         self._document = document
@@ -241,7 +241,7 @@ class _WordReader:
                 self._drawing(child)
             span = self.builder.write(text, styles, note)
             if span.start < span.end:
-                self.pieces.append(_Piece(*span, child))
+                self.pieces.append(_RunText(*span, child))
 
     def _drawing(self, drawing: _Element) -> None:
         self._text_boxes += _within(drawing, "txbxContent")
