@@ -14,12 +14,12 @@ from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MAX_RENDER_SCALE
 from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
-from pdfvision_gui.core.search.query import Coverage
+from pdfvision_gui.core.search.query import Coverage, in_page_order
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, checked_place, draw_places
 from pdfvision_gui.services.export.report import compact_report
 from pdfvision_gui.services.export.tables import tables_by_page, tables_report
-from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.files import search_file
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 
 
@@ -69,7 +69,8 @@ class Pdf:
                 "Leave them out.",
             )
         queries = build_queries([query], SearchOptions(Mode(mode), *switches))
-        results = list(search(self._document, queries, self._numbers(pages), ocr_for(ocr)))
+        found = search_file(self._document, queries, self._numbers(pages), ocr_for(ocr))
+        results = in_page_order(found)
         report, coverage = compact_report(self._document, [query], results), Coverage.of(results)
         return SearchResult(
             report,
@@ -100,13 +101,17 @@ class Pdf:
         region: tuple[float, float, float, float] | None = None,
         *,
         scale: float = DEFAULT_SCALE,
+        attachment: str | None = None,
     ) -> bytes:
-        """A PNG of `region` (x, y, width, height) or of the whole page, `scale` pixels a point."""
+        """A PNG of `region` (x, y, width, height) or of the whole page, `scale` pixels a point.
+
+        For a match in a PDF inside this one, pass its `attachment`.
+        """
         if not 0 < scale <= MAX_RENDER_SCALE:
             raise InvalidArgument(
                 f"{scale} is not a scale.", f"Choose one above 0, up to {MAX_RENDER_SCALE:g}."
             )
-        document = self._document
+        document = self._document.attachment(attachment)
         if region is None:
             box = document.survey(page).geometry.bounds
         else:

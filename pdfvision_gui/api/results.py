@@ -74,6 +74,11 @@ class Match:
         return self._hit.hidden and self._hit.hidden.value
 
     @property
+    def attachment(self) -> str | None:
+        """The PDF inside the file that it stands in, if so. `page` then counts that one's."""
+        return self._hit.attachment
+
+    @property
     def struck(self) -> bool:
         return self._hit.struck
 

@@ -17,6 +17,7 @@ other commands (each has its own --help):
   pdfvision tables PDF      read the tables as cells
   pdfvision foot PDF        add up every total again
   pdfvision verify PACK     re-check an evidence pack
+  pdfvision index FOLDER    index PDFs for quick searches
   pdfvision mcp ROOT        serve a folder of PDFs over MCP
   pdfvision clear-cache     delete the cache
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import InvalidArgument
@@ -12,11 +13,15 @@ from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
 from pdfvision_gui.core.search.query import PageResult
 from pdfvision_gui.formats.reports.model import MatchReport, Report
 from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Save, checked_place
 from pdfvision_gui.services.export.report import compact_report
-from pdfvision_gui.services.search.pages import search
+from pdfvision_gui.services.search.files import is_whole, search_file
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 from pdfvision_gui.store.files import NewFiles
+
+if TYPE_CHECKING:
+    from pdfvision_gui.services.index.shortlist import Shortlist
 
 
 class Job:
@@ -31,6 +36,13 @@ class Job:
         self._ranges = None if flags.pages is None else parse_ranges(flags.pages)
         self._ocr = Ocr("eng" if flags.ocr_lang is None else flags.ocr_lang) if flags.ocr else None
         self._scale = flags.render_scale or DEFAULT_SCALE
+        self._shortlist: Shortlist | None = None
+
+    def use_index(self, engine: Engine) -> None:
+        """For several files."""
+        from pdfvision_gui.services.index.shortlist import Shortlist
+
+        self._shortlist = Shortlist.of(engine, self._queries)
 
     def report(self, document: Document, picture_folder: Path) -> Report:
         numbers = self._pages(document)
@@ -49,8 +61,10 @@ class Job:
         return numbers
 
     def _compact(self, document: Document, numbers: list[int], save: Save) -> Report:
-        found = search(document, self._queries, numbers, self._ocr)
-        results = list(self._progress.counted(found, len(numbers), "pages"))
+        found = search_file(document, self._queries, numbers, self._ocr, shortlist=self._shortlist)
+        parts = document.with_attachments() if is_whole(document, numbers) else []
+        total = sum(part.info.page_count for part in parts) or len(numbers)
+        results = list(self._progress.counted(found, total, "pages"))
         report = compact_report(document, self._flags.search, results)
         if self._flags.render or self._flags.render_proof:
             self._picture_hits(document, results, report.matches, save)
@@ -81,7 +95,8 @@ class Job:
             document, self._queries, numbers, self._ocr, extras, save, progress
         )
         if flags.render_proof:
-            matches = [match for page in report.pages for match in page.matches or ()]
+            pages = (page for part in (report, *report.attachments) for page in part.pages)
+            matches = [match for page in pages for match in page.matches or ()]
             self._picture_hits(document, results, matches, save)
         return report
 

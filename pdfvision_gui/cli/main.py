@@ -14,7 +14,7 @@ from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.formats.plain import printable
 from pdfvision_gui.store.logs import start_logging
 
-_COMMANDS = ("check", "tables", "foot", "verify", "mcp")
+_COMMANDS = ("check", "tables", "foot", "verify", "index", "mcp")
 """Each is a module of this package with a function `run`."""
 _INTERRUPTED = 130
 

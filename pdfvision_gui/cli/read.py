@@ -42,6 +42,7 @@ def run(argv: list[str]) -> int:
         else:
             from pdfvision_gui.cli.several import reports_on
 
+            job.use_index(engine)
             with closing(reports_on(paths, report, progress, engine.close)) as reports:
                 print_reports(reports, flags.format)
     return 0

@@ -30,6 +30,9 @@ OcrSwitch = Annotated[
 ]
 Omitted = SkipJsonSchema[None]
 """Keeps an optional argument's schema a plain type, which more clients understand."""
+AttachmentName = Annotated[
+    str | Omitted, Field(description="A PDF inside the file, as a match or `attachments` names it.")
+]
 CursorText = Annotated[
     str | Omitted, Field(description="The nextCursor of the previous answer of this tool.")
 ]

@@ -32,6 +32,8 @@ class Position(NamedTuple):
     """The matches or characters of `page` that were already given."""
     then: list[PositiveInt] | None = None
     """The pages after `page`, if some were chosen."""
+    part: NonNegativeInt = 0
+    """0 for the file itself, and from 1 for the PDFs inside it."""
 
 
 _CONTENTS = TypeAdapter(tuple[str, str, Position])
@@ -43,7 +45,7 @@ class Cursors:
     def __init__(self, tool: str, document: Document, request: dict[str, object]) -> None:
         self._tool = tool
         self._names = ", ".join(["filePath", *request])
-        self._request = _digest([document.file.path, request])
+        self._request = _digest([document.file.path, document.file.attachment, request])
         # Another release may write the same page differently.
         self._content = _digest([document.file.sha256, __version__])
 

@@ -27,8 +27,10 @@ class DescribeDocument(Call):
         in_full = document.info.page_count <= _MOST_PAGES_LAID_OUT
         pages = document.pages(only_for=None if in_full else (), cancel=setting.cancel)
         texts = [PageText(page) for page in pages]
-        scans = [text.number for text in texts if text.needs_ocr]
-        textless = [t.number for t in texts if t.needs_ocr or t.page.survey.status in _WITHOUT_TEXT]
+        scans = [text.number for text in texts if text.result.needs_ocr]
+        textless = [
+            t.number for t in texts if t.number in scans or t.page.survey.status in _WITHOUT_TEXT
+        ]
         kind = "mixed" if len(textless) < len(texts) else "scanned"
         answer = {
             "filePath": self.file_path,
@@ -45,9 +47,11 @@ class DescribeDocument(Call):
         if in_full:
             tables = (text for text in texts if any(line.is_table_row for line in text.lines))
             answer["pagesWithTables"] = [text.number for text in tables]
+        if inside := document.with_attachments()[1:]:
+            answer["attachments"] = [part.file.attachment for part in inside]
         if setting.ocr:
             answer["ocrProvider"] = OCR_PROVIDER
-        if warnings := warnings_of(texts):
+        if warnings := warnings_of(text.result for text in texts):
             answer["warnings"] = warnings
         return answer
 

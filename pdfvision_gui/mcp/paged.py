@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field, PositiveInt
 
 from pdfvision_gui.core.errors import InvalidArgument
-from pdfvision_gui.mcp.call import Call, CursorText, FilePath, OcrSwitch, Omitted, Setting
+from pdfvision_gui.mcp.call import Call, AttachmentName, CursorText, FilePath, OcrSwitch, Omitted, Setting
 from pdfvision_gui.mcp.cursors import Cursors, Position
 from pdfvision_gui.services.documents.document import Document
 
@@ -22,12 +22,13 @@ class PagedCall(Call):
     max_pages: int = Field(default=10, ge=1, le=_MOST_PAGES, description="Pages in one answer.")
     ocr: OcrSwitch = False
     cursor: CursorText = None
+    attachment: AttachmentName = None
 
     def opened(self, setting: Setting) -> tuple[Document, Position, list[int]]:
         """The PDF, where this answer starts, and the pages from there on."""
         if self.pages and self.cursor is not None:
             raise InvalidArgument("A cursor already holds its pages.", "Pass one or the other.")
-        document = setting.root.open(self.file_path)
+        document = setting.root.open(self.file_path).attachment(self.attachment)
         start = Position(self.pages[0], then=self.pages[1:]) if self.pages else Position()
         if self.cursor is not None:
             start = self._cursors(document).position(self.cursor)

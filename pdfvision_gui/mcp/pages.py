@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from msgspec.structs import asdict
+from msgspec import to_builtins
 
 from pdfvision_gui.core.errors import OcrFailed
-from pdfvision_gui.core.tables.reader import page_tables
-from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.search.query import PageResult
 from pdfvision_gui.core.text.page import Notice, Page, TextStatus
-from pdfvision_gui.formats.markdown import MarkdownLine, markdown_lines
+from pdfvision_gui.formats.markdown import MarkdownLine
 from pdfvision_gui.formats.reports.model import PageWarning
 from pdfvision_gui.mcp.call import Answer
-from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.search.markdown import page_lines
 
 OCR_PROVIDER = "tesseract"
 OCR_PAGES_PER_CALL = 10
@@ -26,35 +26,16 @@ class PageText:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.number = page.number
-        # That a page needs OCR is said by flags, and is no longer true once OCR has read it.
-        surveyed = [n for n in page.survey.notices if n.gap or not page.survey.needs_ocr]
-        self.notices = (*surveyed, *page.notices)
-        ocr = page.layer(Source.OCR)
-        # That OCR found no words does not show that there are none.
-        self._ocr = ocr if ocr and ocr.text else None
-        self.by_ocr = self._ocr is not None
-        self.needs_ocr = page.survey.needs_ocr and not self.by_ocr
-
-    @property
-    def is_whole(self) -> bool:
-        """All of the page was read, so a miss here means absence."""
-        return not self.needs_ocr and not any(notice.gap for notice in self.notices)
+        self.result = PageResult.of(page)
 
     @property
     def is_blank(self) -> bool:
-        return self.is_whole and self.page.survey.status is TextStatus.EMPTY and not self.lines
+        empty = self.page.survey.status is TextStatus.EMPTY
+        return empty and self.result.searched and not self.lines
 
     @cached_property
     def lines(self) -> list[MarkdownLine]:
-        """None for a page that came with its survey alone."""
-        if self._ocr:
-            return markdown_lines(self._ocr, page_tables(self.page, layer=self._ocr))
-        body = self.page.layer(Source.NATIVE)
-        if self.needs_ocr or not body:
-            return []
-        shown = Source.FORM_FIELD, Source.ANNOTATION
-        overlays = [layer for layer in self.page.layers if layer.source in shown]
-        return markdown_lines(body, page_tables(self.page, layer=body), overlays)
+        return page_lines(self.page)
 
 
 def within_ocr_budget(document: Document, numbers: Sequence[int]) -> Sequence[int]:
@@ -63,29 +44,32 @@ def within_ocr_budget(document: Document, numbers: Sequence[int]) -> Sequence[in
     return numbers[: scans[OCR_PAGES_PER_CALL]] if len(scans) > OCR_PAGES_PER_CALL else numbers
 
 
-def ocr_where_needed(document: Document, ocr: Ocr, numbers: Iterable[int]) -> Ocr:
-    surveys = document.surveys(numbers)
-    return ocr._replace(pages=frozenset(survey.number for survey in surveys if survey.needs_ocr))
-
-
-def ocr_outcome(texts: Sequence[PageText], *, truncated: bool) -> Answer:
+def ocr_outcome(results: Sequence[PageResult], *, truncated: bool) -> Answer:
     """Raises `OcrFailed` if OCR failed on each of the pages that need it."""
-    scans = [text for text in texts if text.page.survey.needs_ocr]
-    if scans and not any(text.page.layer(Source.OCR) for text in scans):
+    scans = [result for result in results if result.survey.needs_ocr]
+    if scans and all(result.needs_ocr for result in scans):
         raise OcrFailed(
             f"OCR failed on page {scans[0].number}. {scans[0].notices[-1].message}",
             "Leave out ocr to get the other pages, and look at this one with render_region.",
         )
-    recognized = [text.number for text in scans if text.by_ocr]
+    recognized = [scan.number for scan in scans if not scan.needs_ocr]
     return {"provider": OCR_PROVIDER, "recognizedPages": recognized, "truncated": truncated}
 
 
-def warnings_of(texts: Iterable[PageText]) -> list[Answer]:
+def notices_of(result: PageResult) -> list[Notice]:
+    """That a page needs OCR is said by flags, and is no longer true once OCR has read it."""
+    flagged = result.survey.notices if result.survey.needs_ocr else ()
+    return [notice for notice in result.notices if notice.gap or notice not in flagged]
+
+
+def warnings_of(results: Iterable[PageResult]) -> list[Answer]:
     """Each warning once, with its pages."""
-    pages: dict[Notice, list[int]] = defaultdict(list)
-    for text in texts:
-        for notice in text.notices:
-            pages[notice].append(text.number)
+    pages: dict[tuple[Notice, str | None], list[int]] = defaultdict(list)
+    for result in results:
+        for notice in notices_of(result):
+            pages[notice, result.attachment].append(result.number)
     return [
-        {**asdict(PageWarning.of(notice)), "pages": numbers} for notice, numbers in pages.items()
+        {**to_builtins(PageWarning.of(notice)), "pages": numbers}
+        | ({"attachment": attachment} if attachment else {})
+        for (notice, attachment), numbers in pages.items()
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
+from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.formats.reports.model import PageWarning
 from pdfvision_gui.mcp.call import (
     ANSWER_BYTES,
@@ -13,7 +14,8 @@ from pdfvision_gui.mcp.call import (
     size_of,
 )
 from pdfvision_gui.mcp.paged import PagedCall
-from pdfvision_gui.mcp.pages import PageText, ocr_outcome, ocr_where_needed, within_ocr_budget
+from pdfvision_gui.mcp.pages import PageText, notices_of, ocr_outcome, within_ocr_budget
+from pdfvision_gui.services.search.files import ocr_where_needed
 
 _BYTES_AROUND_PAGES = 2_000
 _MOST_HIDDEN_LISTED = 100
@@ -44,10 +46,14 @@ class ReadPages(PagedCall):
         answer: Answer = {
             "filePath": self.file_path,
             "pageCount": document.info.page_count,
-            "pagesNeedingOcr": [text.number for text in texts if text.needs_ocr],
+            "pagesNeedingOcr": [text.number for text in texts if text.result.needs_ocr],
         }
+        if inside := document.with_attachments()[1:]:
+            answer["attachments"] = [part.file.attachment for part in inside]
         if ocr:
-            answer["ocr"] = ocr_outcome(texts, truncated=reason == "maxOcrPages")
+            answer["ocr"] = ocr_outcome(
+                [text.result for text in texts], truncated=reason == "maxOcrPages"
+            )
         room = ANSWER_BYTES - _BYTES_AROUND_PAGES - size_of(answer)
         entries, skip = _fitting(texts, start.skip, room)
         rest = wanted[len(entries) - bool(skip) :]
@@ -87,18 +93,18 @@ def _cut(entry: Answer, room: int) -> Answer:
 def _entry(text: PageText) -> Answer:
     survey = text.page.survey
     optional = {
-        "ocrReason": text.needs_ocr and survey.ocr_reason,
-        "incomplete": not text.is_whole and not text.needs_ocr,
+        "ocrReason": text.result.needs_ocr and survey.ocr_reason,
+        "incomplete": not text.result.searched and not text.result.needs_ocr,
         "pageLabel": survey.label,
         "hiddenText": list(_hidden_text(text))[:_MOST_HIDDEN_LISTED],
-        "warnings": [PageWarning.of(notice) for notice in text.notices],
+        "warnings": [PageWarning.of(notice) for notice in notices_of(text.result)],
     }
     return {
         "page": text.number,
         "markdown": "\n".join(line.text for line in text.lines),
-        "needsOcr": text.needs_ocr,
+        "needsOcr": text.result.needs_ocr,
         "empty": text.is_blank,
-        "source": "ocr" if text.by_ocr else "text",
+        "source": "ocr" if text.page.layer(Source.OCR) else "text",
         **{key: value for key, value in optional.items() if value},
     }
 

@@ -9,7 +9,7 @@ from pydantic import Field, WithJsonSchema
 from pdfvision_gui.core.errors import LimitExceeded
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MAX_RENDER_SCALE
-from pdfvision_gui.mcp.call import Call, FilePath, Omitted, Setting, Strict
+from pdfvision_gui.mcp.call import AttachmentName, Call, FilePath, Omitted, Setting, Strict
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, checked_place, draw_places
 
 _LONGEST_SIDE = 4_000
@@ -40,9 +40,10 @@ class RenderRegion(Call):
     scale: float = Field(
         default=DEFAULT_SCALE, gt=0, le=MAX_RENDER_SCALE, description="Pixels for each point."
     )
+    attachment: AttachmentName = None
 
     def answer(self, setting: Setting) -> bytes:
-        document = setting.root.open(self.file_path)
+        document = setting.root.open(self.file_path).attachment(self.attachment)
         geometry = document.survey(self.page).geometry
         box = Box.from_json(self.region.model_dump()) if self.region else geometry.bounds
         place = checked_place(document, self.page, box)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pdfvision_gui.core.search.query import Query, may_hold_match
+from pdfvision_gui.core.search.query import AnyQuery, may_hold_match
 from pdfvision_gui.core.text.page import DocumentInfo, Page, PageSurvey, PdfFile
 
 
@@ -14,7 +14,7 @@ def describe(file: PdfFile) -> DocumentInfo:
 
 
 def read_page(
-    file: PdfFile, number: int, only_for: Sequence[Query] | None
+    file: PdfFile, number: int, only_for: Sequence[AnyQuery] | None
 ) -> tuple[PageSurvey, Page | None]:
     """Survey a page and, while it is interpreted anyway, read it in full if it may hold a match."""
     from pdfvision_gui.pdf.document import open_document

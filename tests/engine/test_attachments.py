@@ -1,6 +1,10 @@
+import json
+
 import pymupdf
 import pytest
 
+import pdfvision_gui
+from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.errors import FileMissing, LimitExceeded
 from pdfvision_gui.core.limits import ATTACHMENT_DEPTH, PDF_PAGES
 from pdfvision_gui.services.documents.engine import Engine
@@ -108,6 +112,34 @@ def test_attachments_are_cached_unless_the_outer_file_is_locked(write, password)
             stored = engine.cache.get(inner.file.key, "text", 1)
 
     assert (text, bool(workers), bool(stored)) == ("total 2", bool(password), not password)
+
+
+@pytest.fixture
+def portfolio(write):
+    return write("cover", [("a.pdf", pdf_bytes("total 2")), ("b.docx", b"PK")], portfolio=True)
+
+
+def test_a_report_names_and_crops_the_inner_file(portfolio, tmp_path, capsys):
+    flags = ["--search", "total", "--matches-only", "--json", "-r", "--render-output", tmp_path]
+
+    assert main([str(portfolio), *map(str, flags)]) == 0
+
+    report = json.loads(capsys.readouterr().out)
+    [match], [gap] = report["matches"], report["pageDiagnostics"]
+    assert (match["attachment"], match["page"], gap["attachment"]) == ("a.pdf", 1, "b.docx")
+    assert (report["coverageComplete"], report["unsearchablePages"]) == (False, 1)
+    with pdfvision_gui.open_pdf(portfolio) as pdf:
+        [found] = pdf.search("total").matches
+        inner = pdf.crop(1, found.region, attachment=found.attachment)
+        assert (tmp_path / match["image"]).read_bytes() == inner != pdf.crop(1, found.region)
+
+
+@pytest.mark.parametrize("form", ["json", "markdown", "xml", "toon"])
+def test_the_full_report_has_the_text_of_attachments(portfolio, capsys, form):
+    assert main([str(portfolio), "--search", "total", "--format", form]) == 0
+
+    printed = capsys.readouterr().out
+    assert "total 2" in printed and "b.docx in outer.pdf is not a PDF" in printed
 
 
 def test_a_pdf_with_too_many_bytes_is_refused_unread(engine, write, monkeypatch):

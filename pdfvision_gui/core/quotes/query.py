@@ -14,6 +14,7 @@ from pdfvision_gui.core.quotes.ellipses import parts_of, passages_of
 from pdfvision_gui.core.quotes.haystack import Haystack, letters_of
 from pdfvision_gui.core.quotes.passage import Passage
 from pdfvision_gui.core.quotes.sieve import Sieve
+from pdfvision_gui.core.search.clues import Clue
 from pdfvision_gui.core.search.query import Found
 from pdfvision_gui.core.search.quote_detail import ELLIPSIS, QuoteDetail
 from pdfvision_gui.core.text.reading import Reading
@@ -43,6 +44,9 @@ class QuoteQuery:
             )
         self._letters = "".join(part.letters for part in self._parts)
         self.sieve = Sieve([part.tokens for part in self._parts])
+
+    def clues(self) -> list[Clue]:
+        return [self.sieve.words_clue(), self.sieve.likeness_clue()]
 
     def may_match(self, skeleton: str) -> bool:
         return self.sieve.may_hold(skeleton) or self.sieve.is_like(skeleton)

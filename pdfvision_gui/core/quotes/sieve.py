@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,6 +10,7 @@ from itertools import accumulate, filterfalse, islice
 from operator import sub
 
 from pdfvision_gui.core.quotes.tokens import Kind, Token
+from pdfvision_gui.core.search.clues import Clue
 from pdfvision_gui.core.text import skeleton
 from pdfvision_gui.core.text.scripts import UNSPACED
 
@@ -17,6 +19,7 @@ _UNSPACED_CHUNK = 2
 _SHORT = 30
 _LEAST_LIKENESS = 0.5
 _SHORTEST_WORD = 4
+_TELLING_WORDS = 6
 
 
 class Sieve:
@@ -38,6 +41,15 @@ class Sieve:
             for needle in self._needles
             for start in range(0, max(len(needle) - size + 1, 1), size)
         )
+
+    def words_clue(self) -> Clue:
+        """Holds wherever `may_hold` or `may_hold_across` does."""
+        longest = tuple(self._words[:_TELLING_WORDS])
+        return Clue(longest, len(longest) - 1)
+
+    def likeness_clue(self) -> Clue:
+        """Holds wherever `is_like` or `is_like_across` does."""
+        return Clue(self._chunks, math.ceil(_LEAST_LIKENESS * len(self._chunks)), as_drawn=True)
 
     def may_hold(self, bones: str) -> bool:
         """False only if the page surely does not have the quote word for word."""

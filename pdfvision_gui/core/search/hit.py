@@ -44,6 +44,8 @@ class Hit(Record, frozen=True):
     spans: tuple[Span, ...] = ()
     """Where the match stands in the text of `Page.layers[layer_index]`."""
     layer_index: int = 0
+    line: int | None = None
+    """In the page's Markdown, from 1, if that is what was searched."""
     page_label: str | None = None
     continues: Continuation | None = None
     hidden: Hidden | None = None

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import InvalidQuery
+from pdfvision_gui.core.search.clues import Clue
 from pdfvision_gui.core.search.query import Found
 from pdfvision_gui.core.text import skeleton
 from pdfvision_gui.core.text.folding import Folded, fold
@@ -118,6 +119,9 @@ class LiteralQuery:
             parts.append(re.escape(word[0]))
             parts += (_unparted(word, at) + re.escape(word[at]) for at in range(1, len(word)))
         return re.compile("".join(parts))
+
+    def clues(self) -> list[Clue]:
+        return [Clue((self._needle,))]
 
     def may_match(self, bones: str) -> bool:
         return skeleton.may_contain(bones, self._needle)

@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MATCHES_PER_PAGE
 from pdfvision_gui.core.search.duplicates import without_duplicates
 from pdfvision_gui.core.search.figure_detail import FigureDetail
 from pdfvision_gui.core.search.hit import Continuation, Hit
-from pdfvision_gui.core.search.query import Found, Query
+from pdfvision_gui.core.search.query import AnyQuery, Found, PageQuery, Query
 from pdfvision_gui.core.search.quote_detail import QuoteDetail
 from pdfvision_gui.core.search.regions import region_around
 from pdfvision_gui.core.text.context import context_of, matched_text
@@ -37,7 +39,7 @@ class _Match(NamedTuple):
 
 def page_hits(
     page: Page,
-    queries: Sequence[Query],
+    queries: Sequence[AnyQuery],
     following: Page | None = None,
     earlier: Earlier | None = None,
 ) -> tuple[list[Hit], list[Notice]]:
@@ -49,6 +51,10 @@ def page_hits(
     hits: list[Hit] = []
     notices: list[Notice] = []
     for query_index, query in enumerate(queries):
+        if isinstance(query, PageQuery):
+            found = query.hits(page)
+            hits += (replace(hit, query=query.text, query_index=query_index) for hit in found)
+            continue
         try:
             matches = [
                 (layer_index, match)

@@ -1,12 +1,14 @@
-"""What every kind of query offers, and the hits that come of it."""
+"""What every kind of query offers, and what comes of searching a page."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from pdfvision_gui.core.search.hit import Detail, Hit
-from pdfvision_gui.core.text.page import Notice, PageSurvey
+from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.text.page import Notice, Page, PageSurvey
 from pdfvision_gui.core.text.reading import Reading
 
 
@@ -34,7 +36,25 @@ class Query(Protocol):
     def find(self, reading: Reading) -> Iterable[Found]: ...
 
 
-def may_hold_match(survey: PageSurvey, queries: Sequence[Query] | None) -> bool:
+class PageQuery(ABC):
+    """A query whose matches join several layers of one page, so that no reading holds them."""
+
+    text: str
+
+    @abstractmethod
+    def may_match(self, skeleton: str, /) -> bool: ...
+
+    def may_run_on(self, skeleton: str, following: str, /) -> bool:
+        return False
+
+    @abstractmethod
+    def hits(self, page: Page) -> Iterable[Hit]: ...
+
+
+AnyQuery = Query | PageQuery
+
+
+def may_hold_match(survey: PageSurvey, queries: Sequence[AnyQuery] | None) -> bool:
     """Whether the page is worth reading in full. None stands for any query at all."""
     skeleton = survey.skeleton
     return queries is None or any(
@@ -51,6 +71,21 @@ class PageResult(NamedTuple):
     """Every warning to report for the page, the survey's included."""
     needs_ocr: bool
     """It needs OCR, and OCR has not read it."""
+    attachment: str | None = None
+    """The PDF inside the file that the page belongs to."""
+
+    @classmethod
+    def of(
+        cls,
+        page: Page,
+        hits: tuple[Hit, ...] = (),
+        notices: tuple[Notice, ...] = (),
+        attachment: str | None = None,
+    ) -> PageResult:
+        """`notices` are those of the search itself."""
+        survey = page.survey
+        unread = survey.needs_ocr and not page.layer(Source.OCR)
+        return cls(survey, hits, survey.notices + page.notices + notices, unread, attachment)
 
     @property
     def number(self) -> int:
@@ -62,29 +97,30 @@ class PageResult(NamedTuple):
         return not self.needs_ocr and not any(notice.gap for notice in self.notices)
 
 
-class Coverage(NamedTuple):
-    """How much of the selected pages a search really covered."""
+def in_page_order(results: Iterable[PageResult]) -> list[PageResult]:
+    """A file's own pages, and then those of each attachment."""
+    return sorted(results, key=lambda result: (result.attachment or "", result.number))
 
-    selected: int
+
+class Coverage(NamedTuple):
+    """What a search did not cover. The page numbers are those of the file's own pages."""
+
     unsearched: tuple[int, ...]
     needing_ocr: tuple[int, ...]
+    gaps: int
+    """How many pages went unsearched, with those of attachments."""
 
     @classmethod
-    def of(cls, results: Iterable[PageResult]) -> Coverage:
-        pages = sorted(results, key=lambda result: result.number)
+    def of(cls, results: Iterable[PageResult], attachment: str | None = None) -> Coverage:
+        """With `attachment`, the page numbers are that one's."""
+        gaps = in_page_order(result for result in results if not result.searched)
+        own = [page for page in gaps if page.attachment == attachment]
         return cls(
-            len(pages),
-            tuple(page.number for page in pages if not page.searched),
-            tuple(page.number for page in pages if page.needs_ocr),
+            tuple(page.number for page in own),
+            tuple(page.number for page in own if page.needs_ocr),
+            len(gaps),
         )
 
     @property
     def complete(self) -> bool:
-        return not self.unsearched
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "coverageComplete": self.complete,
-            "unsearchablePages": len(self.unsearched),
-            "pagesNeedingOcr": list(self.needing_ocr),
-        }
+        return not self.gaps

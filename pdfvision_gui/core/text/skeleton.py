@@ -47,6 +47,12 @@ def _has_doubled_letters(bones: str) -> bool:
     return bool(doubled and _DOUBLED_LETTERS.search(bones))
 
 
+def is_scattered(bones: str) -> bool:
+    """Whether glyphs are drawn one by one, so that the order of the lines proves nothing."""
+    breaks = bones.count("\n")
+    return len(bones) - breaks < 2 * breaks - 2 and bool(bones.strip())
+
+
 def needle(text: str) -> str:
     """A query's skeleton, in one piece."""
     return skeleton(text).replace("\n", "")

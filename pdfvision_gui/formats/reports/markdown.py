@@ -41,7 +41,7 @@ def to_markdown(report: Report) -> str:
 
 def _compact(report: CompactReport) -> Iterator[str]:
     matches = report.matches
-    pages = sorted({match.page for match in matches})
+    pages = sorted({match.page for match in matches if not match.attachment})
     asked = ", ".join(f'"{query}"' for query in report.queries)
     where = f" on {_pages(pages).lower()} {', '.join(map(str, pages))}" if pages else ""
     units = (f"page {each.page}: {each.user_unit:g}" for each in report.page_user_units)
@@ -66,12 +66,13 @@ def _pages(pages: Sequence[object]) -> str:
 
 def _diagnostics(pages: Sequence[PageDiagnostics]) -> Iterator[str]:
     """Pages with the same findings are listed together, so that a long scan takes a few lines."""
-    alike: dict[tuple[TextStatus, str], list[int]] = {}
+    alike: dict[tuple[str | None, TextStatus, str], list[int]] = {}
     for page in pages:
-        findings = page.quality.native_text_status, _warnings(page.warnings)
+        findings = page.attachment, page.quality.native_text_status, _warnings(page.warnings)
         alike.setdefault(findings, []).append(page.page)
-    for (status, warnings), numbers in alike.items():
-        yield f"### {_pages(numbers)} {format_ranges(numbers)}: {status}"
+    for (attachment, status, warnings), numbers in alike.items():
+        inside = f" of {inline(attachment)}" if attachment else ""
+        yield f"### {_pages(numbers)} {format_ranges(numbers)}{inside}: {status}"
         yield warnings
 
 
@@ -105,6 +106,9 @@ def _full(report: FullReport) -> Iterator[str]:
         yield table(header, (map(row.get, names) for row in rows), numeric=header)
     for page in report.pages:
         yield from _page(page)
+    for inner in report.attachments:
+        yield f"# Attachment {inline(inner.attachment or '')}"
+        yield from _full(inner)
 
 
 def _page(page: PageReport) -> Iterator[str]:

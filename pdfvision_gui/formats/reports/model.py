@@ -118,11 +118,13 @@ class PageDiagnostics(ReportPart):
     page: PageNumber
     quality: Quality
     warnings: list[PageWarning] = []
+    attachment: str | None = None
 
 
 class PageUserUnit(ReportPart):
     page: PageNumber
     user_unit: float
+    attachment: str | None = None
 
 
 class UnreadableSource(ReportPart):
@@ -275,6 +277,9 @@ class FullReport(DocumentReport, kw_only=True):
     overview: list[PageOverview] = []
     pages: list[PageReport]
     xfa: bool = False
+    attachment: str | None = None
+    attachments: list[FullReport] = []
+    """One for each PDF inside `file`, which its `attachment` names."""
 
 
 class FailureReport(ReportPart):

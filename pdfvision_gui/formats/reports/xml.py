@@ -16,6 +16,7 @@ _IN_ATTRIBUTE = str.maketrans({**_ESCAPES, '"': "&quot;", "\n": "&#10;", "\t": "
 _ITEM_NAMES = {
     "annotations": "annotation",
     "associatedText": "text",
+    "attachments": "document",
     "blocks": "block",
     "boxes": "box",
     "cells": "cell",

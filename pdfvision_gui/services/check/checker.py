@@ -6,7 +6,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,6 +29,7 @@ from pdfvision_gui.services.check.statuses import (
 )
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.documents.ocr import require_ocr
+from pdfvision_gui.services.index.shortlist import Shortlist
 
 if TYPE_CHECKING:
     from pdfvision_gui.services.check.figures import FigureChecker
@@ -38,6 +39,9 @@ Sources = Callable[[Claim], Sequence[Document]]
 Progress = Callable[[int, int], None]
 
 _BATCH = 200
+_FEW_SOURCES = 3
+"""More are searched through the index."""
+_SHORTLISTS_KEPT = 8
 _log = logging.getLogger(__name__)
 
 
@@ -104,6 +108,8 @@ class _Run:
         self._cancel, self._progress = cancel, progress
         self._searchers: dict[Document, Searcher] = {}
         self._figure_checkers: dict[tuple[Document, ...], FigureChecker] = {}
+        self._many = False
+        self._shortlist = lru_cache(_SHORTLISTS_KEPT)(Shortlist)
         self._labels: dict[tuple[Document, str], tuple[int, ...]] = {}
 
     def read_ahead(self, claims: Sequence[Claim]) -> None:
@@ -147,6 +153,7 @@ class _Run:
         documents = [document for source in sources for document in source.with_attachments()]
         if not documents:
             raise FileMissing("No source PDF was given.", "Add one (--pdf on the command line).")
+        self._many |= len(documents) > _FEW_SOURCES
         return documents
 
     def _item(self, claim: Claim, documents: Sequence[Document]) -> Check:
@@ -205,6 +212,9 @@ class _Run:
     ) -> Check:
         """The best answer that any of the PDFs gives."""
         checks = []
+        if self._many and part is PrintedCheck.quote and (query := query_to_read_ahead(claim)):
+            # Looking for what merely resembles the quote is slow, and needless once it is found.
+            documents = sorted(documents, key=lambda d: not self._searcher(d).may_have(query))
         for document in documents:
             printed = self._printed_check(self._paged(claim, [document]), document)
             status, reason, hits = part(printed)
@@ -286,6 +296,7 @@ class _Run:
                 self._cancel,
                 reread_cited=self._use.everywhere,
                 progress=self._progress,
+                shortlists=partial(self._shortlist, document.engine) if self._many else None,
             )
         return self._searchers[document]
 

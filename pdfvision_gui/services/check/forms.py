@@ -9,24 +9,32 @@ from msgspec.structs import replace
 
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.matching import page_hits
-from pdfvision_gui.core.search.query import Query
+from pdfvision_gui.core.search.query import PageQuery, Query
 from pdfvision_gui.core.text.layer import WRAP, Cell, Row, Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Page
 
 
-def labelled_values(page: Page, query: Query) -> Iterator[Hit]:
-    """Each hit has the boxes of both, and the spans of the value."""
-    native = page.layer(Source.NATIVE)
-    for index, field in enumerate(page.layers):
-        if field.source is not Source.FORM_FIELD or not (native and field.rows):
-            continue
-        if label := _label(native, field, page):
-            shift = label[1].end - label[1].start + 1
-            line = page._replace(layers=(_joined(native, *label, field),))
-            for hit in page_hits(line, [query])[0]:
-                [(start, end)] = hit.spans
-                if start < shift < end:
-                    yield replace(hit, spans=(Span(0, end - shift),), layer_index=index)
+class LabelledValue(PageQuery):
+    def __init__(self, query: Query) -> None:
+        self.text = query.text
+        self._query = query
+
+    def may_match(self, skeleton: str) -> bool:
+        return self._query.may_match(skeleton)
+
+    def hits(self, page: Page) -> Iterator[Hit]:
+        """Each hit has the boxes of both, and the spans of the value."""
+        native = page.layer(Source.NATIVE)
+        for index, field in enumerate(page.layers):
+            if field.source is not Source.FORM_FIELD or not (native and field.rows):
+                continue
+            if label := _label(native, field, page):
+                shift = label[1].end - label[1].start + 1
+                line = page._replace(layers=(_joined(native, *label, field),))
+                for hit in page_hits(line, [self._query])[0]:
+                    [(start, end)] = hit.spans
+                    if start < shift < end:
+                        yield replace(hit, spans=(Span(0, end - shift),), layer_index=index)
 
 
 def _label(native: TextLayer, field: TextLayer, page: Page) -> tuple[Row, Cell] | None:

@@ -10,6 +10,7 @@ from pdfvision_gui.services.documents.records import DocumentRecords, Memory
 from pdfvision_gui.store.cache import Cache
 
 if TYPE_CHECKING:
+    from pdfvision_gui.store.index import Index
     from pdfvision_gui.workers.pool import WorkerPool
 
 
@@ -35,6 +36,7 @@ class Backend:
         self._closed = False
         self._workers = workers
         self._pool: WorkerPool | None = None
+        self._index: Index | None = None
         self._lock = threading.Lock()
 
     @property
@@ -49,6 +51,16 @@ class Backend:
                     self._pool.close()
             return self._pool
 
+    @property
+    def index(self) -> Index | None:
+        """None without the cache."""
+        from pdfvision_gui.store.index import Index
+
+        with self._lock:
+            if self.cache and self._index is None:
+                self._index = Index()
+            return self._index
+
     def records(self, key: str, *, secret: bool) -> DocumentRecords:
         """Those of a `secret` document never reach the disk."""
         return DocumentRecords(key, None if secret else self.cache, self._recent, self._packed)
@@ -60,6 +72,8 @@ class Backend:
             self._pool.close()
         if self.cache:
             self.cache.close()
+        if self._index:
+            self._index.close()
 
     def __enter__(self) -> Self:
         return self

@@ -21,7 +21,7 @@ from pdfvision_gui.core.errors import (
 )
 from pdfvision_gui.core.geometry import PageGeometry
 from pdfvision_gui.core.limits import ATTACHMENT_DEPTH, ATTACHMENTS, OCR_PAGE_SECONDS, PAGE_SECONDS
-from pdfvision_gui.core.search.query import Query, may_hold_match
+from pdfvision_gui.core.search.query import AnyQuery, may_hold_match
 from pdfvision_gui.core.text.page import (
     DocumentInfo,
     Notice,
@@ -79,6 +79,11 @@ class Document:
         self._lock = threading.RLock()
         self._received = threading.Condition(self._lock)
 
+    @property
+    def has_failures(self) -> bool:
+        """Whether a page has crashed its worker or timed out since the file was opened."""
+        return bool(self._records.failures)
+
     def submit(
         self, task: Callable[..., T], *args: Any, priority: float = 0, seconds: float = PAGE_SECONDS
     ) -> Future[T]:
@@ -97,7 +102,7 @@ class Document:
             record = compute()
             self.require_unchanged()
             # What rests on a page that crashed or timed out must not outlast that failure.
-            self._records.put(kind, page, record, lasting=not self._records.failures)
+            self._records.put(kind, page, record, lasting=not self.has_failures)
         return record
 
     def remember(self, kind: str, number: int, task: Callable[..., T], *args: Any) -> T:
@@ -169,8 +174,13 @@ class Document:
     def survey(self, number: int) -> PageSurvey:
         return self._surveys.get(number) or next(self.surveys([number]))
 
-    def surveys(self, numbers: Iterable[int] | None = None) -> Iterator[PageSurvey]:
-        return (page.survey for page in self.pages(numbers, only_for=()))
+    def surveys(
+        self, numbers: Iterable[int] | None = None, cancel: threading.Event | None = None
+    ) -> Iterator[PageSurvey]:
+        selected = self.selection(numbers)
+        if all(number in self._surveys for number in selected):
+            return (self._surveys[number] for number in selected)
+        return (page.survey for page in self.pages(selected, only_for=(), cancel=cancel))
 
     def page(self, number: int, ocr: Ocr | None = None) -> Page:
         [page] = self.pages([number], ocr)
@@ -181,26 +191,21 @@ class Document:
         numbers: Iterable[int] | None = None,
         ocr: Ocr | None = None,
         *,
-        only_for: Sequence[Query] | None = None,
+        only_for: Sequence[AnyQuery] | None = None,
         cancel: threading.Event | None = None,
+        background: bool = False,
     ) -> Iterator[Page]:
         """Read pages in parallel, and yield them in the order asked for, until `cancel` is set.
 
-        A page on which none of `only_for` can match comes with its survey alone.
+        A page on which none of `only_for` can match comes with its survey alone. `background` work
+        waits for all other.
         """
         selected = self.selection(numbers)
         self._load_surveys(selected)
-        if ocr and any(
-            ocr.covers(number) and self._records.get(_ocr_kind(ocr), number, OcrReading) is None
-            for number in selected
-        ):
-            from pdfvision_gui.services.documents.ocr import require_ocr
-
-            require_ocr(ocr.language)
         ahead: deque[Future[Any]] = deque()
         requested = 0
         # Someone is waiting for so few pages, while a long reading may have filled the queue.
-        priority = 0.5 if len(selected) <= _FEW_PAGES else 1
+        priority = 3 if background else 0.5 if len(selected) <= _FEW_PAGES else 1
         try:
             for index, number in enumerate(selected):
                 page = None if ahead else self._known(number, ocr, only_for)
@@ -253,7 +258,8 @@ class Document:
                 )
             info = describe(self.engine, self._source, file, secret=secret)
         except (LimitExceeded, MalformedPdf, PasswordRequired) as error:
-            unread = Document(self.engine, self._source, file, DocumentInfo(1, {}, secret))
+            nothing = dict.fromkeys(self.info.metadata)
+            unread = Document(self.engine, self._source, file, DocumentInfo(1, nothing, secret))
             unread._keep_failure(_TEXT, 1, Notice.of(error))
             return unread
         return Document(self.engine, self._source, file, info)
@@ -268,7 +274,9 @@ class Document:
             if survey := stored.get(number):
                 self._surveys.setdefault(number, survey)
 
-    def _known(self, number: int, ocr: Ocr | None, only_for: Sequence[Query] | None) -> Page | None:
+    def _known(
+        self, number: int, ocr: Ocr | None, only_for: Sequence[AnyQuery] | None
+    ) -> Page | None:
         """The page as far as it is wanted, if no worker is needed for that."""
         survey = self._surveys.get(number)
         if survey is None:
@@ -286,7 +294,7 @@ class Document:
         return page._replace(survey=survey, layers=layers, notices=notices)
 
     def _request(
-        self, number: int, ocr: Ocr | None, only_for: Sequence[Query] | None, priority: float
+        self, number: int, ocr: Ocr | None, only_for: Sequence[AnyQuery] | None, priority: float
     ) -> list[Future[Any]]:
         """Ask the workers for what `_known` lacks."""
         needed = []
@@ -407,4 +415,6 @@ def _result_type(task: Callable[..., Any]) -> Any:
 
 
 def _ocr_kind(ocr: Ocr) -> str:
-    return f"ocr:{ocr.language}"
+    from pdfvision_gui.services.documents.ocr import ocr_key
+
+    return f"ocr:{ocr_key(ocr.language)}"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.hit import Hit
-from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.core.search.query import PageResult, in_page_order
 from pdfvision_gui.formats.json_text import to_json
 from pdfvision_gui.formats.reports.model import CompactReport, DrawnRegion, MatchReport, ProofCrop
 from pdfvision_gui.services.documents.document import Document, Ocr
@@ -22,6 +22,7 @@ from pdfvision_gui.services.export.crops import (
     draw_places,
 )
 from pdfvision_gui.services.export.report import Progress, compact_report
+from pdfvision_gui.services.search.files import ocr_of_attachment
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.store.files import NewFiles
 
@@ -95,7 +96,7 @@ def export_evidence(
 
 def hits_of(results: Iterable[PageResult]) -> list[Hit]:
     """In the order of a report's matches."""
-    return [hit for page in sorted(results, key=lambda page: page.number) for hit in page.hits]
+    return [hit for page in in_page_order(results) for hit in page.hits]
 
 
 def add_pictures(
@@ -107,6 +108,30 @@ def add_pictures(
     progress: Progress,
 ) -> None:
     """Give the entry of each subject its `image` and `proof`, as `save` names them."""
+    by_pdf: dict[Document, list[tuple[Hit | Place, MatchReport | DrawnRegion]]] = {}
+    for subject, entry in zip(subjects, entries, strict=True):
+        name = subject.attachment if isinstance(subject, Hit) else None
+        by_pdf.setdefault(document.attachment(name) if name else document, []).append(
+            (subject, entry)
+        )
+    for pdf, pairs in by_pdf.items():
+        own_subjects, own_entries = zip(*pairs, strict=True)
+        own_options = (
+            options
+            if pdf is document
+            else options._replace(ocr=ocr_of_attachment(pdf, options.ocr))
+        )
+        _add_pictures(pdf, own_subjects, own_entries, own_options, save, progress)
+
+
+def _add_pictures(
+    document: Document,
+    subjects: Sequence[Hit | Place],
+    entries: Sequence[MatchReport | DrawnRegion],
+    options: CropOptions,
+    save: Save,
+    progress: Progress,
+) -> None:
     places = [Place(each.page, each.region) if isinstance(each, Hit) else each for each in subjects]
     distinct = dict.fromkeys(places)
     total = len(distinct) + (len(places) if options.proofs else 0)
@@ -132,4 +157,4 @@ def add_pictures(
 
 
 def _identity(hit: Hit) -> object:
-    return hit.page, hit.query_index, hit.layer_index, hit.spans
+    return hit.attachment, hit.page, hit.query_index, hit.layer_index, hit.spans

@@ -33,6 +33,7 @@ from pdfvision_gui.services.documents.structure import page_graphics, page_struc
 from pdfvision_gui.services.documents.visual_regions import visual_regions
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Place, Save, in_parallel
 from pdfvision_gui.services.export.report import Progress, add_provenance, page_warnings, user_unit
+from pdfvision_gui.services.search.files import is_whole, ocr_of_attachment
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.workers.picture_tasks import render_measured
 from pdfvision_gui.workers.render_tasks import render_png
@@ -65,7 +66,30 @@ def full_report(
     save: Save,
     progress: Progress,
 ) -> tuple[FullReport, list[PageResult]]:
-    """The report, and the search results that it lists."""
+    """The report, and the search results that it lists.
+
+    Unless pages are left out or a region is drawn, it has a report for each attachment.
+    """
+    report, results = _report(document, queries, numbers, ocr, extras, save, progress)
+    if is_whole(document, numbers) and not extras.region:
+        for part in sorted(document.with_attachments()[1:], key=lambda part: part.file.key):
+            pages, own_ocr = part.selection(None), ocr_of_attachment(part, ocr)
+            inner, found = _report(part, queries, pages, own_ocr, extras, save, progress)
+            report.attachments.append(inner)
+            results += found
+        add_provenance(report, document, results)
+    return report, results
+
+
+def _report(
+    document: Document,
+    queries: Sequence[Query],
+    numbers: Sequence[int],
+    ocr: Ocr | None,
+    extras: Extras,
+    save: Save,
+    progress: Progress,
+) -> tuple[FullReport, list[PageResult]]:
     texts = [query.text for query in queries]
     read = zip(document.pages(numbers, ocr), search(document, queries, numbers, ocr), strict=True)
     drafts = (_PageDraft(document, page, result, extras) for page, result in read)
@@ -81,6 +105,7 @@ def full_report(
         overview=[_overview(entry) for entry in entries] if len(entries) > 1 else [],
         pages=entries,
         xfa=document.info.xfa,
+        attachment=document.file.attachment,
     )
     add_provenance(report, document, results)
     return report, results

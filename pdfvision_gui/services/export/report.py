@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.search.query import Coverage, PageResult
+from pdfvision_gui.core.search.query import Coverage, PageResult, in_page_order
 from pdfvision_gui.core.text.page import TextStatus
 from pdfvision_gui.formats.reports.matches import match_report
 from pdfvision_gui.formats.reports.model import (
@@ -32,7 +32,7 @@ def compact_report(
     document: Document, query_texts: Sequence[str], results: Iterable[PageResult]
 ) -> CompactReport:
     """`results` may come in any order."""
-    pages = sorted(results, key=lambda result: result.number)
+    pages = in_page_order(results)
     matches = [match_report(hit) for page in pages for hit in page.hits]
     report = CompactReport(
         file=document.file.path,
@@ -40,10 +40,14 @@ def compact_report(
         queries=list(query_texts),
         total_matches=len(matches),
         page_user_units=[
-            PageUserUnit(page.number, unit) for page in pages if (unit := user_unit(page))
+            PageUserUnit(page.number, unit, page.attachment)
+            for page in pages
+            if (unit := user_unit(page))
         ],
         page_diagnostics=[
-            PageDiagnostics(page.number, Quality(page.survey.status), page_warnings(page))
+            PageDiagnostics(
+                page.number, Quality(page.survey.status), page_warnings(page), page.attachment
+            )
             for page in pages
             if page.notices or page.survey.status is not TextStatus.OK
         ],
@@ -70,10 +74,10 @@ def page_warnings(page: PageResult) -> list[PageWarning]:
 
 def add_provenance(report: DocumentReport, document: Document, pages: Iterable[PageResult]) -> None:
     """Say which bytes were read, and how much of them could be searched."""
-    coverage = Coverage.of(pages)
+    coverage = Coverage.of(pages, document.file.attachment)
     report.sha256 = document.file.sha256
     report.coverage_complete = coverage.complete
-    report.unsearchable_pages = len(coverage.unsearched)
+    report.unsearchable_pages = coverage.gaps
     report.pages_needing_ocr = list(coverage.needing_ocr)
     if document.info.xfa_placeholder:
         report.unreadable_source = UnreadableSource("xfa", _XFA_MESSAGE)

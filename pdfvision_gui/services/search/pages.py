@@ -1,70 +1,69 @@
-"""Search a document, page by page."""
+"""The one search: every front end, and every check, walks a document's pages through here."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from pdfvision_gui.core.search.matching import page_hits
-from pdfvision_gui.core.search.query import PageResult, Query
-from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.search.earlier import pages_before
 
 
 def search(
     document: Document,
-    queries: Sequence[Query],
+    queries: Sequence[AnyQuery],
     numbers: Iterable[int] | None = None,
     ocr: Ocr | None = None,
     cancel: threading.Event | None = None,
-) -> Iterator[PageResult]:
+    *,
+    run_on: bool = True,
+) -> Generator[PageResult, None, None]:
     """Yield a result for each page in the order of `numbers`, until `cancel` is set.
 
-    A match may run on to the next page even if that one is not among `numbers`.
+    With `run_on`, a match may end on the next page, even if that one is not among `numbers`. For
+    the PDFs inside the document too, see `files.search_file`.
     """
     document.require_unchanged()
     selected = document.selection(numbers)
     if ocr and ocr.pages is None:
         ocr = ocr._replace(pages=frozenset(selected))
-    file = document.file
-    last = document.info.page_count
+    last = document.info.page_count if queries and run_on else 0
     for page in document.pages(selected, ocr, only_for=queries, cancel=cancel):
-        survey, following = page.survey, None
-        number = survey.number
-        if queries and number < last and _may_run_on(document, survey, queries, ocr):
+        number, following = page.number, None
+        if number < last and _may_run_on(document, page.survey, queries, ocr):
             pair = list(document.pages([number, number + 1], ocr, cancel=cancel))
             if len(pair) < 2:
                 return
             page, following = pair
-            survey = page.survey
-        if not page.layers and not page.notices:
-            yield PageResult(survey, (), survey.notices, survey.needs_ocr)
-            continue
-        hits, notices = page_hits(page, _with_facts(queries, document, page, ocr), following)
-        yield PageResult(
-            survey,
-            tuple(replace(hit, file=file.path, sha256=file.sha256) for hit in hits),
-            (*survey.notices, *page.notices, *notices),
-            needs_ocr=survey.needs_ocr and not page.layer(Source.OCR),
-        )
+        yield _result(document, page, following, queries, ocr)
 
 
-def _with_facts(
-    queries: Sequence[Query], document: Document, page: Page, ocr: Ocr | None
-) -> Sequence[Query]:
-    if not any(hasattr(query, "among") for query in queries):
-        return queries
-    from pdfvision_gui.services.facts import bind_facts  # Slow to import, and seldom needed.
-
-    return bind_facts(queries, document, page, ocr)
+def _result(
+    document: Document,
+    page: Page,
+    following: Page | None,
+    queries: Sequence[AnyQuery],
+    ocr: Ocr | None,
+) -> PageResult:
+    file = document.file
+    if not page.layers:
+        return PageResult.of(page, attachment=file.attachment)
+    hits, notices = page_hits(page, queries, following, pages_before(document, page.number, ocr))
+    placed = (
+        replace(hit, file=file.path, sha256=file.sha256, attachment=file.attachment) for hit in hits
+    )
+    return PageResult.of(page, tuple(placed), tuple(notices), file.attachment)
 
 
 def _may_run_on(
-    document: Document, survey: PageSurvey, queries: Sequence[Query], ocr: Ocr | None
+    document: Document, survey: PageSurvey, queries: Sequence[AnyQuery], ocr: Ocr | None
 ) -> bool:
+    # A skeleton knows nothing of what OCR reads.
     if ocr and (ocr.covers(survey.number) or ocr.covers(survey.number + 1)):
         return True
     here, there = survey.skeleton, document.survey(survey.number + 1).skeleton

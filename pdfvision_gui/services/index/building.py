@@ -1,0 +1,108 @@
+"""Add PDFs to the index, and keep it in step with their files."""
+
+from __future__ import annotations
+
+import logging
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.core.text.page import PageSurvey, TextStatus
+from pdfvision_gui.core.text.skeleton import is_scattered
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.documents.folder import find_pdfs
+from pdfvision_gui.store.index import Entry
+
+_log = logging.getLogger(__name__)
+
+
+class IndexUpdate(NamedTuple):
+    """What became of the files. Those that were left out are still searched, only more slowly."""
+
+    added: int
+    current: int
+    left_out: dict[Path, str]
+    """With the reason for each."""
+
+
+def update_index(
+    engine: Engine,
+    paths: Iterable[str | Path],
+    *,
+    lay_out: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+    cancel: threading.Event | None = None,
+) -> IndexUpdate:
+    """Index the new and changed PDFs among files and folders, and forget those that are gone.
+
+    It blocks, but any search goes ahead of its work, so it can run on a thread of its own. With
+    nothing to do it is quick. `progress` counts files. With `lay_out`, every page is also read in
+    full into the cache, so that no later search needs the PDF.
+    """
+    files = find_pdfs(paths)
+    if engine.index:
+        engine.index.prune(os.path.exists)
+    added = current = 0
+    left_out: dict[Path, str] = {}
+    for done, path in enumerate(files, 1):
+        try:
+            if _update(engine.open(path), lay_out, cancel):
+                added += 1
+            else:
+                current += 1
+        except PdfVisionError as error:
+            left_out[path] = error.cause
+        if cancel and cancel.is_set():
+            left_out.pop(path, None)
+            break
+        if progress:
+            progress(done, len(files))
+    _log.info("Index: %d added, %d current, %d left out", added, current, len(left_out))
+    return IndexUpdate(added, current, left_out)
+
+
+def _update(document: Document, lay_out: bool, cancel: threading.Event | None) -> bool:
+    """Whether anything was added."""
+    index, added = document.engine.index, False
+    for part in document.with_attachments():
+        new = not (index and part.file.key in index)
+        if new or lay_out:
+            pages = part.pages(only_for=None if lay_out else (), cancel=cancel, background=True)
+            deque(pages, maxlen=0)
+        if cancel and cancel.is_set():
+            raise PdfVisionError("It was cancelled.")
+        if new and (reason := add_to_index(part)):
+            raise PdfVisionError(reason)
+        added |= new
+    return added
+
+
+def add_to_index(document: Document) -> str | None:
+    """Returns why it was not added, if so."""
+    file, index = document.file, document.engine.index
+    if document.info.needs_password:
+        return f"{file.name} is locked with a password."
+    surveys = list(document.surveys())
+    # Another run may well read a page that crashed or timed out in this one.
+    if document.has_failures:
+        return f"Not all pages of {file.name} could be read."
+    skeletons = [survey.skeleton or "" for survey in surveys]
+    entry = Entry(file.key, file.path, file.sha256, skeletons, _always_searched(surveys))
+    return None if index and index.add(entry) else "The index is full, or cannot be written."
+
+
+def _always_searched(surveys: Sequence[PageSurvey]) -> list[int]:
+    """The pages that a skeleton cannot rule out, and those that reports mention in any case."""
+    numbers = set()
+    for survey in surveys:
+        if survey.skeleton is None or is_scattered(survey.skeleton):
+            numbers |= {survey.number - 1, survey.number}
+        unusual = survey.status is not TextStatus.OK or survey.geometry.user_unit != 1
+        if unusual or survey.notices or survey.needs_ocr:
+            numbers.add(survey.number)
+    return sorted(numbers - {0})

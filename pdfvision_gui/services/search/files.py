@@ -1,0 +1,55 @@
+"""Search a file as its user sees it: with the PDFs inside it, and among others by the index."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from pdfvision_gui.core.search.query import AnyQuery, PageResult
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.search.pages import search
+
+if TYPE_CHECKING:
+    from pdfvision_gui.services.index.shortlist import Shortlist
+
+
+def search_file(
+    document: Document,
+    queries: Sequence[AnyQuery],
+    numbers: Sequence[int] | None = None,
+    ocr: Ocr | None = None,
+    cancel: threading.Event | None = None,
+    shortlist: Shortlist | None = None,
+) -> Iterator[PageResult]:
+    """As `search`, and unless `numbers` leaves pages out, through the attachments too.
+
+    With a `shortlist` for these queries, there is no result for a page that has neither a hit
+    nor anything to report, and a PDF that the index lacks is searched whole and then added to it.
+    """
+    if not is_whole(document, numbers):
+        yield from search(document, queries, numbers, ocr, cancel)
+        return
+    for part in document.with_attachments():
+        own_ocr = ocr if part is document else ocr_of_attachment(part, ocr)
+        likely = shortlist.pages(part, own_ocr) if shortlist else None
+        pages = numbers if likely is None and part is document else likely
+        yield from search(part, queries, pages, own_ocr, cancel)
+        if cancel and cancel.is_set():
+            return
+        if shortlist:
+            shortlist.add(part)
+
+
+def is_whole(document: Document, numbers: Sequence[int] | None) -> bool:
+    return numbers is None or len(set(numbers)) == document.info.page_count
+
+
+def ocr_of_attachment(attachment: Document, ocr: Ocr | None) -> Ocr | None:
+    """Pages chosen for OCR are the outer file's. In an attachment, its scans stand for them."""
+    return ocr if ocr is None or ocr.pages is None else ocr_where_needed(attachment, ocr)
+
+
+def ocr_where_needed(document: Document, ocr: Ocr, numbers: Sequence[int] | None = None) -> Ocr:
+    surveys = document.surveys(numbers)
+    return ocr._replace(pages=frozenset(survey.number for survey in surveys if survey.needs_ocr))

@@ -1,0 +1,232 @@
+"""The index: which pages of which PDFs can spell some letters. It is an SQLite FTS5 table.
+
+A row stands for a page together with the following one, so that it also holds what runs on. Its
+terms are the triples of letters in their skeletons, and how their lines start and end. The index
+keeps no text and finds no hits: it only rules pages out.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pdfvision_gui.core.limits import INDEX_BYTES
+from pdfvision_gui.core.search.clues import Clue
+from pdfvision_gui.store import cache
+from pdfvision_gui.store.cache_file import CacheFile, used_bytes
+
+_log = logging.getLogger(__name__)
+
+_PAGE_BITS = 16
+"""A row's number is its document's, followed by this many bits for the page."""
+_MOST_TRIPLES = 16
+_MOST_NEEDLES = 64
+_START, _END = "^", "$"
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, path BLOB NOT NULL, sha256 TEXT NOT NULL,
+    pages INTEGER NOT NULL, always TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS documents_by_path ON documents (path);
+CREATE VIRTUAL TABLE IF NOT EXISTS pages USING fts5 (
+    terms, content = '', columnsize = 0, detail = none,
+    tokenize = "ascii tokenchars '{_START}{_END}'")
+"""
+
+
+class Entry(NamedTuple):
+    """A PDF to be added."""
+
+    key: str
+    path: str
+    sha256: str
+    skeletons: Sequence[str]
+    always: Sequence[int]
+    """The pages that every search must look at."""
+
+
+class Lookup:
+    """The answer to some clues, for all PDFs that were in the index at that moment."""
+
+    def __init__(self, documents: dict[str, str], *, narrows: bool = True) -> None:
+        self._documents = documents
+        self._narrows = narrows
+
+    def __contains__(self, key: str) -> bool:
+        return cache.versioned(key) in self._documents
+
+    def pages(self, key: str) -> set[int] | None:
+        """Those where a clue may hold, with `Entry.always`. None if no page can be ruled out."""
+        listed = self._documents.get(cache.versioned(key)) if self._narrows else None
+        return None if listed is None else set(map(int, listed.split()))
+
+
+class Index:
+    """Safe to share between threads, and its file between processes."""
+
+    def __init__(self, most_bytes: int = INDEX_BYTES) -> None:
+        self._file = CacheFile("text-index", cache.FORMAT, _SCHEMA)
+        self._most_bytes = most_bytes
+
+    def __contains__(self, key: str) -> bool:
+        return bool(
+            self._file.select("SELECT 1 FROM documents WHERE key = ?", cache.versioned(key))
+        )
+
+    def look_up(self, clues: Sequence[Clue]) -> Lookup:
+        searches = [search for clue in clues if (search := _search(clue))]
+        narrows = len(searches) == len(clues)
+
+        def read(db: sqlite3.Connection) -> Lookup:
+            db.execute("BEGIN")  # A PDF that is added meanwhile must not seem to have no match.
+            likely: dict[int, str] = {}
+            for rows, parameters in searches if narrows else ():
+                grouped = f"""
+                    SELECT row >> {_PAGE_BITS}, group_concat(row & {2**_PAGE_BITS - 1}, ' ')
+                    FROM ({rows}) GROUP BY 1"""
+                for number, pages in db.execute(grouped, parameters):
+                    likely[number] = f"{likely.get(number, '')} {pages}"
+            documents = db.execute("SELECT id, key, always FROM documents WHERE key NOT NULL")
+            listed = {key: f"{always} {likely.get(n, '')}" for n, key, always in documents}
+            return Lookup(listed, narrows=narrows)
+
+        return self._file.transact(read) or Lookup({})
+
+    def add(self, entry: Entry) -> bool:
+        """All of a PDF or none of it, in place of what stood at its path. False if that failed."""
+        key, path = cache.versioned(entry.key), os.fsencode(entry.path)
+
+        def write(db: sqlite3.Connection) -> bool:
+            db.execute("BEGIN IMMEDIATE")
+            if db.execute("SELECT 1 FROM documents WHERE key = ?", [key]).fetchone():
+                return True
+            outdated = "path = ? AND (sha256 != ? OR key NOT LIKE ?)"
+            _retire(db, outdated, path, entry.sha256, cache.versioned("%"))
+            if used_bytes(db) > self._most_bytes:
+                _log.warning("The index is full")
+                return False
+            always = " ".join(map(str, entry.always))
+            number = db.execute(
+                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)",
+                (key, path, entry.sha256, len(entry.skeletons), always),
+            ).lastrowid
+            rows = enumerate(row_terms(entry.skeletons), ((number or 0) << _PAGE_BITS) + 1)
+            db.executemany("INSERT INTO pages (rowid, terms) VALUES (?, ?)", rows)
+            return True
+
+        return bool(self._file.transact(write))
+
+    def prune(self, exists: Callable[[str], bool]) -> None:
+        """Forget the PDFs whose paths are gone."""
+        rows = self._file.select("SELECT id, path FROM documents WHERE key NOT NULL")
+        if gone := [number for number, path in rows if not exists(os.fsdecode(path))]:
+            condition = "id IN (SELECT value FROM json_each(?))"
+            self._file.transact(lambda db: _retire(db, condition, json.dumps(gone)))
+
+    def size(self) -> int:
+        return self._file.transact(used_bytes) or 0
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _retire(db: sqlite3.Connection, condition: str, *parameters: object) -> None:
+    """FTS5 deletes a row only if given its terms, so retired rows stay until they are the most.
+
+    Then the index starts over. It fills again from the cache, without a look at the PDFs.
+    """
+    if db.execute(f"UPDATE documents SET key = NULL WHERE {condition}", parameters).rowcount:
+        surplus = "SELECT sum(CASE WHEN key IS NULL THEN pages ELSE -pages END) FROM documents"
+        if db.execute(surplus).fetchone()[0] > 0:
+            db.execute("INSERT INTO pages (pages) VALUES ('delete-all')")
+            db.execute("DELETE FROM documents")
+
+
+def row_terms(skeletons: Iterable[str]) -> Iterator[str]:
+    """The terms of each page's row."""
+    for here, there in pairwise(map(_page_terms, [*skeletons, ""])):
+        yield " ".join(here | there)
+
+
+def _page_terms(skeleton: str) -> set[str]:
+    lines = set(skeleton.split())
+    letters = skeleton.replace("\n", "")
+    terms = set(map("".join, zip(letters, letters[1:], letters[2:], strict=False)))
+    if not letters.isascii():  # In Chinese, one or two characters are a word.
+        terms.update(letter for letter in set(letters) if not letter.isascii())
+    for line in lines:
+        terms.update((_START + line[0], line[-1] + _END))
+        if len(line) < 3:
+            terms.add(_START + line + _END)
+        else:
+            terms.update((_START + line[:3], line[-3:] + _END))
+    return terms
+
+
+def _search(clue: Clue) -> tuple[str, list[str]] | None:
+    """A statement that selects each `row` where the clue may hold, and its parameters.
+
+    None if the clue may hold anywhere.
+    """
+    needles = clue.needles[:_MOST_NEEDLES]
+    tests = [test for needle in needles if (test := match_expression(needle, clue.as_drawn))]
+    # A needle that is not looked up may be anywhere.
+    least = clue.least - (len(clue.needles) - len(tests))
+    select = "SELECT rowid AS row FROM pages WHERE pages MATCH ?"
+    if least <= 0:
+        return None
+    if least in (1, len(tests)):
+        return select, [_any(tests) if least == 1 else _all(tests)]
+    each = " UNION ALL ".join([select] * len(tests))
+    return f"SELECT row FROM ({each}) GROUP BY row HAVING count(*) >= {least}", tests
+
+
+def match_expression(needle: str, as_drawn: bool) -> str | None:
+    """FTS5's test for the rows that can spell `needle`. None if it is too short to tell by."""
+    count = len(needle) - 2
+    if count < 1:
+        letters = [f'"{letter}"' for letter in needle if not letter.isascii()]
+        return _all(letters) if letters else None
+    tests = []
+    for start in range(0, count, -(-count // _MOST_TRIPLES)):
+        seams = [] if as_drawn else [_seam(needle, start + 1), _seam(needle, start + 2)]
+        tests.append(_any([f'"{needle[start : start + 3]}"', *seams]))
+    return _all(tests)
+
+
+def _seam(needle: str, at: int) -> str:
+    """What a row has if `needle[:at]` and `needle[at:]` may stand apart, by `skeleton._reach`.
+
+    A line ends there or starts there. If the pieces on both sides are too short to show that by
+    three letters, each is bounded by another such line, or by the needle's own end.
+    """
+    short = [f'"{needle[at - 1]}{_END}"', f'"{_START}{needle[at]}"']
+    if at > 2:
+        short.append(_any([*_line_ends(needle, at - 1), *_line_ends(needle, at - 2)]))
+    if at < len(needle) - 2:
+        short.append(_any([*_line_starts(needle, at + 1), *_line_starts(needle, at + 2)]))
+    return _any([*_line_ends(needle, at), *_line_starts(needle, at), _all(short)])
+
+
+def _line_ends(needle: str, at: int) -> Iterator[str]:
+    yield from (f'"{_START}{needle[at - n : at]}{_END}"' for n in (1, 2) if n <= at)
+    if at >= 3:
+        yield f'"{needle[at - 3 : at]}{_END}"'
+
+
+def _line_starts(needle: str, at: int) -> Iterator[str]:
+    yield from (f'"{_START}{needle[at : at + n]}{_END}"' for n in (1, 2) if at + n <= len(needle))
+    if at + 3 <= len(needle):
+        yield f'"{_START}{needle[at : at + 3]}"'
+
+
+def _any(tests: Iterable[str]) -> str:
+    return f"({' OR '.join(dict.fromkeys(tests))})"
+
+
+def _all(tests: Iterable[str]) -> str:
+    return f"({' AND '.join(dict.fromkeys(tests))})"
