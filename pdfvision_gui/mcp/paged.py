@@ -7,7 +7,15 @@ from typing import Annotated
 from pydantic import Field, PositiveInt
 
 from pdfvision_gui.core.errors import InvalidArgument
-from pdfvision_gui.mcp.call import Call, AttachmentName, CursorText, FilePath, OcrSwitch, Omitted, Setting
+from pdfvision_gui.mcp.call import (
+    AttachmentName,
+    Call,
+    CursorText,
+    FilePath,
+    OcrSwitch,
+    Omitted,
+    Setting,
+)
 from pdfvision_gui.mcp.cursors import Cursors, Position
 from pdfvision_gui.services.documents.document import Document
 

@@ -1,9 +1,12 @@
 """The loop that a worker process runs."""
 
+import faulthandler
 import gc
+import logging
 import os
 import pickle
 import time
+import traceback
 
 from pdfvision_gui.core.errors import PageFailed, PdfVisionError
 from pdfvision_gui.core.limits import WORKER_BYTES
@@ -11,6 +14,8 @@ from pdfvision_gui.workers.lifeline import end_with_parent
 
 READY = b"!"
 """A worker's first output, once it can take a task."""
+
+_log = logging.getLogger(__name__)
 
 _FIRST_CHECK_SECONDS = 1.0
 _CHECK_SECONDS = 0.1
@@ -51,8 +56,9 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     # Libraries and Tesseract must not be able to read from the requests or print into the replies.
     nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in range(3):
+    for stream in (0, 1):
         os.dup2(nowhere, stream)
+    _report_faults()
     end_with_parent()
     load_engine()
     # A page makes tens of thousands of short-lived containers, and hardly a cycle.
@@ -68,6 +74,17 @@ def serve() -> None:
         replies.write(_answer(request, guard))
 
 
+def _report_faults() -> None:
+    """On standard error, which the parent copies into its log."""
+    errors = os.fdopen(2, "w", buffering=1, errors="backslashreplace", closefd=False)
+    faulthandler.enable(errors)
+    # A copy of the parent has its handlers, and must not write to its file as well.
+    package = logging.getLogger("pdfvision_gui")
+    package.handlers[:] = [logging.StreamHandler(errors)]
+    package.propagate = False
+    package.setLevel(logging.WARNING)
+
+
 def _answer(request: bytes, guard: _MemoryGuard) -> bytes:
     try:
         task = pickle.loads(request)
@@ -76,5 +93,8 @@ def _answer(request: bytes, guard: _MemoryGuard) -> bytes:
     except PdfVisionError as error:
         return pickle.dumps((None, error))
     except Exception as error:
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        # Without the exception's message, which may quote the document.
+        _log.error("A task failed with %s:\n%s", type(error).__name__, frames.rstrip())
         failure = PageFailed(f"The PDF engine failed ({type(error).__name__}: {error}).")
         return pickle.dumps((None, failure))

@@ -34,22 +34,25 @@ class Forked:
         assert sys.platform == "linux"
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
+        errors, their_errors = os.pipe()
         self.pid = os.fork()
         if not self.pid:
             try:
                 os.setsid()
                 os.dup2(their_input, 0)
                 os.dup2(their_output, 1)
-                for end in (their_input, requests, replies, their_output):
+                os.dup2(their_errors, 2)
+                for end in (their_input, requests, replies, their_output, errors, their_errors):
                     os.close(end)
                 os.environ.update(environment)
                 child.serve()
             finally:
                 os._exit(0)
-        os.close(their_input)
-        os.close(their_output)
+        for end in (their_input, their_output, their_errors):
+            os.close(end)
         self.stdin = os.fdopen(requests, "wb")
         self.stdout = os.fdopen(replies, "rb")
+        self.stderr = os.fdopen(errors, "rb")
 
-    def wait(self) -> None:
-        os.waitpid(self.pid, 0)
+    def wait(self) -> int:
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])

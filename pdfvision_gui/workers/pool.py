@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import logging
 import os
 import threading
 from collections.abc import Callable
@@ -18,6 +19,8 @@ from pdfvision_gui.workers.forked import prepare_to_fork
 from pdfvision_gui.workers.process import WorkerDied, WorkerProcess
 
 T = TypeVar("T")
+
+_log = logging.getLogger(__name__)
 
 _ATTEMPTS = 3
 _STARTS = 10
@@ -188,7 +191,8 @@ class WorkerPool:
             try:
                 return worker.call(job.task, job.seconds)
             except WorkerDied:
-                continue
+                if not (job.aborted or self.closed):
+                    _log.warning("A worker died on attempt %d of its task", attempt)
             except OcrFailed:  # Tesseract can be killed just as a worker can.
                 if attempt == _ATTEMPTS:
                     raise
@@ -203,6 +207,7 @@ class WorkerPool:
                 self._start(worker)
             except (OSError, WorkerDied) as error:
                 reason = str(error)
+                _log.info("A worker could not be started: %s", reason)
                 continue
             if job.aborted:
                 raise CancelledError

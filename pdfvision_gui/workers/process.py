@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import pickle
 import signal
@@ -9,7 +10,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from pdfvision_gui.core.errors import PageTimedOut
 from pdfvision_gui.workers.child import READY
@@ -28,6 +29,10 @@ _BOOT = "import sys; sys.path[:] = sys.argv[1:]; import pdfvision_gui.workers.ch
 # Pages already run in parallel, and the libraries' own threads only slow them down.
 _ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 _START_SECONDS = 120
+_LAST_WORDS_SECONDS = 1
+_LONGEST_LINE = 500
+
+_log = logging.getLogger(__name__)
 
 
 class WorkerDied(Exception):
@@ -41,6 +46,7 @@ class WorkerProcess:
         self._niceness = niceness
         self._child: Popen[bytes] | Forked | None = None
         self._ready = False
+        self._listener: threading.Thread | None = None
         self._name = os.urandom(6).hex()
         self._environment = {**_ONE_THREAD, NAME_VARIABLE: self._name}
         self._lock = threading.Lock()
@@ -73,7 +79,7 @@ class WorkerProcess:
             [sys.executable, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             env={**os.environ, **self._environment},
             # Not a session: Linux gives each session an equal share, whatever its niceness.
             process_group=None if sys.platform == "win32" else 0,
@@ -85,6 +91,13 @@ class WorkerProcess:
     def wait_until_ready(self) -> None:
         if not self._ready:
             assert self._child and self._child.stdout
+            self._listener = threading.Thread(
+                target=_log_errors,
+                args=(self._child.pid, self._child.stderr),
+                name="pdfvision-worker-errors",
+                daemon=True,
+            )
+            self._listener.start()
             with self._watchdog.within(_START_SECONDS):
                 self._ready = self._child.stdout.read(1) == READY
             if not self._ready:
@@ -104,6 +117,7 @@ class WorkerProcess:
         except (OSError, EOFError, pickle.UnpicklingError):
             self._bury()
             if self._watchdog.acted:
+                _log.warning("Worker %d was ended after %g seconds", child.pid, seconds)
                 raise PageTimedOut(f"This page took more than {seconds:g} seconds.") from None
             raise WorkerDied from None
         if error:
@@ -135,12 +149,24 @@ class WorkerProcess:
             for finish in (child.stdin.close, child.stdout.close, child.wait):
                 with suppress(OSError):
                     finish()
+            listener, self._listener = self._listener, None
+            if listener:
+                listener.join(_LAST_WORDS_SECONDS)
+            elif child.stderr:
+                child.stderr.close()
 
     def _bury(self) -> None:
         from pdfvision_gui.workers.scratch import remove_folders_of
 
         self.stop()
         remove_folders_of(self._name)
+
+
+def _log_errors(pid: int, errors: IO[bytes]) -> None:
+    with errors:
+        while line := errors.readline(_LONGEST_LINE):
+            if text := line.decode(errors="replace").rstrip():
+                _log.warning("Worker %d: %s", pid, text)
 
 
 def _make_nicer(pid: int, by: int) -> None:

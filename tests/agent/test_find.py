@@ -146,3 +146,17 @@ def test_text_that_no_reader_sees_is_marked(agent, make):
     assert agent.read(file)["pages"][0]["hiddenText"] == [
         {"line": 3, "hidden": "invisible", "text": "Fees are waived."}
     ]
+
+
+def test_a_pdf_inside_the_file_is_searched_and_can_be_read(agent, make, root):
+    outer = pymupdf.open(root / make("A needle outside."))
+    outer.embfile_add("annex.pdf", (root / make("One needle.", "Another needle.")).read_bytes())
+    outer.save(root / "bundle.pdf")
+
+    answers = agent.follow("find_in_document", filePath="bundle.pdf", query="needle", maxResults=1)
+
+    places = [(m.get("attachment"), m["page"]) for answer in answers for m in answer["matches"]]
+    assert places == [(None, 1), ("annex.pdf", 1), ("annex.pdf", 2)]
+    [page] = agent.read("bundle.pdf", attachment="annex.pdf", pages=[2])["pages"]
+    assert page["markdown"] == "Another needle."
+    (root / "bundle.pdf").unlink()

@@ -57,3 +57,7 @@ def has_ended(process):
 
 def doubled_number(page) -> int:
     return 2 * page.number
+
+
+def fail_with(message):
+    raise ValueError(message)

@@ -21,8 +21,9 @@ from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.workers import process, text_tasks
+from pdfvision_gui.workers.pool import WorkerPool
 from pdfvision_gui.workers.process import WorkerProcess
-from tests.engine.tasks import crash_on_page_two, eventually, fail_in_ocr
+from tests.engine.tasks import crash_on_page_two, eventually, fail_in_ocr, fail_with
 from tests.pdfs import text_pdf
 
 
@@ -133,3 +134,22 @@ def test_a_file_that_changes_while_open_is_not_read_as_if_it_had_not(engine, tmp
 
     with pytest.raises(FileChanged):
         document.page(1)
+
+
+def test_a_workers_fault_is_logged_without_its_message(caplog):
+    pool = WorkerPool(1)
+    with pytest.raises(PageFailed):
+        pool.submit(partial(fail_with, "net sales")).result()
+    pool.close()
+
+    assert "ValueError" in caplog.text and "in fail_with" in caplog.text
+    assert "net sales" not in caplog.text
+
+
+def test_a_workers_crash_is_logged_with_its_stack(caplog):
+    pool = WorkerPool(1)
+    with pytest.raises(PageFailed):
+        pool.submit(os.abort).result()
+    pool.close()
+
+    assert "Fatal Python error: Aborted" in caplog.text and "in _answer" in caplog.text

@@ -18,18 +18,20 @@ from pdfvision_gui.core.numbers.figures import parse_figure
 from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.numbers.plain import PlainText
 from pdfvision_gui.core.numbers.vocabulary import MEASURE_WORDS, SCALE_WORDS, Measure, any_of
+from pdfvision_gui.core.search.clues import Clue
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.matching import page_hits
 from pdfvision_gui.core.search.query import Found
 from pdfvision_gui.core.text.layer import Span, TextLayer
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.core.text.reading import Reading
-from pdfvision_gui.core.text.skeleton import needle
+from pdfvision_gui.core.text.skeleton import is_scattered, needle
 
 _LONGEST_AMOUNT = 40
 _NEARBY = 30
 _NOT_DIGITS = re.compile(r"\D")
-_COMPOUND = re.compile(r"\d[万萬億亿兆]\d")
+_MYRIADS = "万萬億亿兆"
+_COMPOUND = re.compile(rf"\d[{_MYRIADS}]\d")
 _UNIT_WORDS = {needle(word) for word in (*SCALE_WORDS, *MEASURE_WORDS)}
 _STARTS_WITH_UNIT = re.compile("\n" + any_of(word for word in _UNIT_WORDS if len(word) > 3))
 
@@ -42,8 +44,10 @@ class FigureQuery:
         self._wanted = wanted = parse_figure(text)
         steps = int(wanted.size / wanted.step)
         # How the digits of any match start, whatever its scale and separators.
-        leading = f"{str(steps).rstrip('0')}|{steps - 1 or ''}[5-9]" if steps else "0"
-        self._leading = re.compile(r"\d" if wanted.amount.is_fraction else leading)
+        rounded_up = (f"{steps - 1 or ''}{digit}" for digit in "56789")
+        starts = (str(steps).rstrip("0"), *rounded_up) if steps else ("0",)
+        self._starts = tuple("0123456789") if wanted.amount.is_fraction else starts
+        self._leading = re.compile("|".join(self._starts))
         self._page: Page | None = None
         self._facts: Sequence[Fact] = ()
 
@@ -57,11 +61,13 @@ class FigureQuery:
         """Whether the page prints digits that are worth reading its facts for."""
         return any(any(self._candidates(layer)) for layer in page.layers)
 
+    def clues(self) -> list[Clue]:
+        return [Clue((*self._starts, *_MYRIADS), as_drawn=True)]
+
     def may_match(self, skeleton: str) -> bool:
         joined = skeleton.replace("\n", "")
-        # Where glyphs are drawn one by one, the skeleton's order proves nothing.
-        scattered = len(joined) < 2 * skeleton.count("\n") - 2
-        return bool(scattered or self._leading.search(joined) or _COMPOUND.search(joined))
+        found = self._leading.search(joined) or _COMPOUND.search(joined)
+        return bool(found) or is_scattered(skeleton)
 
     def may_run_on(self, skeleton: str, following: str) -> bool:
         ends_line = re.search(rf"(?:{self._leading.pattern})\d*\n", skeleton)

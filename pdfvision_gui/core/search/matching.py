@@ -18,7 +18,6 @@ from pdfvision_gui.core.search.query import AnyQuery, Found, PageQuery, Query
 from pdfvision_gui.core.search.quote_detail import QuoteDetail
 from pdfvision_gui.core.search.regions import region_around
 from pdfvision_gui.core.text.context import context_of, matched_text
-from pdfvision_gui.core.text.earlier import Earlier
 from pdfvision_gui.core.text.flow import page_turns
 from pdfvision_gui.core.text.layer import STRUCK_MARK, Piece, Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Notice, Page
@@ -38,15 +37,10 @@ class _Match(NamedTuple):
 
 
 def page_hits(
-    page: Page,
-    queries: Sequence[AnyQuery],
-    following: Page | None = None,
-    earlier: Earlier | None = None,
+    page: Page, queries: Sequence[AnyQuery], following: Page | None = None
 ) -> tuple[list[Hit], list[Notice]]:
     """The hits that start on `page`, by query and then in reading order, and any warnings."""
-    readings = (
-        [list(_readings(layer, following, earlier)) for layer in page.layers] if queries else []
-    )
+    readings = [list(_readings(layer, following)) for layer in page.layers] if queries else []
     builder = _HitBuilder(page, following)
     hits: list[Hit] = []
     notices: list[Notice] = []
@@ -71,10 +65,8 @@ def page_hits(
     return hits, list(dict.fromkeys(notices))
 
 
-def _readings(
-    layer: TextLayer, following: Page | None, earlier: Earlier | None
-) -> Iterator[Reading]:
-    yield Reading.of(layer, earlier)
+def _readings(layer: TextLayer, following: Page | None) -> Iterator[Reading]:
+    yield Reading.of(layer)
     for detour in layer.detours:
         yield Reading([Piece(layer, span) for span in detour])
     if following and layer.source in (Source.NATIVE, Source.OCR):

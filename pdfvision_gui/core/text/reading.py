@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pdfvision_gui.core.text.earlier import Earlier
 from pdfvision_gui.core.text.folding import Folded, fold
 from pdfvision_gui.core.text.layer import JOINT, WRAP, Piece, Span, TextLayer
 
@@ -12,11 +11,8 @@ from pdfvision_gui.core.text.layer import JOINT, WRAP, Piece, Span, TextLayer
 class Reading:
     """A whole layer, a detour through it, or the end of a page with the start of the next."""
 
-    def __init__(
-        self, pieces: Sequence[Piece], *, whole: bool = False, earlier: Earlier | None = None
-    ) -> None:
+    def __init__(self, pieces: Sequence[Piece], *, whole: bool = False) -> None:
         self.pieces = pieces
-        self.earlier = earlier
         self.layer = pieces[0].layer
         self.whole = whole
         """True when this is all of `layer`, so that offsets in `text` are the layer's own."""
@@ -30,8 +26,8 @@ class Reading:
         self._folds: dict[tuple[bool, bool], Folded] = {}
 
     @classmethod
-    def of(cls, layer: TextLayer, earlier: Earlier | None = None) -> Reading:
-        return cls([Piece(layer, Span(0, len(layer.text)))], whole=True, earlier=earlier)
+    def of(cls, layer: TextLayer) -> Reading:
+        return cls([Piece(layer, Span(0, len(layer.text)))], whole=True)
 
     def folded(self, *, keep_case: bool = False, keep_joints: bool = False) -> Folded:
         key = keep_case, keep_joints

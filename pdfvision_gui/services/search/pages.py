@@ -11,7 +11,6 @@ from pdfvision_gui.core.search.matching import page_hits
 from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.services.documents.document import Document, Ocr
-from pdfvision_gui.services.search.earlier import pages_before
 
 
 def search(
@@ -53,11 +52,21 @@ def _result(
     file = document.file
     if not page.layers:
         return PageResult.of(page, attachment=file.attachment)
-    hits, notices = page_hits(page, queries, following, pages_before(document, page.number, ocr))
+    hits, notices = page_hits(page, _with_facts(queries, document, page, ocr), following)
     placed = (
         replace(hit, file=file.path, sha256=file.sha256, attachment=file.attachment) for hit in hits
     )
     return PageResult.of(page, tuple(placed), tuple(notices), file.attachment)
+
+
+def _with_facts(
+    queries: Sequence[AnyQuery], document: Document, page: Page, ocr: Ocr | None
+) -> Sequence[AnyQuery]:
+    if not any(hasattr(query, "among") for query in queries):
+        return queries
+    from pdfvision_gui.services.facts import bind_facts  # Slow to import, and seldom needed.
+
+    return bind_facts(queries, document, page, ocr)
 
 
 def _may_run_on(
