@@ -26,7 +26,7 @@ from pdfvision_gui.mcp.call import (
     size_of,
 )
 from pdfvision_gui.mcp.cursors import Cursors, Position
-from pdfvision_gui.mcp.pages import ocr_outcome, warnings_of, within_ocr_budget
+from pdfvision_gui.mcp.pages import coverage_keys, ocr_outcome, warnings_of, within_ocr_budget
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.search.files import ocr_where_needed
 from pdfvision_gui.services.search.markdown import MarkdownQuery
@@ -93,9 +93,7 @@ class FindInDocument(Call):
             "matches": found.matches,
             "pageCount": document.info.page_count,
             "searchedPages": sum(result.searched for result in found.searched),
-            "coverageComplete": coverage.complete and not truncated,
-            "unsearchablePages": coverage.gaps,
-            "pagesNeedingOcr": list(coverage.needing_ocr),
+            **coverage_keys(coverage, truncated=truncated),
             "truncated": truncated,
             **{key: value for key, value in optional.items() if value},
             "sha256": document.file.sha256,

@@ -9,7 +9,7 @@ from functools import cached_property
 from msgspec import to_builtins
 
 from pdfvision_gui.core.errors import OcrFailed
-from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.core.search.query import Coverage, PageResult
 from pdfvision_gui.core.text.page import Notice, Page, TextStatus
 from pdfvision_gui.formats.markdown import MarkdownLine
 from pdfvision_gui.formats.reports.model import PageWarning
@@ -54,6 +54,14 @@ def ocr_outcome(results: Sequence[PageResult], *, truncated: bool) -> Answer:
         )
     recognized = [scan.number for scan in scans if not scan.needs_ocr]
     return {"provider": OCR_PROVIDER, "recognizedPages": recognized, "truncated": truncated}
+
+
+def coverage_keys(coverage: Coverage, *, truncated: bool = False) -> Answer:
+    return {
+        "coverageComplete": coverage.complete and not truncated,
+        "unsearchablePages": coverage.gaps,
+        "pagesNeedingOcr": list(coverage.needing_ocr),
+    }
 
 
 def notices_of(result: PageResult) -> list[Notice]:

@@ -15,7 +15,7 @@ from pdfvision_gui.mcp.call import (
     size_of,
 )
 from pdfvision_gui.mcp.paged import PagedCall
-from pdfvision_gui.mcp.pages import within_ocr_budget
+from pdfvision_gui.mcp.pages import coverage_keys, within_ocr_budget
 from pdfvision_gui.services.export.tables import PageTables, tables_by_page
 
 _BYTES_AROUND_TABLES = 4_000
@@ -44,7 +44,7 @@ class ReadTables(PagedCall):
             "filePath": self.file_path,
             "pageCount": document.info.page_count,
             "pagesRead": [page.result.number for page in read],
-            **Coverage.of(page.result for page in read).to_json(),
+            **coverage_keys(Coverage.of(page.result for page in read)),
             "tables": tables,
             "truncated": bool(rest),
         }

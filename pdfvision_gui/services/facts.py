@@ -17,10 +17,9 @@ from pdfvision_gui.core.facts.query import FigureQuery, hits_of
 from pdfvision_gui.core.facts.unit_lines import UnitLine, may_hold_standing_rule, standing_rule
 from pdfvision_gui.core.periods.calendar import FiscalCalendar, read_calendar
 from pdfvision_gui.core.search.hit import Hit
-from pdfvision_gui.core.search.query import Query
+from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.core.tables.model import Table
 from pdfvision_gui.core.tables.reader import printed_layer
-from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.documents.ocr import ocr_key
@@ -104,8 +103,7 @@ def fact_hits(document: Document, facts: Sequence[Fact], ocr: Ocr | None = None)
 
 def is_fully_read(page: Page) -> bool:
     """Otherwise a reader may see figures on it that are not among its facts."""
-    gaps = any(notice.gap for notice in (*page.survey.notices, *page.notices))
-    return not gaps and not (page.survey.needs_ocr and not page.layer(Source.OCR))
+    return PageResult.of(page).searched
 
 
 def figure_at(
@@ -119,8 +117,8 @@ def figure_at(
 
 
 def bind_facts(
-    queries: Sequence[Query], document: Document, page: Page, ocr: Ocr | None = None
-) -> list[Query]:
+    queries: Sequence[AnyQuery], document: Document, page: Page, ocr: Ocr | None = None
+) -> list[AnyQuery]:
     """The queries for one page: those for a figure get its facts, if they may match on it."""
     return [
         query.among(page, facts_on(document, page.number, ocr))

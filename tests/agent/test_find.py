@@ -149,8 +149,9 @@ def test_text_that_no_reader_sees_is_marked(agent, make):
 
 
 def test_a_pdf_inside_the_file_is_searched_and_can_be_read(agent, make, root):
-    outer = pymupdf.open(root / make("A needle outside."))
-    outer.embfile_add("annex.pdf", (root / make("One needle.", "Another needle.")).read_bytes())
+    outer = pymupdf.open(root / make("A needle outside.", by=with_scans))
+    inner = root / make("One needle.", "Another needle.", by=with_scans)
+    outer.embfile_add("annex.pdf", inner.read_bytes())
     outer.save(root / "bundle.pdf")
 
     answers = agent.follow("find_in_document", filePath="bundle.pdf", query="needle", maxResults=1)

@@ -85,45 +85,12 @@ def test_a_full_index_takes_no_more():
     index.close()
 
 
-WORDS = [
-    "the",
-    "board",
-    "approved",
-    "a",
-    "pension",
-    "plan",
-    "for",
-    "well-known",
-    "hourly",
-    "staff",
-    "in",
-    "which",
-    "escrowed",
-    "funds",
-    "of",
-    "$1,577",
-    "million",
-    "or",
-    "19.8%",
-    "are",
-    "held",
-    "2,340",
-    "against",
-    "claims",
-    "from",
-    "4.25",
-    "former",
-    "suppliers",
-    "Zürich",
-    "quarterly",
-    "whistleblower",
-    "indemnity",
-    "(612)",
-    "is",
-    "88,014",
-    "dividend",
-    "on",
-]
+PROSE = """
+the board approved a pension plan for well-known hourly staff in which escrowed funds of $1,577
+million or 19.8% are held 2,340 against claims from 4.25 former suppliers Zürich quarterly
+whistleblower indemnity (612) is 88,014 dividend on
+"""
+WORDS = PROSE.split()
 
 
 @pytest.fixture(scope="module")
@@ -167,7 +134,7 @@ def test_literal_search_is_the_same_with_the_index(archive, start, length, cut):
 
 
 @pytest.mark.parametrize(
-    "figure", ["1,577 million", "$1.58 billion", "19.8%", "20%", "-612", "88014", "4.3", "2,340"]
+    "figure", ["1,577", "about 1,580", "19.8%", "20%", "-612", "88014", "4.3", "2,340"]
 )
 def test_figure_search_is_the_same_with_the_index(archive, figure):
     assert assert_the_same_with_the_index(archive, figure, Mode.FIGURE)

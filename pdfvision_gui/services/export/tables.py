@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.query import PageResult
-from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.formats.tables.clipboard import CopiedCells, copied_cells
 from pdfvision_gui.formats.tables.figures import TableFigures
 from pdfvision_gui.formats.tables.report import TablesReport, table_report
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.export.report import add_provenance
 from pdfvision_gui.services.facts import facts_on, page_facts
+from pdfvision_gui.services.search.files import ocr_where_needed
 from pdfvision_gui.services.tables import tables_on
 
 
@@ -35,11 +35,9 @@ def tables_by_page(
     document.require_unchanged()
     selected = document.selection(numbers)
     if ocr:
-        scans = (survey.number for survey in document.surveys(selected) if survey.needs_ocr)
-        ocr = ocr._replace(pages=frozenset(scans))
+        ocr = ocr_where_needed(document, ocr, selected)
     for page, tables, facts in page_facts(document, selected, ocr, cancel):
-        unread = page.survey.needs_ocr and not page.layer(Source.OCR)
-        result = PageResult(page.survey, (), (*page.survey.notices, *page.notices), unread)
+        result = PageResult.of(page)
         yield PageTables(result, TableFigures.of_page(tables, facts))
 
 
