@@ -50,5 +50,5 @@ def test_a_claim_is_found_and_proved(corpus, find, name, page, claim, label, hea
 
     assert label in hit.detail.row_label
     assert header in hit.detail.column_header
-    regions = render_proof(document, hit, scale=1).regions
-    assert in_proof in " ".join(document.page(number).text_in(box) for number, box in regions)
+    strips = render_proof(document, hit, scale=1).strips
+    assert in_proof in " ".join(document.page(s.page).text_in(s.region) for s in strips)

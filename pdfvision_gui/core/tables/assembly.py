@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from itertools import pairwise
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.tables.columns import Columns, find_columns
+from pdfvision_gui.core.tables.columns import Columns, find_columns, with_figures_apart
 from pdfvision_gui.core.tables.detection import Candidate
 from pdfvision_gui.core.tables.headers import (
     DraftCell,
@@ -20,7 +21,9 @@ from pdfvision_gui.core.tables.phrases import PhraseReader, TextLine, joined
 from pdfvision_gui.core.tables.rows import BodyReader, DraftRow
 from pdfvision_gui.core.tables.ruling import Ruling
 
-_FEWEST_TICKS = 4
+_EQUATION_NUMBER = re.compile(r"\(\d\d?(?:\.\d\d?)?\)")
+_FEWEST_TICKS = 3
+_TICK = re.compile(r"[$€£]? ?(-?\d+(?:[, ]\d{1,3})*(?:\.\d+)?) ?%?")
 
 
 class TableAssembler:
@@ -32,8 +35,10 @@ class TableAssembler:
 
     def table(self, candidate: Candidate) -> Table | None:
         """Without what depends on its surroundings: its title and its rows' sections."""
-        lines, frame = candidate
-        ruling, reader = self._ruling, self._reader
+        ruling, reader, frame = self._ruling, self._reader, candidate.frame
+        if _has_axis(candidate.lines):
+            return None
+        lines = with_figures_apart(candidate.lines, reader)
         columns = find_columns(lines, first_figures(lines) or 0, ruling)
         if len(columns) < 2:
             return None
@@ -104,6 +109,7 @@ class TableAssembler:
             for row in cell.rows:
                 by_row[row - depth].append(cell)
         left = min(draft.box.left for draft in drafts)
+        group = ""
         for index, (draft, own) in enumerate(zip(drafts, by_row, strict=True)):
             first, line = draft.cells[min(draft.cells)], draft.lines[0]
             is_lone = len(own) == 1 and not first.phrases[0].is_figure
@@ -111,12 +117,18 @@ class TableAssembler:
             named = sorted(
                 (c for c in own if c.column < labels or is_section), key=lambda c: c.column
             )
+            names = [cell.text for cell in named]
+            # A group's name stands only beside the first of its rows.
+            if named and named[0].column == 0:
+                group = names[0] if len(names) > 1 and 0 in drafts[0].cells else ""
+            elif named and group and not is_section:
+                names.insert(0, group)
             ceiling = drafts[index - 1].lines[-1].box.centre[1] if index else line.box.top
             values = [cell.box for column, cell in draft.cells.items() if column >= labels]
             yield TableRow(
                 RowKind.SECTION if is_section else RowKind.BODY,
                 self._to_page(bands[index]),
-                label=" ".join(cell.text for cell in named),
+                label=" ".join(names),
                 indent=round((first.phrases[0].box.left - left) / line.size, 2) if named else 0.0,
                 bold=line.bold,
                 ruled_above=any(
@@ -140,10 +152,12 @@ def _label_columns(body: list[DraftCell], count: int) -> int:
         if len(cell.columns) == 1:
             (figures if cell.phrases[0].is_figure else words)[cell.columns.start] += 1
     first = next((index for index in range(count) if figures[index] > words[index]), 1)
-    if first:
-        return first
-    # Numbers in the first column are amounts only if it has no words at all, and they look it.
+    # The labels need a second column if the first only groups or numbers the rows.
     texts = [cell.text for cell in body if cell.columns.start == 0]
+    is_telling = len(set(texts)) >= 0.9 * sum(c.columns.start == 1 for c in body)
+    if first:
+        return 1 if is_telling and sum(map(len, texts)) > 5 * len(texts) else first
+    # Numbers in the first column are amounts only if it has no words at all, and they look it.
     are_amounts = not words[0] and any(re.search(r"[$€£¥]|\d,\d{3}", text) for text in texts)
     if are_amounts and not any(re.search(r"\d ?(?:[-–]|to) ?\D?\d", text) for text in texts):
         return 0
@@ -166,30 +180,40 @@ def _bands(head: list[DraftCell], depth: int, rows: list[DraftRow], bounds: Box)
 
 
 def _is_table(rows: list[DraftRow], columns: Columns, header_lines: int, *, framed: bool) -> bool:
-    """False for the labels of a chart, and for text that happens to have gaps."""
+    """False for the labels of a diagram, and for text that happens to have gaps."""
     full = [row for row in rows if len(row.cells) > 1]
-    if not full or any(_is_axis(rows, column) for column in (0, len(columns) - 1)):
+    numbers = [row.cells[index].text for row in rows for index in row.figures if index in row.cells]
+    if not full or (numbers and not header_lines and all(map(_EQUATION_NUMBER.fullmatch, numbers))):
         return False
-    filled = sum(len(cell.columns) for row in full for cell in row.cells.values())
-    if not framed and filled < 0.35 * len(full) * len(columns) and not header_lines:
-        return False
-    return len(full) > 1 or bool(header_lines) or bool(full[0].figures)
+    share = (
+        sum(len(c.columns) for row in full for c in row.cells.values()) / len(full) / len(columns)
+    )
+    if framed or any(row.figures for row in full):
+        return framed or bool(header_lines) or share > 0.35
+    if len(full) == 1:
+        return bool(header_lines) and share == 1 and len(columns) > 2
+    return share > 0.5
 
 
-def _is_axis(rows: list[DraftRow], column: int) -> bool:
-    """Numbers that fall by equal steps, mostly with little beside them."""
-    ticks = []
-    for row in rows:
-        cell = row.cells.get(column)
-        if cell and cell.phrases[0].is_figure:
-            digits = re.sub(r"[^\d-]", "", cell.phrases[0].text.replace("−", "-"))
-            if re.fullmatch(r"-?\d+", digits):
-                ticks.append((int(digits), row))
-    steps = [a - b for (a, _), (b, _) in pairwise(ticks)]
-    if len(ticks) < _FEWEST_TICKS - 1 or (step := max(steps, key=steps.count)) <= 0:
-        return False
-    is_even = steps.count(step) >= max(0.6 * len(steps), 2)
-    labelled = sum(0 in row.cells and row.cells[0].phrases[0].is_words for _, row in ticks)
-    widest = max(len(row.cells) for row in rows)
-    is_sparse = 2 * sum(len(row.cells) < widest for _, row in ticks) > len(ticks)
-    return is_even and 2 * labelled < len(ticks) and (is_sparse or ticks[-1][0] <= 0)
+def _has_axis(lines: Sequence[TextLine]) -> bool:
+    """Numbers down one edge that fall by equal steps, with little beside them, as on a chart."""
+    widest = max(len(line.phrases) for line in lines)
+    for edge in (0, -1):
+        ticks = [
+            (number, line)
+            for line in lines
+            if not (edge and line.phrases[0].is_words)
+            if (number := _tick(line.phrases[edge].text)) is not None
+        ]
+        steps = [a - b for (a, _), (b, _) in pairwise(ticks)]
+        if len(ticks) >= _FEWEST_TICKS and (step := max(steps, key=steps.count)) > 0:
+            is_even = steps.count(step) >= max(0.6 * len(steps), 2)
+            is_sparse = 2 * sum(len(line.phrases) < widest for _, line in ticks) > len(ticks)
+            if is_even and (is_sparse or ticks[-1][0] <= 0):
+                return True
+    return False
+
+
+def _tick(text: str) -> Decimal | None:
+    match = _TICK.fullmatch(text.replace("−", "-"))
+    return Decimal(re.sub("[, ]", "", match[1])) if match else None

@@ -8,8 +8,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.tables.phrases import LIST_MARK, Phrase, PhraseReader, TextLine
+from pdfvision_gui.core.tables.phrases import (
+    LIST_MARK,
+    Content,
+    Phrase,
+    PhraseReader,
+    TextLine,
+    content_of,
+)
 from pdfvision_gui.core.tables.ruling import Ruling
+
+_SMALL_WORDS = ("of", "and", "in", "the", "for", "per", "to")
 
 
 class _Gap(NamedTuple):
@@ -62,6 +71,10 @@ class Columns:
         inside = [index for index, ink in enumerate(self.ink) if left < ink.centre[0] < right]
         return range(inside[0], inside[-1] + 1) if inside else range(0)
 
+    def are_ruled_apart(self, span: range, ruling: Ruling) -> bool:
+        """A vertical rule runs between each two of these columns, somewhere in the table."""
+        return {rule.at for rule in ruling.vertical}.issuperset(self.borders[span.start : span[-1]])
+
     def _middle(self, index: int) -> Box:
         left, right = self.edges[index : index + 2]
         return Box(left + (right - left) / 4, 0, right - (right - left) / 4, 0)
@@ -109,6 +122,9 @@ def _gaps(line: TextLine, in_body: bool) -> list[_Gap]:
     for left, right in pairwise(line.phrases):
         width = (right.box.left - left.box.right) / line.size
         marks_item = right.is_words and width < 2.5 and LIST_MARK.fullmatch(left.text)
+        # A justified header may leave a wide space before its small words.
+        if not in_body and right.text in _SMALL_WORDS:
+            continue
         if not marks_item or (left.is_figure and left.text[-1] not in ".)-–"):
             is_sure = width > 1.5 or not (left.is_words or right.is_words) or right.is_figure
             gaps.append(_Gap(left.box.right, right.box.left, is_sure, in_body))
@@ -154,6 +170,29 @@ def _between_text(borders: list[float], lines: Sequence[TextLine]) -> list[float
     while kept and not any(box.centre[0] > kept[-1] for box in boxes):
         kept.pop()
     return kept
+
+
+def with_figures_apart(lines: Sequence[TextLine], reader: PhraseReader) -> list[TextLine]:
+    """A label may come within a space of its figure, which still lines up with those below."""
+    figures = [phrase.box for line in lines for phrase in line.phrases[1:] if phrase.is_figure]
+    lefts, rights = ({round(box[side]) for box in figures} for side in (0, 2))
+
+    def apart(phrase: Phrase) -> list[Phrase]:
+        if not phrase.is_words or content_of(phrase.text.rpartition(" ")[2]) is not Content.FIGURE:
+            return [phrase]
+        *words, last = reader.words(phrase)
+        lines_up = round(last.box.left) in lefts or round(last.box.right) in rights
+        return [reader.of_words(words), last] if words and last.is_figure and lines_up else [phrase]
+
+    start = next((index for index, line in enumerate(lines) if line.has_figures), len(lines))
+    mended = ((line, apart(line.phrases[0])) for line in lines[start:])
+    return [
+        *lines[:start],
+        *(
+            TextLine([*parts, *line.phrases[1:]], line.rows) if parts[1:] else line
+            for line, parts in mended
+        ),
+    ]
 
 
 def parted(phrase: Phrase, columns: Columns, reader: PhraseReader) -> list[Phrase]:

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pdfvision_gui.core.tables.model import Table
+from pdfvision_gui.core.numbers.declarations import is_unit_line
+from pdfvision_gui.core.tables.model import Table, TableCell
 from pdfvision_gui.core.tables.phrases import CAPTION
 from pdfvision_gui.core.tables.sections import with_sections
+from pdfvision_gui.core.tables.titles import CONTINUED
 
-_CONTINUED = re.compile(r"(?i)\bcont(?:inued|['’]?d)\b")
 # In points.
 _WIDEST_GAP = 60
 _LARGEST_SHIFT = 20
@@ -40,34 +41,40 @@ def is_next_part(last: Table, table: Table) -> bool:
 
 def as_part_of(last: Table, table: Table) -> Table:
     said = {text.text for text in table.above}
-    # The date over one part of a table is not that of the next part, which gives its own.
-    is_dated = any(map(_is_dated, said))
-    earlier = [
-        text
-        for text in last.above
-        if text.text not in said
-        and (text.text in last.title or not (is_dated and _is_dated(text.text)))
-    ]
+    earlier = [text for text in last.above if text.text not in said]
+    # A part with a header and a heading of its own may be for another period or segment.
+    if any(map(_is_dated, said)) or (said and any(cell.header for cell in table.cells)):
+        earlier = [text for text in earlier if text.text in last.title or is_unit_line(text.text)]
     return replace(
         table,
         continues=True,
         above=(*earlier, *table.above),
         title=last.title or table.title,
-        carried_headers=last.header_cells if _abridges(table, last) else (),
+        carried_headers=_carried(last, table),
     )
+
+
+def _carried(last: Table, table: Table) -> tuple[TableCell, ...]:
+    """What stands over the labels, such as a date, stays the table's own if it has a header."""
+    own = [cell for cell in table.cells if cell.header]
+    if not own:
+        return last.header_cells
+    if not _abridges(table, last):
+        return ()
+    depth = max(cell.rows.stop for cell in last.header_cells)
+    stub = [replace(cell, row=0, row_span=depth) for cell in own if cell.column == 0]
+    return (*stub[:1], *(cell for cell in last.header_cells if cell.column))
 
 
 def _abridges(table: Table, full: Table) -> bool:
     """True for "Amount" under "Gain, Amount", but not for "Sales" under "2018, Sales"."""
-    if not table.header_cells:
-        return True
     if len(table.columns) != len(full.columns):
         return False
     short, long = (
-        [" ".join(cell.text for cell in each.headers(at)) for at in range(1, len(table.columns))]
-        for each in (table, full)
+        [" ".join(c.text for c in cells if at in c.columns) for at in range(1, len(table.columns))]
+        for cells in ([cell for cell in table.cells if cell.header], full.header_cells)
     )
-    is_full_dated = any(_is_dated(cell.text) for cell in full.header_cells)
+    is_full_dated = any(map(_is_dated, long))
     return (
         short != long and not is_full_dated and all(map(str.endswith, long, short)) and all(short)
     )
@@ -81,12 +88,13 @@ def _goes_on_overleaf(last: Table, table: Table) -> bool:
     follows = last.page + 1 == table.page and last.closes_page and table.opens_page
     if not follows or not _are_aligned(last, table):
         return False
-    is_marked = any(_CONTINUED.search(text.text) for text in table.above)
+    is_marked = any(CONTINUED.search(text.text) for text in table.above)
     names, earlier = ([cell.text for cell in each.header_cells] for each in (table, last))
     if not names:
         is_introduced = CAPTION.match(table.title) or table.title.endswith(":")
         return is_marked or not is_introduced
-    return names == earlier and (is_marked or table.title in ("", last.title))
+    is_repeated = {text.text for text in table.above} <= {text.text for text in last.above}
+    return names == earlier and (is_marked or is_repeated or not table.title)
 
 
 def _are_aligned(one: Table, other: Table) -> bool:

@@ -16,6 +16,7 @@ from pdfvision_gui.core.text.flow import is_prose
 INTRODUCES = re.compile(r"(?i)\b(?:follows?|following|below|table)\b")
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_FOOTNOTE = re.compile(r"[(⁽]\w[)⁾]|[*†¹²³⁴-⁹]")
 _NOTE = re.compile(r"(?i)(?:sources?|notes?)\b ?\d?[:.]")
 # In ems.
 _WIDEST_GAP = 4.5
@@ -24,6 +25,7 @@ _WIDEST_HEADER_GAP = 1.6
 _MOST_LINES_OF_LABELS = 7
 _MOST_LINES_OF_ONE_CELL = 14
 _MOST_HEADER_LINES = 8
+_MOST_COLUMNS_OF_TEXT = 12
 
 
 class Candidate(NamedTuple):
@@ -55,8 +57,18 @@ def find_candidates(lines: Sequence[TextLine], ruling: Ruling) -> list[Candidate
 def _is_whole_table(
     frame: Box, inside: list[TextLine], lines: list[TextLine], frames: list[Box]
 ) -> bool:
-    """False for a frame around only the header, or around this year's column."""
-    reach = frame.padded(inside[0].size)
+    """False for a frame around only the header, only the body, or this year's column."""
+    em = inside[0].size
+    reach = frame.padded(em)
+    beside = [line for line in lines if line.box.x_overlap(frame) > 0 and line not in inside]
+    over = [line for line in beside if 0 < frame.top - line.box.centre[1] < 3.5 * em]
+    under = [line for line in beside if 0 < line.box.centre[1] - frame.bottom < 3.5 * em]
+    is_header = len(inside) <= _MOST_HEADER_LINES and not any(line.has_figures for line in inside)
+    if is_header and any(line.has_figures for line in under):
+        return False
+    opens_with_figures = next((line.has_figures for line in inside if line.is_tabular), False)
+    if opens_with_figures and any(len(line.phrases) > 2 and not line.has_figures for line in over):
+        return False
     for line in lines:
         if not line.has_figures or line.box.x_overlap(frame) <= 0:
             continue
@@ -114,24 +126,48 @@ def _rejoined(lines: list[TextLine], ruling: Ruling) -> list[TextLine]:
     return lines
 
 
-def _stretches(lines: list[TextLine], frames: list[Box]) -> Iterator[list[TextLine]]:
-    """Runs of lines that follow each other down one column of the page."""
-    stretch: list[TextLine] = []
+def _stretches(lines: list[TextLine], frames: list[Box]) -> list[list[TextLine]]:
+    """Runs of lines that follow each other down the page.
+
+    Reading order may leave a table after its header, for a column of text that ends over it.
+    """
+
+    def follows(upper: TextLine, lower: TextLine, widest_gap: float) -> bool:
+        is_below = (
+            lower.box.bottom > upper.box.top - lower.size and upper.gap_to(lower) <= widest_gap
+        )
+        return is_below and not any(upper.box.top < f.centre[1] < lower.box.top for f in frames)
+
+    pieces: list[list[TextLine]] = []
     for line in lines:
-        if stretch:
-            last = stretch[-1].box
-            jumps_up = line.box.bottom < last.top - line.size
-            if jumps_up or any(last.top < frame.centre[1] < line.box.top for frame in frames):
-                yield stretch
-                stretch = []
-        stretch.append(line)
-    yield stretch
+        if pieces and follows(pieces[-1][-1], line, _WIDEST_HEADER_GAP):
+            pieces[-1].append(line)
+        else:
+            pieces.append([line])
+    stretches: list[list[TextLine]] = []
+    for piece in sorted(pieces, key=lambda piece: piece[0].box.top):
+        first, extent = piece[0], Box.around(line.box for line in piece[:3])
+        over = [
+            stretch
+            for stretch in stretches[-_MOST_COLUMNS_OF_TEXT:]
+            if stretch[-1].box.top < first.box.top and follows(stretch[-1], first, _WIDEST_GAP)
+            if first.rows[0].start == stretch[-1].rows[-1].end + 1
+            or any(line.box.x_overlap(extent) > 0 for line in stretch[-3:])
+        ]
+        if over:
+            max(over, key=lambda stretch: stretch[-1].box.bottom).extend(piece)
+        else:
+            stretches.append(piece)
+    return stretches
 
 
 def _aligned(lines: list[TextLine]) -> Iterator[Candidate]:
     done = index = 0
     while index < len(lines):
         if not lines[index].is_tabular or _starts_note(lines[index]):
+            index += 1
+            continue
+        if _is_masthead(lines, index):
             index += 1
             continue
         run = _Run(lines[index])
@@ -141,6 +177,19 @@ def _aligned(lines: list[TextLine]) -> Iterator[Candidate]:
             yield Candidate(levelled(lines[start:end]))
             done = end
         index = end
+
+
+def _is_masthead(lines: Sequence[TextLine], index: int) -> bool:
+    """A statement's name on the left and the company's on the right, over a header."""
+    line, below = lines[index], lines[index + 1 : index + 2]
+    if len(line.phrases) != 2 or not below or below[0].has_figures or _YEAR.search(line.text):
+        return False
+    left, right = line.phrases
+    are_long = all(p.is_words and p.box.width > 9 * line.size for p in line.phrases)
+    is_wide = right.box.left - left.box.right > 6 * line.size
+    has_header = below[0].box.left > left.box.left + line.size or len(below[0].phrases) > 2
+    is_larger = line.size > 1.05 * below[0].size
+    return are_long and is_wide and has_header and (line.gap_to(below[0]) > 0.5 or is_larger)
 
 
 class _Run:
@@ -154,7 +203,7 @@ class _Run:
     @property
     def is_table(self) -> bool:
         first = self._celled[0]
-        return len(self._celled) > 1 or (first.has_figures and is_words_then_figures(first))
+        return len(self._celled) > 1 or (first.has_figures and _is_row_of_amounts(first))
 
     @property
     def _is_numeric(self) -> bool:
@@ -185,7 +234,7 @@ class _Run:
                     break
                 self._add(line)
                 end = index + 1
-            elif self._interrupts(line, index - end):
+            elif self._is_title_size(lines, index) or self._interrupts(line, index - end):
                 break
             elif end == index and self._wraps_last_row(above, line):
                 end = index + 1
@@ -229,18 +278,24 @@ class _Run:
 
     @staticmethod
     def _heads(lines: Sequence[TextLine], index: int) -> bool:
-        return any(line.has_figures for line in lines[index + 1 : index + _MOST_HEADER_LINES + 2])
+        return any(line.has_figures for line in lines[index + 1 : index + 2 * _MOST_HEADER_LINES])
+
+    def _is_title_size(self, lines: Sequence[TextLine], index: int) -> bool:
+        """Headers are often smaller than the rows, so the lines after it count too."""
+        others = *self._celled, *(line for line in lines[index + 1 : index + 4] if line.has_figures)
+        return lines[index].size > 1.25 * max(other.size for other in others)
 
     def _interrupts(self, line: TextLine, since_cells: int) -> bool:
-        """A sentence or a title, across which no table goes on."""
+        """A sentence, across which no table goes on."""
         text, box = line.text, line.box
         in_later_cell = box.left > self._celled[-1].phrases[0].box.right
         if since_cells >= (_MOST_LINES_OF_ONE_CELL if in_later_cell else _MOST_LINES_OF_LABELS):
             return True
-        if line.size > 1.25 * max(other.size for other in self._celled):
-            return True
         if not is_prose(text) or (in_later_cell and not self._is_numeric):
             return False
+        is_small = line.size < 0.95 * self._celled[-1].size
+        if _FOOTNOTE.match(text) and (is_small or text.endswith(".")):
+            return True
         if text.endswith(":") and INTRODUCES.search(text):
             return True
         # A label may run in among the figures, but not nearly to their end.
@@ -312,11 +367,11 @@ class _Run:
         return len(line.phrases) == 1 and is_centred and not over_one_column
 
 
-def is_words_then_figures(line: TextLine) -> bool:
+def _is_row_of_amounts(line: TextLine) -> bool:
+    """Plain numbers after some words are more often a page's or an equation's."""
     label, *values = line.phrases
-    # One plain number after some words is more often a page's or an equation's.
-    has_amounts = len(values) > 1 or not re.fullmatch(r"\(?[\d-]+\)?", values[0].text)
-    return label.is_words and has_amounts and all(value.is_figure for value in values)
+    are_amounts = any(re.search(r"[$€£¥%]|\d[,.]\d", value.text) for value in values)
+    return label.is_words and are_amounts and all(value.is_figure for value in values)
 
 
 def _has_only_years_and_marks(line: TextLine) -> bool:
@@ -330,6 +385,8 @@ def _has_only_years_and_marks(line: TextLine) -> bool:
 def _are_misaligned(one: TextLine, other: TextLine) -> bool:
     """Most cells of the shorter line stand under none of the other's, or under two."""
     short, long = sorted((one.phrases, other.phrases), key=len)
+    if sum(abs(a.box.left - b.box.left) < 0.5 for a in short for b in long) == len(short):
+        return False
     under = [sum(a.box.x_overlap(b.box) > 0 for b in long) for a in short[1:]]
     return 2 * sum(count != 1 for count in under) > len(under) or (
         bool(under) and sum(short[0].box.x_overlap(b.box) > 0 for b in long) > 2

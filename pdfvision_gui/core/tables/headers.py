@@ -21,6 +21,9 @@ from pdfvision_gui.core.tables.phrases import (
 from pdfvision_gui.core.tables.ruling import Ruling
 
 _PERIOD = re.compile(r"(?i)(?:19|20)\d\d|\b(?:ended|ending|fiscal|quarter|december|june)\b")
+_PERIOD_OR_UNIT = re.compile(
+    r"(?i)\b(?:19|20)\d\d\b|[%$€£]|^\(.*\)$|\b(?:thousand|million|billion)s?\b|^(?:amount|total)$"
+)
 _BRACKET = re.compile(r"[<>≤≥] ?\S+|\$?[\d,.]+%? ?(?:[-–]|to) ?(?:\$?[\d,.]+%?)?(?: \w+)?|\d+\+")
 _DURATION = re.compile(r"\d+ (?:years?|months?|days)")
 _MOST_LINES = 12
@@ -66,6 +69,11 @@ def _numbers_are_headers(line: TextLine, below: Sequence[TextLine]) -> bool:
     numbers = [int(digits) for text in figures if (digits := text.strip("()")).isdecimal()]
     if len(numbers) == len(figures) > 2 and all(b == a + 1 for a, b in pairwise(numbers)):
         return True
+    # Among headers in words, such as "14,999" under "$10,000–".
+    wordy = sum(map(_is_wordy, others))
+    is_mostly_words = wordy > len(figures) or (wordy > 1 and any(p.text.islower() for p in others))
+    if is_mostly_words and not any(_is_wordy(p) for other in following for p in other.phrases[1:]):
+        return True
     if any(phrase.content is Content.DATE for phrase in others) and len(others) > len(figures):
         return not any(p.content is Content.DATE for p in following[0].phrases[1:])
     # Round numbers over the columns, with nothing over the labels.
@@ -75,6 +83,10 @@ def _numbers_are_headers(line: TextLine, below: Sequence[TextLine]) -> bool:
     )
     is_plain = all(re.fullmatch(r"\d{1,3}(?:\.\d)? ?%?", text) for text in figures)
     return is_plain and (unlabelled or is_unit_line(line.phrases[0].text))
+
+
+def _is_wordy(phrase: Phrase) -> bool:
+    return phrase.is_words and sum(map(str.isalpha, phrase.text)) > 3
 
 
 def header_height(lines: Sequence[TextLine], columns: Columns, ruling: Ruling) -> int:
@@ -106,21 +118,29 @@ def header_height(lines: Sequence[TextLine], columns: Columns, ruling: Ruling) -
 def _opens_body(
     lines: Sequence[TextLine], index: int, height: int, limit: int, columns: Columns, ruling: Ruling
 ) -> bool:
+    """`height` lines are surely the header, and line `limit` is surely of the body."""
     line = lines[index]
     first = line.phrases[0]
-    if all(p.content is Content.DATE or is_unit_line(p.text) for p in line.phrases[1:] or [first]):
-        return False
     has_label = columns.covered(first.box).start == 0 and not first.text.startswith("(")
+    heads = line.phrases[1:] if has_label else line.phrases
+    has_figures = lines[limit].has_figures
+    if has_figures and any(_PERIOD_OR_UNIT.search(phrase.text) for phrase in heads):
+        is_dated_row = has_label and any(not p.is_figure for p in lines[limit].phrases[1:])
+        if not (is_dated_row and _is_underlined(lines, height, columns, ruling)):
+            return False
+    is_ruled_below = any(
+        _is_underlined(lines, below, columns, ruling) for below in range(index + 1, limit + 1)
+    )
     if _is_underlined(lines, height, columns, ruling):
         # Unless it is the second tier of a header, it is the first row.
-        if line.bold and lines[height - 1].bold and limit < len(lines) - 1:
+        if has_figures and line.bold and lines[height - 1].bold:
             return False
-        return has_label or index > height or limit == len(lines) - 1
-    if any(_is_underlined(lines, below, columns, ruling) for below in range(index + 1, limit + 1)):
+        return has_label or not has_figures or (index > height and not is_ruled_below)
+    if is_ruled_below:
         return False
     if lines[index - 1].gap_to(line) > 0.8 and has_label:
         return True
-    return has_label and not line.bold and not line.phrases[-1].text[0].islower()
+    return has_label and not line.bold and not any(p.text[0].islower() for p in line.phrases)
 
 
 def _is_underlined(
@@ -136,9 +156,9 @@ def _stands_out(lines: Sequence[TextLine], height: int, columns: Columns, ruling
     """Two columns of words are often names and their values, with no header."""
     if len(columns) > 2 or lines[0].bold != lines[-1].bold:
         return True
-    return _is_underlined(lines, height, columns, ruling) and not lines[0].phrases[0].text.endswith(
-        ":"
-    )
+    names = [phrase.text for phrase in lines[0].phrases]
+    are_names = all(name[0].isupper() and name[-1] != ":" and name.count(" ") < 4 for name in names)
+    return are_names and _is_underlined(lines, height, columns, ruling)
 
 
 def _ends_stub_head(
@@ -176,7 +196,11 @@ class HeaderStack:
         """With their rows, of which there are as many as the deepest column needs."""
         for line in reversed(lines):
             phrases = [part for phrase in line.phrases for part in self._apart(phrase, line.size)]
-            for phrase, span in zip(phrases, self._spans(phrases, line, body_top), strict=True):
+            spans = self._spans(phrases, line, body_top)
+            if line is lines[0] and len(spans) == 1 and spans[0].start and is_unit_line(line.text):
+                # Set flush right over the whole header, it is not for the last column alone.
+                spans = [range(1, len(self._columns))]
+            for phrase, span in zip(phrases, spans, strict=True):
                 self._add(phrase, span, line)
         return _with_rows(self._cells)
 
@@ -197,7 +221,13 @@ class HeaderStack:
 
     def _is_ruled_off(self, phrase: Phrase, below: DraftCell) -> bool:
         x, y = phrase.box.centre
-        return self._ruling.is_ruled(x, y, below.phrases[0].box.centre[1])
+        rules = self._ruling.rules_between(y, below.phrases[0].box.centre[1])
+        # A line as long as the words only underlines them, unless years stand under it.
+        is_over_date = not below.phrases[0].is_words
+        return any(
+            rule.covers(x) and (abs(rule.end - rule.start - phrase.box.width) > 2 or is_over_date)
+            for rule in rules
+        )
 
     def _names(self, index: int) -> bool:
         """Whether the column has a header yet, other than a unit line across several."""
@@ -210,8 +240,10 @@ class HeaderStack:
         if len(covered) < 2 or _is_aside(phrase.text) or not covered.start:
             return [phrase]
         parts = parted(phrase, self._columns, self._reader)
-        below = self._top[covered.start]
-        if len(parts) < 2 or (below and self._names(covered.start) and covered[1] in below.columns):
+        below = self._top[self._columns.at(phrase.box.centre[0])]
+        if len(parts) < 2 or (below and not _is_aside(below.text) and len(below.columns) > 1):
+            return [phrase]
+        if below and self._is_centred_over(phrase, below, em):
             return [phrase]
         if (underlined := self._underlined(phrase, [phrase], em)) and below and len(underlined) > 1:
             return [phrase]
@@ -228,26 +260,39 @@ class HeaderStack:
         is_shared = bool(dividers) or self._underlined(phrase, [phrase], em) == covered
         return parts if aligned or spaced or (is_lowest and not is_shared) else [phrase]
 
+    @staticmethod
+    def _is_centred_over(phrase: Phrase, below: DraftCell, em: float) -> bool:
+        offset = abs(phrase.box.centre[0] - below.phrases[0].box.centre[0])
+        return len(below.columns) > 1 and offset < 0.5 * em
+
     def _spans(self, phrases: list[Phrase], line: TextLine, body_top: float) -> list[range]:
         covered = [self._columns.covered(phrase.box) for phrase in phrases]
-        stubs = sum(span.start == 0 for span in covered)
-        rounds = self._in_equal_groups(phrases[stubs:])
+        # The labels take one column or two.
+        rounds = self._in_equal_groups(phrases, covered, 1) or self._in_equal_groups(
+            phrases, covered, 2
+        )
         spans: list[range] = []
         for index, phrase in enumerate(phrases):
             start = spans[-1].stop if spans else min(1, covered[index].start)
             end = covered[index + 1].start if covered[index + 1 :] else len(self._columns)
-            span = self._boxed(phrase, phrases)
-            if not span and index < stubs and phrase.box.left < self._columns.ink[0].centre[0]:
+            free = range(start, end)
+            span = self._boxed(phrase, phrases, free, line.size)
+            underlined = self._underlined(phrase, phrases, line.size, body_top)
+            if span and underlined and len(underlined) < len(span):
+                span = underlined
+            if (
+                not span
+                and not covered[index].start
+                and phrase.box.left < self._columns.ink[0].centre[0]
+            ):
                 span = range(1)
-            span = span or self._stacked(phrase, phrases, line.size)
-            span = span or self._underlined(phrase, phrases, line.size, body_top)
-            if not span and rounds and index >= stubs:
-                span = rounds[index - stubs]
-            span = span or self._by_position(phrase, phrases[index + 1 :], range(start, end), line)
+            span = span or self._stacked(phrase, phrases, line.size) or underlined
+            span = span or rounds.get(phrase)
+            span = span or self._by_position(phrase, phrases[index + 1 :], free, line)
             spans.append(range(max(span.start, min(start, span[-1])), span.stop))
         return self._over_whole_groups(spans)
 
-    def _boxed(self, phrase: Phrase, phrases: list[Phrase]) -> range | None:
+    def _boxed(self, phrase: Phrase, phrases: list[Phrase], free: range, em: float) -> range | None:
         """The columns between the vertical rules on either side, if it is alone there."""
         x, y = phrase.box.centre
         dividers = self._ruling.dividers(y)
@@ -259,6 +304,12 @@ class HeaderStack:
         if sum(left < other.box.centre[0] < right for other in phrases) > 1:
             return None
         span = self._columns.within(left, right)
+        own = self._columns.covered(phrase.box)
+        if len(span) > 1 and not self._columns.are_ruled_apart(span, self._ruling):
+            # Rules may stand only between groups of columns, and it may head one of a group.
+            is_centred = abs(x - (left + right) / 2) < em
+            if not is_centred or (len(own) == 1 and self._heads_one(phrase, own.start, free, em)):
+                return None
         has_rule_after_labels = span.start > 0 or len(span) == 1
         return span if has_rule_after_labels else None
 
@@ -267,6 +318,9 @@ class HeaderStack:
         below = self._top[self._columns.at(phrase.box.centre[0])]
         if not below or len(below.columns) < 2 or self._is_ruled_off(phrase, below):
             return None
+        siblings = {cell for cell in self._top if cell and _unnumbered(cell) == _unnumbered(below)}
+        if len({cell.text for cell in siblings}) > 2:
+            return None  # One name over "Level 1", "Level 2" and "Level 3".
         first = below.phrases[0].box
         centred = abs(first.centre[0] - phrase.box.centre[0]) < 0.5 * em
         shared = sum(self._columns.at(p.box.centre[0]) in below.columns for p in phrases) > 1
@@ -286,6 +340,12 @@ class HeaderStack:
             return None
         span = self._columns.within(rule.start, rule.end)
         own = self._columns.covered(phrase.box)
+        is_centred = abs(x - (rule.start + rule.end) / 2) < 0.12 * (rule.end - rule.start) + em
+        if (
+            not is_centred
+            and min(phrase.box.left - rule.start, rule.end - phrase.box.right) > 2.5 * em
+        ):
+            return None
         # A rule across the labels too closes the header, and a short one only underlines words.
         if (
             not span
@@ -295,22 +355,23 @@ class HeaderStack:
             return None
         return span
 
-    def _in_equal_groups(self, phrases: list[Phrase]) -> list[range] | None:
+    def _in_equal_groups(
+        self, line: list[Phrase], covered: list[range], first: int
+    ) -> dict[Phrase, range]:
         """Where the lower headers repeat, each round has one phrase, however that is aligned."""
-        names = [cell.text if cell else "" for cell in self._top[1:]]
+        phrases = [p for p, span in zip(line, covered, strict=True) if span.start >= first]
+        names = [cell.text if cell else "" for cell in self._top[first:]]
         width, rest = divmod(len(names), len(phrases) or 1)
         if rest or width < 2 or len(phrases) < 2 or not all(names):
-            return None
-        if names[width:] != names[:-width] or len(set(names)) == 1 == len(
-            {p.text for p in phrases}
-        ):
-            return None
-        groups = [range(start, start + width) for start in range(1, len(names) + 1, width)]
+            return {}
+        if names[width:] != names[:-width] or len({phrase.text for phrase in phrases}) < 2:
+            return {}
+        groups = [range(start, start + width) for start in range(first, len(self._top), width)]
         inside = all(
             Box.around(self._extents[index] for index in group).x_overlap(phrase.box) > 0
             for group, phrase in zip(groups, phrases, strict=True)
         )
-        return groups if inside else None
+        return dict(zip(phrases, groups, strict=True)) if inside else {}
 
     def _by_position(
         self, phrase: Phrase, following: list[Phrase], free: range, line: TextLine
@@ -355,13 +416,11 @@ class HeaderStack:
             return True
         # One name over a run of years or levels, as opposed to "December 31," over each of them.
         run = [
-            cell.text
-            for at in (index - 1, index, index + 1)
-            if at in free and (cell := self._top[at])
+            cell for at in (index - 1, index, index + 1) if at in free and (cell := self._top[at])
         ]
-        if len(set(run)) == 3 and len({re.sub(r"[\d*]", "", name) for name in run}) == 1:
+        if len({cell.text for cell in run}) == 3 and len(set(map(_unnumbered, run))) == 1:
             return False
-        if self._is_ruled_off(phrase, below) or below.box.top - box.bottom > 0.7 * em:
+        if self._is_ruled_off(phrase, below) or below.box.top - box.bottom > em:
             return False
         offsets = box.centre[0] - column.centre[0], box.right - column.right, box.left - column.left
         fits = column.x_overlap(box) > 0.8 * box.width or min(map(abs, offsets)) < 0.8 * em
@@ -381,6 +440,10 @@ class HeaderStack:
 def _is_aside(text: str) -> bool:
     """Such as "(In millions)" or "(Unaudited)", which says nothing of how columns are grouped."""
     return text.startswith("(") or is_unit_line(text)
+
+
+def _unnumbered(cell: DraftCell) -> str:
+    return re.sub(r"[\d*]", "", cell.text)
 
 
 def _is_nearer(column: Box, phrase: Phrase, than: Phrase) -> bool:

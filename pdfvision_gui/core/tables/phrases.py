@@ -38,12 +38,15 @@ _CUT = re.compile(
     # A leader, whose dots a font may leave unnamed, or a rule that is typed.
     r"(?: ?[.·…_]){4,} ?|(?: \.){2,3}$| ?…+ ?$| ?\ufffd{8,}$|[-=]{5,}"
     # The next column's sign, or its figure, a single space away.
-    r"|(?<=[\d%)—–]) (?=[$€£¥]$)"
+    r"|(?<=[\d%)—–-]) (?=[$€£¥]$)"
 )
 _MAY_CUT = re.compile(r"[.·_\ufffd=-] ?[.·_\ufffd=-]|[…$€£¥]")
 """Far quicker than `_CUT`, and rules out nearly every line."""
 _SPECIAL = re.compile(f"[{JOINT}{SOFT_HYPHEN}{COVER}]|  ")
-_FIGURE_IN_RUN = re.compile(r"(?:[$€£¥] ?)?(?:\(?[-–−+]?[$€£¥]?\d[\d,.]*\)? ?%?\)?|[—–])(?= |$)")
+_FIGURE_IN_RUN = re.compile(
+    r"(?:[$€£¥] ?)?"
+    r"(?:\(?[-–−+]?[$€£¥]?\d[\d,.]*[BMK]?\)? ?%?\)?|[—–])(?= |$)"
+)
 _THOUSANDS_BY_SPACES = re.compile(r"\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")
 _OPENS_FIGURE = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹] ?\(?|[(△▲]")
 _CLOSES_FIGURE = re.compile(r"\) ?%?|% ?\)?|\)? ?(?:pts?|bps|pp)\.?")
@@ -53,16 +56,19 @@ _DATE = re.compile(
     r"(?:FY ?)?(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){0,2})?[a-zEFP\d]?" + _NOTE_MARKS + r"|"
     r"\d\d?[./]\d\d?[./](?:19|20)?\d\d|(?:19|20)\d\d-\d\d-\d\d"
 )
+_PART_OF_HEADER = re.compile(r"(?:19|20)\d\d .*[a-zA-Z].*|[123]?\d,|to \d+")
+"""Such as "2022 $ million", or the "28," between "January" and a year."""
 _NIL = re.compile(r"[$€£¥]? ?(?:[-–—―−‒*†‡#]+|\.{2,3}|\([XDSZ]\)|(?i:n[/.]?[am]\.?|nil)) ?%?")
 _BESIDE_DIGITS = re.compile(
     r"[¹²³⁰⁴-⁹]|\([a-z]{1,2}\)|(?<![^\W\d])(?:to|bps?|pts?|pp|x|[mb]illion|bn|mn|years?|yrs|days|months|"
-    r"USD|EUR|GBP|CHF|JPY|[A-Z]{1,2}(?=\$))\b|(?<=[\d)%]) ?[a-zEP]$|(?<=\d)[eE](?=[-+−]?\d)"
+    r"USD|EUR|GBP|CHF|JPY|[A-Z]{1,2}(?=\$))\b|(?<=[\d)%]) ?[a-zEP]$|(?<=\d)[BMK]\b|(?<=\d)[eE](?=[-+−]?\d)"
 )
 _THOUSANDS_SIGN = re.compile(r"\(?[A-Z]{0,3}[$€£¥]? ?['’]?000s?\)?")
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"\S+")
 _BLANKS = f" {JOINT}\xa0"
+_SIGNS = ("$", "€", "£", "¥")
 _LONGEST_FIGURE = 40
 # In ems.
 _WIDEST_SPACE = 0.9
@@ -85,6 +91,8 @@ def content_of(text: str) -> Content:
         return Content.FIGURE if text == MASK or _NIL.fullmatch(text) else Content.WORDS
     if _DATE.fullmatch(text):
         return Content.DATE
+    if _PART_OF_HEADER.fullmatch(text):
+        return Content.WORDS
     if _LETTER.search(_BESIDE_DIGITS.sub("", text)) or _THOUSANDS_SIGN.fullmatch(text):
         return Content.WORDS
     return Content.FIGURE
@@ -181,6 +189,15 @@ class PhraseReader:
             pieces = _joined_pieces(pieces, row.size, dividers)
         return TextLine(pieces, [row]) if pieces else None
 
+    def is_cut(self, row: Row, x: float) -> bool:
+        """Whether a vertical line at `x` would pass through a word of the row."""
+        for cell in row.cells:
+            box = self.orientation.facing(cell.frame)
+            if box.left + row.size < x < box.right - row.size:
+                words = self.words(self._phrase(Span(cell.start, cell.end), cell.frame))
+                return any(word.box.left + 2 < x < word.box.right - 2 for word in words)
+        return False
+
     def words(self, phrase: Phrase) -> list[Phrase]:
         found = (word for span in phrase.spans for word in _WORD.finditer(self._text, *span))
         words = (self._phrase(Span(*word.span())) for word in found)
@@ -195,6 +212,8 @@ class PhraseReader:
         text = self._text[span.start : span.end]
         if _SPECIAL.search(text):
             text = as_masked(text) + ("-" if text[-1] == SOFT_HYPHEN else "")
+        elif text.endswith(" )"):
+            text = text[:-2] + ")"
         box = self.orientation.facing(frame or self.layer.frame(span))
         return Phrase(text, box, (span,), content_of(text))
 
@@ -224,6 +243,8 @@ class PhraseReader:
         figures = list(_FIGURE_IN_RUN.finditer(text, *span))
         if " ".join(figure[0] for figure in figures) != text[span.start : span.end]:
             return [piece]
+        if not any(sign in piece.text for sign in ",.$%—"):
+            return [piece]  # It may be a telephone's number. If not, its columns will part it.
         # "12.5 (3.1)" has a note or an error, "1, 204" a stray space, and "5 – 7" is a range.
         is_one = len(figures) == 2 and (figures[1][0][0] == "(" or figures[0][0][-1] in ",.")
         if is_one or (len(figures) == 3 and figures[1][0] in "–—"):
@@ -247,7 +268,7 @@ def _joined_pieces(pieces: list[Phrase], em: float, dividers: Sequence[float]) -
     for piece in pieces[1:]:
         last = phrases[-1]
         divided = any(last.box.right - 2 <= x <= piece.box.left + 2 for x in dividers)
-        if not divided and (whole := _as_one(last, piece, em)):
+        if (not divided or last.text in _SIGNS) and (whole := _as_one(last, piece, em)):
             phrases[-1] = whole
         else:
             phrases.append(piece)
@@ -264,7 +285,8 @@ def _as_one(left: Phrase, right: Phrase, em: float) -> Phrase | None:
     if gap < 2 and not left.is_words and _CLOSES_FIGURE.fullmatch(right.text):
         return left.then(right, " " if right.text[0].isalpha() else "")
     is_raised = right.box.height < 0.85 * em and right.box.bottom < left.box.bottom - 0.15 * em
-    if gap < 1.5 and len(right.text) < 9 and (is_raised or _is_note_on(left, right, gap)):
+    is_note = gap < 3.5 if is_raised else gap < 1.5 and _is_note_on(left, right, gap)
+    if is_note and len(right.text) < 9:
         return left.then(right, "" if is_raised else " ")._replace(
             content=left.content, box=left.box
         )

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -11,17 +13,23 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.tables.assembly import TableAssembler
 from pdfvision_gui.core.tables.continuation import as_part_of, carried_on, is_next_part
 from pdfvision_gui.core.tables.detection import Candidate, find_candidates
-from pdfvision_gui.core.tables.model import Table
+from pdfvision_gui.core.tables.model import RowKind, Table
 from pdfvision_gui.core.tables.phrases import CAPTION, Orientation, PhraseReader, TextLine
-from pdfvision_gui.core.tables.ruling import Ruling
+from pdfvision_gui.core.tables.ruling import Rule, Ruling
 from pdfvision_gui.core.tables.sections import with_sections
-from pdfvision_gui.core.tables.titles import paragraphs_above, paragraphs_below, title_among
+from pdfvision_gui.core.tables.titles import (
+    paragraphs_above,
+    paragraphs_below,
+    shortened,
+    title_among,
+)
 from pdfvision_gui.core.text.flow import is_prose
 from pdfvision_gui.core.text.layer import Row, Source, TextLayer
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.core.text.scripts import is_right_to_left
 
 _MOST_LINES_OF_FURNITURE = 7
+_FIGURE_CAPTION = re.compile(r"(?i)(?:figure|fig\.|chart|graph|abbildung) ?\w{0,2}\W?\d")
 
 
 def printed_layer(page: Page) -> TextLayer | None:
@@ -61,7 +69,15 @@ class TableFinder:
         self._reader = PhraseReader(layer, orientation)
         self._assembler = TableAssembler(page.number, self._reader, self._ruling)
         self._rows = [row for row in layer.rows if row.angle == angle]
+        self._ruling.vertical = [rule for rule in self._ruling.vertical if self._parts_cells(rule)]
         self._built: dict[int, Table | None] = {}
+
+    def _parts_cells(self, rule: Rule) -> bool:
+        """False for a line that runs through the text, such as the edge of a watermark."""
+        passed = (row for row in self._rows if rule.start < row.frame.top < rule.end - row.size)
+        return (
+            len(list(islice((row for row in passed if self._reader.is_cut(row, rule.at)), 3))) < 3
+        )
 
     @cached_property
     def _lines(self) -> list[TextLine]:
@@ -96,6 +112,8 @@ class TableFinder:
                 closes_page=index == len(built) - 1
                 and _are_furniture(_without_notes(under, candidate)),
             )
+            if _is_diagram(table):
+                continue
             if last and not any(map(_is_sentence, over)) and is_next_part(last, table):
                 table = as_part_of(last, table)
             yield (last := table)
@@ -131,8 +149,17 @@ class TableFinder:
             table,
             above=tuple(map(text, above)),
             below=tuple(map(text, below)),
-            title=" ".join(text(paragraph).text for paragraph in title_among(above, below)),
+            title=shortened(" ".join(text(part).text for part in title_among(above, below))),
         )
+
+
+def _is_diagram(table: Table) -> bool:
+    """Under a figure's caption only a full grid is a table, not labels that happen to align."""
+    if not _FIGURE_CAPTION.match(table.title):
+        return False
+    body = sum(row.kind is RowKind.BODY for row in table.rows)
+    filled = sum(c.row_span * c.column_span for c in table.cells if not c.header)
+    return body < 3 or filled < 0.8 * body * len(table.columns)
 
 
 def _is_sentence(line: TextLine) -> bool:

@@ -63,7 +63,7 @@ class BodyReader:
 
     def read(self, lines: Sequence[TextLine]) -> tuple[list[DraftRow], list[DraftCell]]:
         """The rows, and all of their cells, each with the rows that it spans."""
-        tall = self._tall_cells(lines) if self._frame else []
+        tall = self._tall_cells(lines) if self._frame else self._group_names(lines)
         taken = {phrase for cell, _ in tall for phrase in cell.phrases}
         kept = ([phrase for phrase in line.phrases if phrase not in taken] for line in lines)
         singles = [
@@ -108,8 +108,7 @@ class BodyReader:
         span = self._columns.within(left, right)
         if len(span) < 2 or sum(left < other.box.centre[0] < right for other in line) > 1:
             return None
-        ruled = {rule.at for rule in self._ruling.vertical}
-        return span if ruled.issuperset(self._columns.borders[span.start : span[-1]]) else None
+        return span if self._columns.are_ruled_apart(span, self._ruling) else None
 
     def _apart(self, phrase: Phrase, line: TextLine) -> list[Phrase]:
         """A long label may come within a space of its first figure, and so may two figures."""
@@ -159,6 +158,24 @@ class BodyReader:
         others = [p.box.centre[1] for line in lines for p in line.phrases if p not in held]
         # With nothing beside it, it would have no row to stand in.
         return [(c, box) for c, box in tall if any(box.top < y < box.bottom for y in others)]
+
+    def _group_names(self, lines: Sequence[TextLine]) -> list[tuple[DraftCell, Box]]:
+        """Papers centre a group's name beside its rows, in a band between two rules."""
+        columns = self._columns
+        seconds = [
+            p for line in lines for p in line.phrases[:2] if columns.covered(p.box).start == 1
+        ]
+        if len(seconds) < 2 or not all(phrase.is_words for phrase in seconds):
+            return []
+        top, bottom, x = lines[0].box.top, lines[-1].box.bottom, columns.ink[0].centre[0]
+        rules = self._ruling.rules_between(top, bottom)
+        names = []
+        for over, under in pairwise([top, *(rule.at for rule in rules if rule.covers(x)), bottom]):
+            band = [line for line in lines if over < line.box.centre[1] < under]
+            named = [line for line in band if columns.covered(line.phrases[0].box) == range(1)]
+            if len(named) == 1 and named[0] is not band[0] and sum(b.has_figures for b in band) > 1:
+                names.append((DraftCell([named[0].phrases[0]], range(1)), Box(0, over, 0, under)))
+        return names
 
     def _parts_rows(self, left: float, right: float) -> bool:
         """A rule that ends on vertical rules, unlike the underlining of some words."""
@@ -265,32 +282,31 @@ class _RowJoiner:
         if indent < -0.5 and not _is_centred(above, below, em):
             return _goes_on(above.text, below.text) and not upper.figures and indent > -3
         if _goes_on(above.text, below.text):
-            return not (upper.figures and self._starts_next(index + 1))
+            return not (upper.figures and below.text[0].isupper() and self._starts_next(index + 1))
         is_tighter = self._gaps[index] < self._row_gap - 0.15
-        if (
-            is_tighter
-            and self._row_gap > 0.2
-            and abs(indent) < 0.1
-            and upper.lines[0].bold == lower.lines[0].bold
-        ):
-            return True
         if upper.figures:
             # A label ends under its figures only where the table's spacing or stripes say so.
+            if self._starts_next(index + 1):
+                return False
             ends_stripe = self._has_ruled_rows and self._divided[index + 1 : index + 2] != [False]
             return (is_tighter or ends_stripe) and self._is_full(above, below, 0, em)
-        if upper.lines[0].bold and not lower.lines[0].bold and len(lower.cells) == 1:
+        if (upper.lines[0].bold and not lower.lines[0].bold) or self._heads_section(index):
             return False
         if not self._is_full(above, below, 0, em):
             return is_tighter and self._has_ruled_rows
         if is_tighter or self._has_ruled_rows or len(upper.cells) > 1:
             return True
-        return above.box.width > 12 * em and not self._heads_section(index)
+        return above.box.width > 12 * em
 
     def _starts_next(self, index: int) -> bool:
-        """The line is nearer to the figures under it than to those over it."""
+        """The line goes on in the label of the figures under it, or is nearer to them."""
         if index + 1 >= len(self._lines) or self._divided[index]:
             return False
-        return self._gaps[index] < self._gaps[index - 1] - 0.15
+        line, below = self._lines[index : index + 2]
+        if not below.figures:
+            return False
+        reads_on = 0 in below.cells and _goes_on(line.cells[0].text, below.cells[0].text)
+        return reads_on or self._gaps[index] < self._gaps[index - 1] - 0.15
 
     def _heads_section(self, index: int) -> bool:
         """Two rows of figures are indented alike under it, where a label would hang by one."""

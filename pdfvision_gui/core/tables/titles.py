@@ -11,6 +11,10 @@ from pdfvision_gui.core.tables.detection import INTRODUCES
 from pdfvision_gui.core.tables.phrases import CAPTION, TextLine
 from pdfvision_gui.core.text.flow import is_prose
 
+CONTINUED = re.compile(r"(?i)\bcont(?:inued|['’]?d)\b")
+
+_RUNNING = re.compile(f"{CONTINUED.pattern}|^notes to ")
+_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\.) (?=[A-Z])")
 _WIDEST_GAP = 3.2
 _MOST_LINES = 6
 _UNIT_NOTE = re.compile(
@@ -20,6 +24,11 @@ _UNIT_NOTE = re.compile(
 _ONLY_PERIOD = re.compile(
     r"(?i)(?:for (?:each of )?the |as (?:of|at) |at )?(?:[\w-]+ ){0,5}(?:ended|ending)\b.*"
     r"|(?:as (?:of|at) |at )?[a-z]+ \d\d?(?:,.*)?|unaudited|table of contents"
+)
+
+_COMPANY = re.compile(
+    r"(?i).{0,50}\b(?:inc|incorporated|corp|corporation|company|co|plc|ltd|limited|ag|n\.?v|s\.?a)\.?"
+    r"(?:,? and (?:its )?(?:consolidated )?subsidiar(?:ies|y companies))?"
 )
 
 Paragraph = list[TextLine]
@@ -37,6 +46,8 @@ def paragraphs_above(lines: Sequence[TextLine], first: TextLine) -> list[Paragra
             return [*_by_style(block[captions[-1] :]), *found]
         if len(block) + sum(map(len, found)) > _MOST_LINES or sum(map(_is_running, block)) > 3:
             ending = block[-2:] if _is_running(block[-1]) else block[-3:]
+            if ending[0].text[0].islower() and not any(". " in line.text for line in ending):
+                ending = block[-4:]
             text = " ".join(line.text for line in ending)
             leads_in = INTRODUCES.search(text) or not text.endswith(".")
             only_asides = all(_is_aside(paragraph) for paragraph in found)
@@ -45,7 +56,7 @@ def paragraphs_above(lines: Sequence[TextLine], first: TextLine) -> list[Paragra
         if found and _is_running(edge) and block[-1].text.endswith("."):
             break
         found[:0], edge = _by_style(block), block[0]
-        if not (_is_aside(found[0]) or _is_sentence(found[0])):
+        if not (_is_aside(found[0]) or _is_sentence(found[0]) or all(map(_names_owner, found))):
             break
     return found
 
@@ -66,11 +77,26 @@ def title_among(above: list[Paragraph], below: list[Paragraph]) -> list[Paragrap
         for index, paragraph in enumerate(paragraphs):
             if CAPTION.match(paragraph[0].text):
                 # "Table 4" may have its name on a line of its own.
-                return paragraphs[index : index + (1 if len(_text(paragraph)) > 14 else 2)]
+                names = [other for other in paragraphs[index + 1 :] if not _names_owner(other)]
+                return [paragraph, *names[:1]] if len(_text(paragraph)) <= 14 else [paragraph]
     telling = [paragraph for paragraph in above if not _is_aside(paragraph)]
-    headings = [paragraph for paragraph in telling if not _is_sentence(paragraph)]
+    headings = [p for p in telling if not _is_sentence(p) and not _text(p)[0].islower()]
     lead_ins = [p for p in telling if _text(p).endswith(":") or INTRODUCES.search(_text(p))]
-    return (headings or lead_ins)[-1:]
+    # The company's name and a running header say little.
+    fresh = [
+        paragraph
+        for paragraph in headings
+        if not _RUNNING.search(_text(paragraph)) and not _names_owner(paragraph)
+    ]
+    return [list(map(_without_owner, p)) for p in (fresh or lead_ins or headings)[-1:]]
+
+
+def shortened(title: str) -> str:
+    """Of a paragraph that leads in, only the sentence that does."""
+    if CAPTION.match(title) or not title.endswith((".", ":")):
+        return title
+    sentences = _SENTENCE_END.split(title)
+    return next(filter(INTRODUCES.search, reversed(sentences)), sentences[-1])
 
 
 def _text(paragraph: Paragraph) -> str:
@@ -111,6 +137,18 @@ def _is_sentence(paragraph: Paragraph) -> bool:
     return text.endswith((".", ":")) and (
         _is_running(paragraph[0]) or bool(INTRODUCES.search(text))
     )
+
+
+def _names_owner(paragraph: Paragraph) -> bool:
+    text = _text(paragraph)
+    return _is_aside(paragraph) or (
+        len(paragraph[0].phrases) == 1 and bool(_COMPANY.fullmatch(text))
+    )
+
+
+def _without_owner(line: TextLine) -> TextLine:
+    names = [phrase for phrase in line.phrases if not _COMPANY.fullmatch(phrase.text)]
+    return TextLine(names, line.rows) if names else line
 
 
 def _is_aside(paragraph: Paragraph) -> bool:
