@@ -44,7 +44,7 @@ def test_a_scanned_table_is_read_with_its_scale_row_and_column(scan, find):
 def test_the_proof_of_a_scanned_row_has_its_headers(scan, find):
     [hit] = find(scan, "$1.58 billion", ocr=Ocr())
 
-    top, *_, bottom = render_proof(scan, hit).regions
+    top, *_, bottom = render_proof(scan, hit).strips
 
     assert "2017" in scan.page(1, Ocr()).text_in(top.region)
     assert "Purchases of plant" in scan.page(1, Ocr()).text_in(bottom.region)

@@ -248,9 +248,11 @@ class HeaderStack:
         if (underlined := self._underlined(phrase, [phrase], em)) and below and len(underlined) > 1:
             return [phrase]
         extents = [self._extents[self._columns.covered(part.box).start] for part in parts]
+        # The more parts line up, the less likely it is that they do so by chance.
+        slack = (0.25 if len(parts) < 4 else 0.7) * em
         aligned = all(
-            abs(part.box.right - extent.right) < 0.25 * em
-            or abs(part.box.centre[0] - extent.centre[0]) < 0.25 * em
+            abs(part.box.right - extent.right) < slack
+            or abs(part.box.centre[0] - extent.centre[0]) < slack
             for part, extent in zip(parts, extents, strict=True)
         )
         spaced = all(b.box.left - a.box.right > 0.55 * em for a, b in pairwise(parts))

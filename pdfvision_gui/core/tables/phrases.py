@@ -60,8 +60,11 @@ _PART_OF_HEADER = re.compile(r"(?:19|20)\d\d .*[a-zA-Z].*|[123]?\d,|to \d+")
 """Such as "2022 $ million", or the "28," between "January" and a year."""
 _NIL = re.compile(r"[$€£¥]? ?(?:[-–—―−‒*†‡#]+|\.{2,3}|\([XDSZ]\)|(?i:n[/.]?[am]\.?|nil)) ?%?")
 _BESIDE_DIGITS = re.compile(
-    r"[¹²³⁰⁴-⁹]|\([a-z]{1,2}\)|(?<![^\W\d])(?:to|bps?|pts?|pp|x|[mb]illion|bn|mn|years?|yrs|days|months|"
-    r"USD|EUR|GBP|CHF|JPY|[A-Z]{1,2}(?=\$))\b|(?<=[\d)%]) ?[a-zEP]$|(?<=\d)[BMK]\b|(?<=\d)[eE](?=[-+−]?\d)"
+    # A footnote's mark, a unit as a word, a letter after the digits, or an exponent's "e".
+    r"[¹²³⁰⁴-⁹]|\([a-z]{1,2}\)"
+    r"|(?<![^\W\d])(?:to|bps?|pts?|pp|x|[mb]illion|bn|mn|years?|yrs|days|months"
+    r"|USD|EUR|GBP|CHF|JPY|[A-Z]{1,2}(?=\$))\b"
+    r"|(?<=[\d)%]) ?[a-zEP]$|(?<=\d)[BMK]\b|(?<=\d)[eE](?=[-+−]?\d)"
 )
 _THOUSANDS_SIGN = re.compile(r"\(?[A-Z]{0,3}[$€£¥]? ?['’]?000s?\)?")
 _LETTER = re.compile(r"[^\W\d_]")

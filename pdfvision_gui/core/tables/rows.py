@@ -309,13 +309,13 @@ class _RowJoiner:
         return reads_on or self._gaps[index] < self._gaps[index - 1] - 0.15
 
     def _heads_section(self, index: int) -> bool:
-        """Two rows of figures are indented alike under it, where a label would hang by one."""
+        """Two rows of figures are indented under it, where a label would hang by one."""
         heading, *rows = self._lines[index : index + 3]
         if len(rows) < 2 or not all(row.figures and 0 in row.cells for row in rows):
             return False
         em = heading.lines[0].size
         left, first, second = (row.cells[0].box.left for row in (heading, *rows))
-        return first - left > 0.3 * em > abs(second - first)
+        return first - left > 0.3 * em > first - second
 
     def _words_wrap(self, index: int) -> bool:
         """Both lines have only words, also in the first column."""

@@ -24,6 +24,7 @@ _UNIT_NOTE = re.compile(
 _ONLY_PERIOD = re.compile(
     r"(?i)(?:for (?:each of )?the |as (?:of|at) |at )?(?:[\w-]+ ){0,5}(?:ended|ending)\b.*"
     r"|(?:as (?:of|at) |at )?[a-z]+ \d\d?(?:,.*)?|unaudited|table of contents"
+    r"|(?:(?:fiscal|year|fy|q[1-4]|\w+ quarter) ?){0,2}(?:19|20)\d\d:?"
 )
 
 _COMPANY = re.compile(
