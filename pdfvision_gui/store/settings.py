@@ -66,8 +66,11 @@ class Settings:
         """Keys that a later release wrote stay. A read-only home is no reason to complain."""
         values = {"version": FORMAT_VERSION, **_stored(), **asdict(self)}
         with contextlib.suppress(WriteFailed, OSError):
-            settings_path().parent.mkdir(parents=True, exist_ok=True)
+            folder = settings_path().parent
+            folder.mkdir(parents=True, exist_ok=True)
+            folder.chmod(0o700)  # It names the user's files and searches.
             write_atomically(settings_path(), json.dumps(values, indent=1).encode())
+            settings_path().chmod(0o600)
 
     def note_file(self, path: str) -> None:
         self.recent_files = list(dict.fromkeys([path, *self.recent_files]))[:_MOST_RECENT]

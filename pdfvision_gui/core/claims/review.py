@@ -8,19 +8,10 @@ from enum import StrEnum
 
 from msgspec import field
 
+from pdfvision_gui.core.claims.memo import Memo
 from pdfvision_gui.core.claims.model import Check, Claim, Status
 from pdfvision_gui.core.record import Record
 from pdfvision_gui.core.search.hit import Hit
-
-
-class Verdict(StrEnum):
-    SUPPORTED = "supported"
-    NOT_SUPPORTED = "not_supported"
-    UNCLEAR = "unclear"
-
-    @property
-    def caption(self) -> str:
-        return self.value.replace("_", " ").capitalize()
 
 
 class Outcome(StrEnum):
@@ -35,13 +26,19 @@ class Outcome(StrEnum):
         return {Outcome.HOLDS: "✓", Outcome.FAILS: "✗", Outcome.OPEN: "?"}[self]
 
 
-_OUTCOMES: dict[Verdict | Status | None, Outcome] = {
-    Verdict.SUPPORTED: Outcome.HOLDS,
-    Verdict.NOT_SUPPORTED: Outcome.FAILS,
-    Status.DIFFERS: Outcome.FAILS,
-    Status.HIDDEN: Outcome.FAILS,
-    Status.NOT_FOUND: Outcome.FAILS,
-}
+class Verdict(StrEnum):
+    SUPPORTED = "supported"
+    NOT_SUPPORTED = "not_supported"
+    UNCLEAR = "unclear"
+
+    @property
+    def caption(self) -> str:
+        return self.value.replace("_", " ").capitalize()
+
+    @property
+    def outcome(self) -> Outcome:
+        decided = {Verdict.SUPPORTED: Outcome.HOLDS, Verdict.NOT_SUPPORTED: Outcome.FAILS}
+        return decided.get(self, Outcome.OPEN)
 
 
 class Recheck(StrEnum):
@@ -59,6 +56,13 @@ def now() -> str:
 
 def _new_key() -> str:
     return os.urandom(8).hex()
+
+
+class TieOut(Record, frozen=True):
+    """A memo, and the paths of the PDFs that it is checked against."""
+
+    memo: Memo
+    sources: tuple[str, ...] = ()
 
 
 class Entry(Record, frozen=True):
@@ -116,11 +120,17 @@ class Entry(Record, frozen=True):
         return self.check.caption
 
     @property
+    def found(self) -> Outcome:
+        """How it counts by its status alone."""
+        if self.status in (Status.DIFFERS, Status.HIDDEN, Status.NOT_FOUND):
+            return Outcome.FAILS
+        is_sure = self.status is Status.CONFIRMED and self.check and not self.check.other_version
+        return Outcome.HOLDS if is_sure else Outcome.OPEN
+
+    @property
     def outcome(self) -> Outcome:
         """Once a person has judged, the verdict decides."""
-        if not self.verdict and self.status is Status.CONFIRMED:
-            return Outcome.OPEN if self.check and self.check.other_version else Outcome.HOLDS
-        return _OUTCOMES.get(self.verdict or self.status, Outcome.OPEN)
+        return self.verdict.outcome if self.verdict else self.found
 
     @property
     def caption(self) -> str:

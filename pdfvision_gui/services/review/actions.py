@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from pdfvision_gui.core.claims.evidence import Evidence
-from pdfvision_gui.core.claims.model import Claim
-from pdfvision_gui.core.claims.review import Entry, Verdict, now
+from msgspec.structs import replace
+
+from pdfvision_gui.core.claims.model import Claim, Correction, Operator
+from pdfvision_gui.core.claims.review import Entry, Recheck, TieOut, Verdict, now
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.store.casebook.history import Action
 
 
@@ -20,11 +21,21 @@ def remove(key: str) -> Action:
     return Action("removal of a claim", {key: lambda _: None})
 
 
-def judge(key: str, verdict: Verdict | None, reviewer: str) -> Action:
-    """A different verdict by somebody else goes into the note."""
+def judge(
+    key: str,
+    verdict: Verdict | None,
+    reviewer: str,
+    require_current: Callable[[Entry], None] | None = None,
+) -> Action:
+    """A different verdict by somebody else goes into the note.
+
+    `require_current` raises if the entry's evidence no longer comes from the PDFs on disk.
+    """
     judged_at = now()
 
     def edit(entry: Entry) -> Entry:
+        if verdict and require_current:
+            require_current(entry)
         if entry.verdict not in (None, verdict) and entry.reviewer != reviewer:
             entry = withdrawn(entry, "another reviewer changed it")
         if verdict is None:
@@ -38,8 +49,7 @@ def withdrawn(entry: Entry, until: str) -> Entry:
     """Without its verdict, which the note remembers."""
     if not entry.verdict:
         return entry
-    remark = f"{entry.verdict.caption} ({entry.reviewer}, {entry.judged_at}) until {until}."
-    note = f"{entry.note}\n{remark}".lstrip("\n")
+    note = f"{entry.note}\n{entry.past_verdict(until)}".lstrip("\n")
     return replace(entry, verdict=None, reviewer="", judged_at=None, note=note)
 
 
@@ -54,69 +64,129 @@ def write_note(key: str, before: str, after: str) -> Action:
     return Action("note", {key: edit}, joins=True)
 
 
+def unchecked(entry: Entry, claim: Claim, pdf: str | None, until: str) -> Entry:
+    """With another question for the checker, and so with no check and no verdict."""
+    if (entry.claim, entry.pdf) == (claim, pdf):
+        return entry
+    return replace(withdrawn(entry, until), claim=claim, pdf=pdf, check=None, recheck=None)
+
+
 def reword(key: str, claim: Claim, pdf: str | None) -> Action:
     def edit(entry: Entry) -> Entry:
-        if (entry.claim, entry.pdf) == (claim, pdf):
-            return entry
-        entry = withdrawn(entry, "the claim was edited")
-        return replace(entry, claim=claim, pdf=pdf, finding=None)
+        return unchecked(entry, claim, pdf, "the claim was edited")
 
     return Action("edit of a claim", {key: edit})
 
 
-def move(key: str, place: Evidence, pdf: Path) -> Action:
+def correct(key: str, correction: Correction) -> Action:
+    """An empty correction goes back to the memo's own words."""
+    return _correction("correction", key, lambda _: correction)
+
+
+def choose_figure(key: str, hit: Hit) -> Action:
+    """This figure is the one that the claim is about."""
+    return _correction(
+        "choice of a place", key, lambda old: replace(old, operator=Operator.VALUE, operands=(hit,))
+    )
+
+
+def exclude(key: str, hit: Hit) -> Action:
+    """This match has nothing to do with the claim."""
+
+    def change(old: Correction) -> Correction:
+        if any(map(hit.same_place, old.operands)):
+            old = replace(old, operator=None, operands=())
+        return replace(old, excluded=(*old.excluded, hit))
+
+    return _correction("removal of a match", key, change)
+
+
+def _correction(label: str, key: str, change: Callable[[Correction], Correction]) -> Action:
+    def edit(entry: Entry) -> Entry:
+        correction = change(entry.claim.correction or Correction())
+        claim = replace(entry.claim, correction=None if correction == Correction() else correction)
+        return unchecked(entry, claim, entry.pdf, "the reading was corrected")
+
+    return Action(label, {key: edit})
+
+
+def move(key: str, place: Hit, pdf: Path) -> Action:
     """Cite the place where the text stands, and have that checked."""
-    return Action("move of a citation", {key: lambda entry: moved(entry, place, pdf)})
+
+    def edit(entry: Entry) -> Entry:
+        return moved(withdrawn(entry, "the citation was moved"), place, pdf)
+
+    return Action("move of a citation", {key: edit})
 
 
-def moved(entry: Entry, place: Evidence, pdf: Path) -> Entry:
-    rest = place.hit.continues if place.hit else None
+def moved(entry: Entry, place: Hit, pdf: Path) -> Entry:
     claim = replace(
         entry.claim,
-        pages=(place.page, rest.page) if rest else (place.page,),
+        pages=(place.page, place.continues.page) if place.continues else (place.page,),
+        page_label=None,
         region=entry.claim.region and place.region,
     )
     first = entry.moved_from or entry.claim
-    return replace(entry, claim=claim, moved_from=first, finding=None, pdf=str(pdf))
+    return replace(entry, claim=claim, moved_from=first, check=None, recheck=None, pdf=str(pdf))
 
 
-def attach(key: str, pieces: Sequence[Evidence]) -> Action:
+def attach(key: str, hits: Sequence[Hit]) -> Action:
+    """They become the primary evidence."""
+    return _attachments("attachment", key, lambda old: tuple(dict.fromkeys((*hits, *old))))
+
+
+def detach(key: str, hit: Hit) -> Action:
+    return _attachments(
+        "removal of evidence", key, lambda old: tuple(other for other in old if other != hit)
+    )
+
+
+def _attachments(
+    label: str, key: str, change: Callable[[tuple[Hit, ...]], tuple[Hit, ...]]
+) -> Action:
     def edit(entry: Entry) -> Entry:
-        new = [piece for piece in pieces if piece not in entry.attached]
-        return replace(entry, attached=(*entry.attached, *new))
+        attached = change(entry.attached)
+        if set(attached) != set(entry.attached):
+            entry = withdrawn(entry, "its evidence changed")
+        return replace(entry, attached=attached)
 
-    return Action("attachment", {key: edit})
-
-
-def detach(key: str, piece: Evidence) -> Action:
-    def edit(entry: Entry) -> Entry:
-        return replace(entry, attached=tuple(other for other in entry.attached if other != piece))
-
-    return Action("removal of evidence", {key: edit})
+    return Action(label, {key: edit})
 
 
 def check_against(keys: Iterable[str], pdf: Path) -> Action:
     def edit(entry: Entry) -> Entry:
-        if entry.finding and entry.finding.sha256:
+        if entry.check and entry.check.sha256:
             entry = withdrawn(entry, "another PDF was chosen")
-        return replace(entry, pdf=str(pdf), finding=None)
+        return replace(entry, pdf=str(pdf), check=None, recheck=None)
 
     return Action("choice of a PDF", dict.fromkeys(keys, edit))
+
+
+def set_sources(tie_out: TieOut, sources: Iterable[str], entries: Iterable[Entry]) -> Action:
+    """Check the memo's claims again, against these PDFs."""
+    keys = (entry.key for entry in entries if entry.claim.span)
+    tie_out = replace(tie_out, sources=tuple(dict.fromkeys(sources)))
+    return Action("change of sources", dict.fromkeys(keys, with_new_inputs), tie_out=tie_out)
+
+
+def with_new_inputs(entry: Entry) -> Entry:
+    return replace(entry, recheck=Recheck.INPUTS) if entry.check else entry
 
 
 def relocate(keys: Iterable[str], file: str, pdf: Path) -> Action:
     """Say that `file` is now at `pdf`. Evidence keeps its hash, so a wrong choice shows."""
 
-    def follow(piece: Evidence) -> Evidence:
-        return replace(piece, file=str(pdf)) if piece.file == file else piece
+    def follow(hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
+        return tuple(replace(hit, file=str(pdf)) if hit.file == file else hit for hit in hits)
 
     def edit(entry: Entry) -> Entry:
-        if (finding := entry.finding) and finding.file == file:
-            matches, cited = tuple(map(follow, finding.matches)), finding.cited
-            finding = replace(
-                finding, file=str(pdf), matches=matches, cited=cited and follow(cited)
-            )
-            entry = replace(entry, finding=finding, pdf=str(pdf))
-        return replace(entry, attached=tuple(map(follow, entry.attached)))
+        if check := entry.check:
+            if derivation := check.derivation:
+                derivation = replace(derivation, operands=follow(derivation.operands))
+            check = replace(check, hits=follow(check.hits), derivation=derivation)
+            if check.file == file:
+                check = replace(check, file=str(pdf))
+                entry = entry if entry.claim.span else replace(entry, pdf=str(pdf))
+        return replace(entry, check=check, attached=follow(entry.attached))
 
     return Action("choice of a PDF", dict.fromkeys(keys, edit))

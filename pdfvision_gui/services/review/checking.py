@@ -3,87 +3,165 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Check, Claim, Status
-from pdfvision_gui.core.claims.review import Entry
-from pdfvision_gui.core.errors import OcrUnavailable
-from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.documents.document import Document, Ocr
-from pdfvision_gui.services.documents.ocr import require_ocr
+from pdfvision_gui.core.claims.review import Entry, Recheck, TieOut
+from pdfvision_gui.core.errors import FileMissing, PdfVisionError
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.services.check.checker import Checker, OcrUse, Progress
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.review.actions import withdrawn
 from pdfvision_gui.services.review.sources import Sources
 
 Update = Callable[[Entry], Entry]
 
+_KEPT_MATCHES = 50
+"""Of each quote or figure. A lone digit may match on every page."""
+
 
 def check_entries(
     entries: Sequence[Entry],
+    tie_out: TieOut | None,
     sources: Sources,
     cancel: threading.Event | None = None,
     *,
-    language: str = "eng",
-    all_scans: bool = False,
+    ocr: OcrUse | None = None,
+    progress: Progress | None = None,
 ) -> Iterator[tuple[Entry, Update]]:
-    """Each entry, with the update that gives it its finding.
-
-    What takes OCR comes last: confirming, and reading scans. Only cited scans are read, where
-    Tesseract is present; `all_scans` asks for the others too, and insists on Tesseract.
-    """
-    by_key, find = {entry.key: entry for entry in entries}, sources.finder()
-    files: dict[str, str] = {}
-    documents: dict[str, Document] = {}
-
-    def open_cited(claim: Claim) -> Document:
-        if claim.id not in documents:
-            path = find(by_key[claim.id])
-            files[claim.id] = str(path)  # To ask for its password, should it not open.
-            documents[claim.id] = sources.open_pdf(path)
-        return documents[claim.id]
-
-    def result(check: Check) -> tuple[Entry, Update]:
-        entry = by_key[check.claim.id]
-        claim, file = replace(check.claim, id=entry.claim.id), check.file or files.get(entry.key)
-        return entry, partial(_update, entry, Entry.of(check._replace(claim=claim, file=file)))
-
-    if all_scans:
-        require_ocr(language)
-    likely: list[Claim] = []
-    on_scans: list[tuple[Claim, frozenset[int]]] = []
-    claims = [replace(entry.claim, id=entry.key) for entry in entries]
-    for check in Checker(open_cited).check_all(claims, cancel):
-        document = None if check.error else documents[check.claim.id]
-        if check.status is Status.CONFIRMED:
-            likely.append(check.claim)
-        elif document and (scans := _scans(document, check.claim, all_scans)) and _reads(language):
-            on_scans.append((check.claim, frozenset(scans)))
-        else:
-            yield result(check)
-    yield from map(result, Checker(open_cited, compare_all=True).check_all(likely, cancel))
-    for claim, pages in on_scans:
-        checker = Checker(open_cited, ocr=Ocr(language, pages), compare_all=True)
-        yield from map(result, checker.check_all([claim], cancel))
+    """Each entry, with the update that gives it its check."""
+    documents = _Documents(entries, tie_out, sources)
+    # While it is checked, a claim goes by its entry's key: ids need not be unique.
+    claims = (replace(_with_values(entry.claim, sources), id=entry.key) for entry in entries)
+    checker = Checker(documents.of, ocr=ocr, progress=progress)
+    for check in checker.check_all(claims, tie_out.memo if tie_out else None, cancel):
+        entry = documents.entries[check.claim.id]
+        check = replace(
+            check,
+            claim=replace(check.claim, id=entry.claim.id),
+            file=check.file or (documents.last_tried.get(entry.key) if check.error else None),
+            hits=_best_few(check.hits),
+        )
+        yield entry, partial(_update, entry, check)
 
 
-def _scans(document: Document, claim: Claim, all_scans: bool) -> set[int]:
-    """The pages on which OCR might find what the claim cites."""
-    if not (claim.quote or claim.figure):
-        return set()
-    cited = [number for number in claim.pages if 1 <= number <= document.info.page_count]
-    surveys = document.surveys(None if all_scans else cited)
-    return {survey.number for survey in surveys if survey.needs_ocr}
+class _Documents:
+    """Opens the PDFs of each claim, each of them once."""
+
+    def __init__(self, entries: Sequence[Entry], tie_out: TieOut | None, sources: Sources) -> None:
+        self.entries = {entry.key: entry for entry in entries}
+        self.last_tried: dict[str, str] = {}
+        """For each entry, the file to ask about if its PDFs did not open."""
+        self._tie_out, self._sources, self._find = tie_out, sources, sources.finder()
+        self._opened: dict[Path, Document] = {}
+        self._found: dict[str, Path] = {}
+
+    def of(self, claim: Claim) -> list[Document]:
+        entry = self.entries[claim.id]
+        if not (claim.span and self._tie_out) or entry.pdf:
+            return [self._open(entry, self._find(entry))]
+        if not self._tie_out.sources:
+            raise FileMissing("The memo has no PDFs yet.", "Open those that it rests on.")
+        documents = []
+        for file in self._tie_out.sources:
+            self.last_tried[entry.key] = file
+            if file not in self._found:
+                self._found[file] = self._sources.find_source(file)
+            documents.append(self._open(entry, self._found[file]))
+        return documents
+
+    def _open(self, entry: Entry, path: Path) -> Document:
+        self.last_tried[entry.key] = str(path)
+        if path not in self._opened:
+            self._opened[path] = self._sources.open_pdf(path)
+        return self._opened[path]
 
 
-def _reads(language: str) -> bool:
-    try:
-        require_ocr(language)
-    except OcrUnavailable:
-        return False
-    return True
+def _best_few(hits: Sequence[Hit]) -> tuple[Hit, ...]:
+    counts: Counter[int] = Counter()
+    kept = []
+    for hit in hits:
+        counts[hit.query_index] += 1
+        if counts[hit.query_index] <= _KEPT_MATCHES:
+            kept.append(hit)
+    return tuple(kept)
 
 
-def _update(asked: Entry, checked: Entry, entry: Entry) -> Entry:
+def _with_values(claim: Claim, sources: Sources) -> Claim:
+    """Of a PDF with a password, the casebook keeps only where the picked cells stand."""
+    if not (correction := claim.correction):
+        return claim
+    operands = tuple(_with_text(hit, sources) for hit in correction.operands)
+    return replace(claim, correction=replace(correction, operands=operands))
+
+
+def ready_for_pack(entries: Iterable[Entry], sources: Sources) -> list[Entry]:
+    """With the text that the casebook does not keep, and a memo's claims in its order."""
+    whole = (
+        replace(
+            entry,
+            claim=_with_values(entry.claim, sources),
+            attached=tuple(_with_text(hit, sources) for hit in entry.attached),
+        )
+        for entry in entries
+    )
+    return sorted(whole, key=lambda entry: (0, *entry.claim.span) if entry.claim.span else (1,))
+
+
+def _with_text(hit: Hit, sources: Sources) -> Hit:
+    """Read a hit again whose text was kept out of the casebook."""
+    if hit.text:
+        return hit
+    from pdfvision_gui.services.facts import figure_at
+
+    with suppress(PdfVisionError):  # Whoever uses the hit meets the same error, and reports it.
+        document = sources.open_version(hit.file, hit.sha256).attachment(hit.attachment)
+        if document.info.needs_password and not hit.hidden:
+            figure = figure_at(document, hit.page, *hit.bbox.centre) if hit.boxes else None
+            if figure and figure.same_place(hit):
+                return figure
+            return replace(hit, text=document.page(hit.page).text_in(hit.bbox))
+    return hit
+
+
+def _update(asked: Entry, check: Check, entry: Entry) -> Entry:
     if (entry.claim, entry.pdf) != (asked.claim, asked.pdf):
         return entry  # It was edited meanwhile.
-    return replace(entry, claim=checked.claim, finding=checked.finding)
+    if entry.check and entry.recheck is not Recheck.RULES:
+        if check.error and not entry.check.error:
+            # What the verdict rests on is kept, to compare with once the PDFs open again.
+            return entry if entry.verdict else replace(entry, check=check, recheck=None)
+        if _shows_otherwise(entry.check, check):
+            entry = withdrawn(entry, "its evidence changed")
+    # A row takes the page and the region as the check placed them. A memo's claim stays as it
+    # was read, to be compared with the next draft.
+    claim = (
+        entry.claim if entry.claim.span else replace(check.claim, correction=entry.claim.correction)
+    )
+    return replace(entry, claim=claim, check=check, recheck=None)
+
+
+def _shows_otherwise(old: Check, new: Check) -> bool:
+    if old.error or new.error:
+        return bool(old.sha256 and new.sha256 and old.sha256 != new.sha256)
+    return substance(old) != substance(new)
+
+
+def substance(check: Check | None, attached: Sequence[Hit] = ()) -> object:
+    """What a verdict rests on, wherever in the PDF it stands."""
+    status = check.status if check else None
+    hits = (*(check.evidence if check else ()), *attached)
+    # A figure may read the same and yet stand under another scale or year.
+    return Status.CONFIRMED if status is Status.ELSEWHERE else status, [
+        (
+            (hit.context or hit.text).split(),
+            hit.figure and (hit.figure.value, hit.figure.column_header),
+        )
+        for hit in hits
+    ]

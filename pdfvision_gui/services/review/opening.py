@@ -1,62 +1,146 @@
-"""Bring a casebook, a pack or a file of claims into a window."""
+"""Bring a memo, a pack or a file of claims into a casebook."""
 
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Sequence
 from enum import Enum, auto
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING, NamedTuple
 
-from pdfvision_gui.core.claims.model import Claim
-from pdfvision_gui.core.claims.review import Entry
-from pdfvision_gui.services.check.inputs import read_input
-from pdfvision_gui.services.pack import is_pack, read_pack
-from pdfvision_gui.services.review.keeper import Keeper
+from msgspec.structs import replace
+
+from pdfvision_gui.core.claims.review import Entry, Recheck, TieOut
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.review import actions
+from pdfvision_gui.services.review.redrafting import Redraft, is_draft_of, redraft
+from pdfvision_gui.services.review.session import CasebookSession
+from pdfvision_gui.store.casebook.book import Casebook
 from pdfvision_gui.store.casebook.history import Action
 
+if TYPE_CHECKING:  # The readers of every format are loaded only once a file is opened.
+    from pdfvision_gui.formats.check_input import CheckInput
 
-class Intake(NamedTuple):
-    """A file that was read, and is in no casebook yet."""
+_PASTED = "Pasted memo"
 
-    action: Action
-    folders: list[Path]
+
+class Import(NamedTuple):
+    """What was read from a file, and is in no casebook yet."""
+
+    entries: tuple[Entry, ...]
+    digest: str
+    folders: tuple[Path, ...] = ()
     """Where its PDFs may be."""
-    is_pack: bool
+    tie_out: TieOut | None = None
+    is_pack: bool = False
+    skipped: tuple[str, ...] = ()
+    """A sentence for each part of the file that looks like a claim and was not used."""
 
 
-class Outcome(Enum):
+class Arrival(Enum):
     ADDED = auto()
     RESUMED = auto()
     """Unnamed work on the same claims was waiting."""
     PRESENT = auto()
 
 
-def read_intake(path: Path) -> Intake:
-    if pack := is_pack(path):
-        entries = read_pack(path)
-        folder = path if path.is_dir() else path.parent
-        folders = [folder, folder.parent]
-        content = repr([entry.to_json() for entry in entries])
-    else:
-        # As the casebook will give them back, so that they compare equal.
-        claims = [Claim.from_json(claim.to_json()) for claim in read_input([path]).claims]
-        entries = [Entry(claim, source=str(path)) for claim in claims]
-        folders = [path.parent]
-        content = repr((path, claims))
-    digest = hashlib.sha256(content.encode(errors="backslashreplace")).hexdigest()
-    return Intake(Action("import", added=tuple(entries), digest=digest), folders, pack)
+def read_import(path: Path, engine: Engine, pdfs: Sequence[Path] = ()) -> Import:
+    """`pdfs` are the sources of a memo, or serve the rows that name no PDF."""
+    from pdfvision_gui.services.check.inputs import read_input
+    from pdfvision_gui.services.pack import is_pack
+
+    if is_pack(path):
+        return _read_pack(path)
+    folders = *dict.fromkeys(pdf.parent for pdf in pdfs), path.parent
+    return _of_input(read_input([path], engine=engine), str(path), pdfs)._replace(folders=folders)
 
 
-def take_in(keeper: Keeper, intake: Intake, reviewer: str) -> Outcome:
-    """Claims join the casebook that is open. A pack gets one of its own."""
-    digest = intake.action.digest or ""
-    if keeper.book and keeper.book.holds_import(digest):
-        return Outcome.PRESENT
-    if (intake.is_pack or not keeper.book) and (waiting := keeper.unnamed_with(digest)):
-        keeper.open(waiting)
-        return Outcome.RESUMED
-    book = keeper.start_new() if intake.is_pack else keeper.writable()
-    for folder in intake.folders:
+def import_text(text: str) -> Import:
+    from pdfvision_gui.services.check.inputs import memo_input
+
+    return _of_input(memo_input(text, _PASTED), _PASTED, ())
+
+
+def _of_input(given: CheckInput, file: str, pdfs: Sequence[Path]) -> Import:
+    if given.memo:
+        # A memo is never its own source: every figure would be confirmed against itself.
+        sources = tuple(dict.fromkeys(str(pdf) for pdf in pdfs if str(pdf) != file))
+        entries = tuple(Entry(claim, source=file) for claim in given.claims)
+        tie_out = TieOut(given.memo, sources)
+        return Import(entries, _digest(given.memo.text), tie_out=tie_out, skipped=given.skipped)
+    only = str(pdfs[0]) if len(pdfs) == 1 else None
+    entries = tuple(Entry(c, source=file, pdf=None if c.file else only) for c in given.claims)
+    return Import(entries, _digest(file, given.claims), skipped=given.skipped)
+
+
+def _read_pack(path: Path) -> Import:
+    from pdfvision_gui.services.pack import read_pack, read_pack_memo, read_pack_sources
+
+    entries, memo = read_pack(path), read_pack_memo(path)
+    folder = path if path.is_dir() else path.parent
+    # Whatever statuses a pack states, the window shows only those that it has found itself.
+    due = (replace(entry, recheck=Recheck.RULES) if entry.check else entry for entry in entries)
+    tie_out = TieOut(memo, tuple(read_pack_sources(path))) if memo else None
+    return Import(tuple(due), _digest(entries), (folder, folder.parent), tie_out, is_pack=True)
+
+
+def _digest(*content: object) -> str:
+    return hashlib.sha256(repr(content).encode(errors="backslashreplace")).hexdigest()
+
+
+def take_in(
+    session: CasebookSession, imported: Import, reviewer: str, *, as_draft: bool = False
+) -> Arrival | Redraft:
+    """Claims join the open casebook. A pack gets one of its own, and so does another memo."""
+    if imported.tie_out and not imported.is_pack:
+        return _take_memo(session, imported, imported.tie_out, reviewer, as_draft)
+    if session.book and session.book.holds_import(imported.digest):
+        return Arrival.PRESENT
+    if (imported.is_pack or not session.book) and (
+        waiting := session.find_unnamed(lambda book: book.holds_import(imported.digest))
+    ):
+        session.open(waiting)
+        return Arrival.RESUMED
+    _add(session.start_new() if imported.is_pack else session.writable(), imported, reviewer)
+    return Arrival.ADDED
+
+
+def _take_memo(
+    session: CasebookSession, imported: Import, tie_out: TieOut, reviewer: str, as_draft: bool
+) -> Arrival | Redraft:
+    def is_earlier_work(book: Casebook) -> bool:
+        _, held = book.contents()
+        return bool(held and (as_draft or _continues(tie_out, held)))
+
+    arrival = Arrival.PRESENT
+    if not (session.book and is_earlier_work(session.book)):
+        if as_draft or not (waiting := session.find_unnamed(is_earlier_work)):
+            _add(session.start_new(), imported, reviewer)
+            return Arrival.ADDED
+        session.open(waiting)
+        arrival = Arrival.RESUMED
+    book = session.writable()
+    entries, held = book.contents()
+    assert held
+    sources = tuple(dict.fromkeys((*held.sources, *tie_out.sources)))
+    if held.memo.text != tie_out.memo.text:
+        claims = [entry.claim for entry in imported.entries]
+        result = redraft(entries, held.memo, replace(tie_out, sources=sources), claims)
+        book.perform(result.action, reviewer)
+        return result
+    if sources != held.sources:
+        book.perform(actions.set_sources(held, sources, entries), reviewer)
+    return arrival
+
+
+def _continues(new: TieOut, held: TieOut) -> bool:
+    """Last quarter's memo makes a good template, so one with other sources is another memo."""
+    ours, theirs = ({PureWindowsPath(s).name for s in each.sources} for each in (new, held))
+    return (not ours or not theirs or bool(ours & theirs)) and is_draft_of(new.memo, held.memo)
+
+
+def _add(book: Casebook, imported: Import, reviewer: str) -> None:
+    for folder in imported.folders:
         book.note_home(folder)
-    book.perform(intake.action, reviewer)
-    return Outcome.ADDED
+    action = Action("import", {}, imported.entries, imported.tie_out, imported.digest)
+    book.perform(action, reviewer)

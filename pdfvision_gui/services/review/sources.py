@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
+import hashlib
 import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from pdfvision_gui.core.claims.model import Claim
+from msgspec.structs import replace
+
+from pdfvision_gui.core.claims.model import Check, Claim
 from pdfvision_gui.core.claims.review import Entry
-from pdfvision_gui.core.errors import FileChanged, FileMissing, PdfVisionError
+from pdfvision_gui.core.errors import FileChanged, FileMissing
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
 from pdfvision_gui.services.documents.document import Document
-from pdfvision_gui.services.documents.engine import Engine, identify
+from pdfvision_gui.services.documents.engine import Engine
 
 Version = tuple[str, str]
 """A PDF's path as it was written down, and its SHA-256 then."""
-Stamp = tuple[int, int] | None
+_Stamp = tuple[int, ...] | None
 
 
-class Whereabouts(NamedTuple):
+class Location(NamedTuple):
     path: Path | None
     """None if it is nowhere to be found."""
     changed: bool = False
@@ -29,18 +32,23 @@ class Whereabouts(NamedTuple):
 
 
 def versions_of(entry: Entry) -> list[Version]:
-    found = [(piece.file, piece.sha256) for piece in entry.attached]
-    if (finding := entry.finding) and finding.file and finding.sha256:
-        found.insert(0, (finding.file, finding.sha256))
-    return list(dict.fromkeys(found))
+    """The PDFs that its check and its attached evidence rest on."""
+    used: list[Check | Hit] = [*entry.attached]
+    if check := entry.check:
+        operands = check.derivation.operands if check.derivation else ()
+        used = [check, *check.hits, *operands, *used]
+    return list(
+        dict.fromkeys((each.file, each.sha256) for each in used if each.file and each.sha256)
+    )
 
 
-def stamp_of(path: Path) -> Stamp:
+def _stamp_of(path: Path) -> _Stamp:
     try:
         status = path.stat()
     except (OSError, ValueError):
         return None
-    return status.st_size, status.st_mtime_ns
+    # A copy can take over the size and the time of writing, but not the inode or its time.
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 class Sources:
@@ -52,7 +60,8 @@ class Sources:
         self._engine = engine
         self._offered: list[Path] = []
         self._shares: set[str] = set()
-        self._known: dict[Version, tuple[dict[Path, Stamp], Whereabouts]] = {}
+        self._hashes: dict[Path, tuple[_Stamp, str]] = {}
+        self._known: dict[Version, tuple[dict[Path, _Stamp], Location]] = {}
 
     def trust(self, path: Path) -> None:
         """The user opened this, so the network share that holds it may be looked at."""
@@ -64,15 +73,46 @@ class Sources:
         self._offered = [folder, *self._offered]
         self._known = {}
 
-    def locate(self, version: Version) -> Whereabouts:
+    def locate(self, version: Version) -> Location:
         """Cheap while nothing on disk has changed."""
-        stamps, whereabouts = self._known.get(version, ({}, Whereabouts(None)))
-        watched = [*self._candidates(version[0]), *filter(None, [whereabouts.path])]
-        now = {path: stamp_of(path) for path in watched}
+        stamps, location = self._known.get(version, ({}, Location(None)))
+        watched = [*self._candidates(version[0]), *filter(None, [location.path])]
+        now = {path: _stamp_of(path) for path in watched}
         if now != stamps or version not in self._known:
-            whereabouts = self._search(*version)
-            self._known[version] = now, whereabouts
-        return whereabouts
+            location = self._search(*version)
+            self._known[version] = now, location
+        return location
+
+    def sha256_of(self, path: Path) -> str | None:
+        """None if it cannot be read. It is hashed again only once its times or size change."""
+        stamp = _stamp_of(path)
+        if not (stamp and path.is_file()):
+            return None
+        known, sha256 = self._hashes.get(path, (None, ""))
+        if known != stamp:
+            try:
+                with path.open("rb") as stream:
+                    sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+            except OSError:
+                return None
+            self._hashes[path] = stamp, sha256
+        return sha256
+
+    def require_current(self, entry: Entry) -> None:
+        """Hash the entry's PDFs again, as a file can be replaced and keep its size and times."""
+        for version in versions_of(entry):
+            if path := self.locate(version).path:
+                self._hashes.pop(path, None)
+                if self.sha256_of(path) != version[1]:
+                    self._known.pop(version, None)
+                    raise FileChanged(
+                        f"The verdict was not saved: {path.name} has changed since it was checked.",
+                        "Find the evidence again, then judge it.",
+                    )
+
+    def find_source(self, file: str) -> Path:
+        """One of a memo's PDFs: at its path, where that has moved to, or nearby by its name."""
+        return self.finder()(Entry(Claim(""), pdf=file))
 
     def open_version(self, file: str, sha256: str) -> Document:
         path, changed = self.locate((file, sha256))
@@ -108,14 +148,13 @@ class Sources:
 
         return find
 
-    def _search(self, file: str, sha256: str) -> Whereabouts:
+    def _search(self, file: str, sha256: str) -> Location:
         other = None
         for path, is_namesake in self._suspects(file, sha256):
-            with suppress(PdfVisionError):
-                if identify(path).sha256 == sha256:
-                    return Whereabouts(path)
-                other = other or (path if is_namesake else None)
-        return Whereabouts(other, changed=bool(other))
+            if (found := self.sha256_of(path)) == sha256:
+                return Location(path)
+            other = other or (path if found and is_namesake else None)
+        return Location(other, changed=bool(other))
 
     def _suspects(self, file: str, sha256: str) -> Iterator[tuple[Path, bool]]:
         candidates = self._candidates(file)
@@ -128,7 +167,7 @@ class Sources:
                 yield PdfFinder(self._engine, folder).find(wanted), True
 
     def _follow(self, written: str) -> Path | None:
-        return next((path for path in self._candidates(written) if stamp_of(path)), None)
+        return next((path for path in self._candidates(written) if _stamp_of(path)), None)
 
     def _candidates(self, written: str) -> list[Path]:
         """The path itself, and then where it leads if it went along with a home."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from pdfvision_gui.core.errors import PdfVisionError
 
 SUFFIX = ".casebook"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _APPLICATION_ID = int.from_bytes(b"PVCB")
 _LOCK_WAIT_SECONDS = 2.0
@@ -74,15 +74,22 @@ def connect(path: Path) -> sqlite3.Connection:
         )
         try:
             _check_format(database, path)
+            # What is overwritten may be the text of a PDF that needs a password.
+            database.execute("PRAGMA secure_delete = ON")
         except BaseException:
             database.close()
             raise
     return database
 
 
+def format_of(database: sqlite3.Connection) -> int:
+    [version] = database.execute("PRAGMA user_version").fetchone()
+    return int(version)
+
+
 def _check_format(database: sqlite3.Connection, path: Path) -> None:
     [application] = database.execute("PRAGMA application_id").fetchone()
-    [version] = database.execute("PRAGMA user_version").fetchone()
+    version = format_of(database)
     if application != _APPLICATION_ID:
         raise CasebookFailed(f"{path.name} is not a casebook.", "Choose another file.")
     if version > FORMAT_VERSION:

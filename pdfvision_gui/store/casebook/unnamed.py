@@ -13,20 +13,27 @@ from pdfvision_gui.store.casebook.book import Casebook
 from pdfvision_gui.store.casebook.file import SUFFIX, explained
 
 
-def drafts_folder() -> Path:
+def unnamed_folder() -> Path:
     return platformdirs.user_data_path("pdfvision-gui", appauthor=False) / "unnamed"
 
 
-def draft_paths() -> list[Path]:
+def unnamed_paths() -> list[Path]:
     """The latest first, whether or not a window has them open."""
+    make_private(unnamed_folder())
     times = {}
-    for path in drafts_folder().glob(f"*{SUFFIX}"):
+    for path in unnamed_folder().glob(f"*{SUFFIX}"):
         with suppress(OSError):
             times[path] = path.stat().st_mtime
     return sorted(times, key=times.__getitem__, reverse=True)
 
 
-class Draft:
+def make_private(path: Path) -> None:
+    """For this user alone. Earlier releases left the folder open to others."""
+    with suppress(OSError):  # Some file systems have no permissions.
+        path.chmod(0o700 if path.is_dir() else 0o600)
+
+
+class UnnamedLock:
     """Holds an unnamed casebook for one window, by a lock that a crash lets go of."""
 
     def __init__(self, path: Path, lock: sqlite3.Connection) -> None:
@@ -34,17 +41,19 @@ class Draft:
         self._lock = lock
 
     @classmethod
-    def new(cls) -> Draft:
-        path = drafts_folder() / f"{os.urandom(6).hex()}{SUFFIX}"
+    def new(cls) -> UnnamedLock:
+        path = unnamed_folder() / f"{os.urandom(6).hex()}{SUFFIX}"
         with suppress(OSError):  # Taking the lock will say what is wrong.
             path.parent.mkdir(parents=True, exist_ok=True)
         with explained(path):
-            draft = cls(path, _locked(path))
+            lock = cls(path, _locked(path))
+        make_private(path.parent)
         Casebook.create(path).close()
-        return draft
+        make_private(path)
+        return lock
 
     @classmethod
-    def take(cls, path: Path) -> Draft | None:
+    def take(cls, path: Path) -> UnnamedLock | None:
         """None if another window holds it."""
         try:
             return cls(path, _locked(path))
