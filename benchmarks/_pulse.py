@@ -25,7 +25,7 @@ class Watched:
         self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._beat)
         self._timer.start()
-        self.until(lambda: "workbench" in vars(self.window))
+        self.until(lambda: "review" in vars(self.window))
         self.rest(0.2)
         self.longest_gap()
 

@@ -67,7 +67,7 @@ def _review(claims: Path) -> dict[str, object]:
     keep_interpreter_responsive(application)
     window = MainWindow()
     window.start()
-    panel = window.workbench
+    panel = window.review
     QTest.qWait(500)
     ticks, saves, firsts = [time.perf_counter()], [], []
     cpu = [time.thread_time()]
@@ -79,23 +79,23 @@ def _review(claims: Path) -> dict[str, object]:
             if len(firsts) < _CITATIONS:
                 pressed[key] = firsts[-1]
                 QTest.keyClick(panel.queue, Qt.Key.Key_S)
-            if len(panel.inspector.under_way) <= _CITATIONS - _WATCHED:
+            if len(panel.checks.under_way) <= _CITATIONS - _WATCHED:
                 application.exit()
 
     def note_saved(keys: list[str]) -> None:
-        judged = (key for key in keys if key in pressed and panel.ledger.entries[key].verdict)
+        judged = (key for key in keys if key in pressed and panel.model.entries[key].verdict)
         saves.extend(time.perf_counter() - pressed.pop(key) for key in judged)
 
     pulse, keys = QTimer(interval=1), QTimer(interval=_KEY_MILLISECONDS)
     pulse.timeout.connect(lambda: ticks.append(time.perf_counter()))
     pulse.timeout.connect(lambda: cpu.append(time.thread_time()))
     keys.timeout.connect(judge)
-    panel.ledger.changed.connect(note_saved)
+    panel.model.changed.connect(note_saved)
     pulse.start()
     keys.start()
     window.open(claims)
     application.exec()
-    checked = sum(entry.finding is not None for entry in panel.ledger.entries.values())
+    checked = sum(entry.check is not None for entry in panel.model.entries.values())
     window.shut_down()
     if checked < _WATCHED or not saves:
         raise RuntimeError(f"{checked} citations were checked, and {len(saves)} judged")

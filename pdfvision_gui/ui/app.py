@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import gc
+import logging
 import os
 import sys
 import threading
@@ -15,6 +16,7 @@ from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.core.version import __version__
+from pdfvision_gui.store.logs import log_verbosely, start_logging
 from pdfvision_gui.ui.documents.library import Library, absolute, is_pdf
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -22,12 +24,13 @@ _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     flags = parse_flags(arguments)
+    log_verbosely() if flags.verbose else start_logging(logging.INFO)
     if sys.platform == "linux" and not any(map(os.environ.get, _SCREEN_VARIABLES)):
         raise SystemExit(
             "There is no screen to open the window on. Start it on a desktop or under xvfb-run,"
             " or use the pdfvision command, which needs none."
         )
-    library = start_opening(flags.paths)
+    library = start_opening(flags.pdf or flags.paths)
     try:
         from pdfvision_gui.ui.shell.application import run_viewer
     except ImportError as error:
@@ -49,20 +52,29 @@ def start_opening(paths: Sequence[Path]) -> Library:
 def parse_flags(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "pdfvision-gui",
-        description="Search PDFs, see each hit on its page, and export crops as evidence.",
+        description="Check a memo against its sources, search PDFs, and export the evidence.",
         allow_abbrev=False,
     )
     add = parser.add_argument
-    what = "a PDF, a folder, a report or claims file, a pack, or a casebook"
+    what = "a memo, a PDF, a folder, a report or claims file, a pack, or a casebook"
     add("paths", metavar="PATH", nargs="*", type=absolute, help=what)
+    source = "check the memo at PATH against this PDF, or folder of PDFs; repeatable"
+    add("--pdf", metavar="PDF", action="append", default=[], type=absolute, help=source)
     add("--search", metavar="Q", action="append", default=[], help="search for Q; repeatable")
     add("--page", metavar="N", type=int, help="go to page N")
     add("--region", metavar="x,y,w,h", type=_region, help="zoom to this region of the page")
     add("--export-dir", metavar="DIR", type=absolute, help="export there without asking")
-    add("--sample", action="store_true", help="open the bundled sample report")
+    add("--sample", action="store_true", help="open the sample memo and its report")
+    add("--verbose", action="store_true", help="log every step, also to standard error")
     add("-v", "--version", action="version", version=__version__)
     flags = parser.parse_intermixed_args(arguments)
-    flags.paths += [resource_path("sample.pdf")] * flags.sample
+    if flags.sample:
+        # To search the report or go to a place in it is no wish to see the memo.
+        if not (flags.paths or flags.search or flags.page or flags.region):
+            flags.paths.append(resource_path("sample-memo.md"))
+        flags.paths.append(resource_path("sample.pdf"))
+    if flags.pdf and not flags.paths:
+        parser.error("--pdf names the sources of a memo: give the memo too")
     if not flags.paths and (flags.page is not None or flags.region):
         parser.error("--page and --region need a PDF to show")
     return flags

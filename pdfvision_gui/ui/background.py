@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import logging
 import sys
 import threading
 import time
@@ -17,6 +18,8 @@ from pdfvision_gui.core.errors import PdfVisionError
 
 T = TypeVar("T")
 OnFailure = Callable[[PdfVisionError], None]
+
+_log = logging.getLogger(__name__)
 
 _TURN_SECONDS = 0.003
 _LONGEST_WAIT_SECONDS = 0.05
@@ -129,6 +132,7 @@ class Scope:
 def explained(error: BaseException) -> PdfVisionError:
     if isinstance(error, PdfVisionError):
         return error
+    _log.error("An unexpected error", exc_info=error)
     return PdfVisionError(
         f"Something went wrong inside pdfvision ({type(error).__name__}: {error}).",
         "Try again, and report it if it keeps happening.",

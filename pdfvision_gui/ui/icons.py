@@ -19,25 +19,27 @@ def _strokes() -> dict[str, str]:
 
 
 @cache
-def _renderer(name: str, colour: str) -> QSvgRenderer:
+def _renderer(name: str, colour: str, stroke: float) -> QSvgRenderer:
     svg = (
-        f'<svg viewBox="0 0 24 24"><path d="{_strokes()[name]}" fill="none" stroke-width="1.7"'
+        f'<svg viewBox="0 0 24 24"><path d="{_strokes()[name]}" fill="none" stroke-width="{stroke}"'
         f' stroke="{colour}" stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
     return QSvgRenderer(svg.encode())
 
 
-def paint_icon(painter: QPainter, rect: QRectF, name: str, colour: QColor) -> None:
-    _renderer(name, colour.name()).render(painter, rect)
+def paint_icon(
+    painter: QPainter, rect: QRectF, name: str, colour: QColor, stroke: float = 1.7
+) -> None:
+    _renderer(name, colour.name(), stroke).render(painter, rect)
 
 
-class _Engine(QIconEngine):
+class _IconEngine(QIconEngine):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._name = name
 
     def clone(self) -> QIconEngine:
-        return _Engine(self._name)
+        return _IconEngine(self._name)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         theme = colours()
@@ -55,4 +57,4 @@ class _Engine(QIconEngine):
 
 @cache
 def icon(name: str) -> QIcon:
-    return QIcon(_Engine(name))
+    return QIcon(_IconEngine(name))

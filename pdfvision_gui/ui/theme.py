@@ -21,7 +21,7 @@ ALERT_COLOUR = "#d92d20"
 class Colours(NamedTuple):
     window: str
     panel: str
-    desk: str
+    backdrop: str
     line: str
     hover: str
     chosen: str
@@ -31,6 +31,7 @@ class Colours(NamedTuple):
     accent: str
     on_accent: str
     good: str
+    good_fill: str
     warning: str
     warning_fill: str
     danger: str
@@ -38,16 +39,16 @@ class Colours(NamedTuple):
 
 
 LIGHT = Colours(
-    window="#f5f6f8", panel="#ffffff", desk="#dfe2e7", line="#d5d9e0", hover="#e8ebf0",
+    window="#f5f6f8", panel="#ffffff", backdrop="#dfe2e7", line="#d5d9e0", hover="#e8ebf0",
     chosen="#dfeafd", text="#1c2230", muted="#5b6474", faint="#a4abb8", accent="#1f66e0",
-    on_accent="#ffffff", good="#157f3c", warning="#8a5300", warning_fill="#fff3d6",
-    danger="#b42318", danger_fill="#fde7e5",
+    on_accent="#ffffff", good="#157f3c", good_fill="#e1f4e7", warning="#8a5300",
+    warning_fill="#fff3d6", danger="#b42318", danger_fill="#fde7e5",
 )  # fmt: skip
 DARK = Colours(
-    window="#23262c", panel="#1b1d22", desk="#121316", line="#383d46", hover="#31353d",
+    window="#23262c", panel="#1b1d22", backdrop="#121316", line="#383d46", hover="#31353d",
     chosen="#253a5e", text="#e6e9ef", muted="#a0a8b6", faint="#626a78", accent="#6ea4ff",
-    on_accent="#0c1524", good="#5fd08a", warning="#f3c362", warning_fill="#3d3116",
-    danger="#ff9188", danger_fill="#47201d",
+    on_accent="#0c1524", good="#5fd08a", good_fill="#1b3526", warning="#f3c362",
+    warning_fill="#3d3116", danger="#ff9188", danger_fill="#47201d",
 )  # fmt: skip
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -36,6 +37,10 @@ from pdfvision_gui.ui.theme import colours
 W = TypeVar("W", bound=QWidget)
 Choice = tuple[str, Callable[[], object]]
 
+ALL_FILES = "All files (*)"
+MEMO_FILES = "*.docx *.md *.markdown *.txt *.html *.htm *.pdf"
+CLAIMS_FILES = "*.csv *.tsv *.xlsx *.json *.jsonl *.toon *.casebook"
+
 
 def as_tooltip(text: str) -> str:
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
@@ -46,8 +51,10 @@ def as_caption(text: str) -> str:
     return " ".join(text.split()).replace("&", "&&")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def with_native_keys(text: str) -> str:
+    """A Mac spells Ctrl+D as ⌘D."""
+    native = QKeySequence.SequenceFormat.NativeText
+    return re.sub(r"Ctrl\+[\w+]+", lambda keys: QKeySequence(keys[0]).toString(native), text)
 
 
 def named(widget: W, name: str) -> W:
@@ -78,6 +85,14 @@ def label(text: str = "", tone: str = "", *, wrap: bool = False) -> QLabel:
     if wrap:
         # A long unbroken word from a PDF must not widen its panel.
         made.setMinimumWidth(1)
+    return made
+
+
+def small_label(text: str = "", *, wrap: bool = False) -> QLabel:
+    made = label(text, "muted", wrap=wrap)
+    font = made.font()
+    font.setPointSizeF(font.pointSizeF() * 0.92)
+    made.setFont(font)
     return made
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.services.review import actions
-from pdfvision_gui.services.review.keeper import Keeper
+from pdfvision_gui.services.review.session import CasebookSession
 from pdfvision_gui.store.casebook.book import Casebook
 from pdfvision_gui.store.casebook.file import CasebookFailed, CasebookTooNew
 from pdfvision_gui.store.casebook.history import Action
@@ -23,7 +23,7 @@ IMPORT = Action("import", added=tuple(Entry(Claim(k, quote=k), key=k) for k in "
 
 def stored(path):
     with closing(Casebook(path)) as book:
-        return {key: entry for key, entry in book.news().entries.items() if entry}
+        return {key: entry for key, entry in book.changes().entries.items() if entry}
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_version_1_opens_with_all_it_holds(tmp_path):
     path = Path(shutil.copy(FIXTURES / "casebook-v1.casebook", tmp_path))
     entries = {entry.claim.id: entry for entry in stored(path).values()}
 
-    assert {name: entry.finding.status for name, entry in entries.items() if entry.finding} == {
+    assert {name: entry.check.status for name, entry in entries.items() if entry.check} == {
         "sales": Status.CONFIRMED,
         "capex": Status.CONFIRMED,
         "repayment": Status.DIFFERS,
@@ -54,7 +54,7 @@ def test_version_1_opens_with_all_it_holds(tmp_path):
     wrong = entries["repayment"]
     assert (wrong.verdict, wrong.reviewer) == (Verdict.NOT_SUPPORTED, "reviewer")
     assert wrong.note == "The page says 30 days."
-    assert wrong.finding.best[0].hit.detail.to_json()["diff"] == [{"cited": "60", "found": "30"}]
+    assert [change[:2] for change in wrong.check.hits[0].quote.diff] == [("60", "30")]
     assert (entries["breach"].moved_from.page, entries["breach"].claim.page) == (2, 1)
     assert [piece.page for piece in entries["typed"].attached] == [1]
     with closing(Casebook(path)) as book:
@@ -64,11 +64,11 @@ def test_version_1_opens_with_all_it_holds(tmp_path):
 
 def test_a_newer_format_is_refused_and_left_alone(book):
     with closing(sqlite3.connect(book.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = book.path.read_bytes()
 
     with pytest.raises(CasebookTooNew, match=r"newer pdfvision.*Update"):
-        Keeper().open(book.path)
+        CasebookSession().open(book.path)
     assert book.path.read_bytes() == before
 
 
@@ -78,11 +78,11 @@ def test_a_newer_format_is_refused_and_left_alone(book):
 def test_a_damaged_file_does_not_replace_the_open_casebook(book, tmp_path, spoil):
     bad = tmp_path / "bad.casebook"
     bad.write_bytes(spoil(book.path.read_bytes()))
-    with closing(Keeper()) as keeper:
-        keeper.open(book.path)
+    with closing(CasebookSession()) as session:
+        session.open(book.path)
         with pytest.raises(CasebookFailed, match=r"bad\.casebook is"):
-            keeper.open(bad)
-        assert keeper.named == book.path
+            session.open(bad)
+        assert session.named == book.path
 
 
 _KEYS = st.sampled_from("abc")
@@ -105,7 +105,7 @@ def test_any_actions_can_be_undone_and_redone_after_reopening(tmp_path_factory, 
     last = stored(book.path)
 
     with closing(Casebook(book.path)) as book:
-        while book.news().undo != "import":
+        while book.changes().undo != "import":
             assert not book.step(back=True).refused
         assert stored(book.path) == first
         while step := book.step(back=False):
@@ -129,7 +129,7 @@ def test_two_windows_keep_each_others_work(book, other):
     other.perform(actions.judge("b", Verdict.UNCLEAR, "second"))
 
     for window in (book, other):
-        entries = window.news().entries
+        entries = window.changes().entries
         assert entries["a"].note == "from the second\nfrom the first"
         assert [e.verdict for e in entries.values()] == [Verdict.SUPPORTED, Verdict.UNCLEAR, None]
 
@@ -162,11 +162,11 @@ _WRITER = """
 import itertools
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Entry
-from pdfvision_gui.services.review.keeper import Keeper
+from pdfvision_gui.services.review.session import CasebookSession
 from pdfvision_gui.store.casebook.history import Action
 
-keeper = Keeper()
-book = keeper.writable()
+session = CasebookSession()
+book = session.writable()
 for number in itertools.count(1):
     book.perform(Action("two", added=(Entry(Claim("", "x" * 9000)), Entry(Claim("")))))
     print(number, flush=True)
@@ -177,29 +177,29 @@ for number in itertools.count(1):
 def test_unnamed_work_survives_a_kill_in_the_middle_of_writing(after):
     with subprocess.Popen([sys.executable, "-c", _WRITER], stdout=subprocess.PIPE) as writer:
         reported = [writer.stdout.readline() for _ in range(after)]
-        assert Keeper().unnamed() == []  # It is in use.
+        assert CasebookSession().unnamed() == []  # It is in use.
         writer.kill()
         reported += writer.stdout.readlines()
 
-    [work] = Keeper().unnamed()
+    [work] = CasebookSession().unnamed()
     assert work.claims in (2 * len(reported), 2 * len(reported) + 2)
 
 
 def test_naming_keeps_the_history_and_overwrites_nothing(book):
-    with closing(Keeper()) as keeper:
-        keeper.writable().perform(IMPORT)
-        keeper.book.perform(actions.judge("a", Verdict.UNCLEAR, "first"))
+    with closing(CasebookSession()) as session:
+        session.writable().perform(IMPORT)
+        session.book.perform(actions.judge("a", Verdict.UNCLEAR, "first"))
 
-        named = keeper.save_as(book.path.with_name("audit"))
+        named = session.save_as(book.path.with_name("audit"))
 
         assert named.name == "audit-2.casebook"
-        assert keeper.book.news().undo == "verdict"
+        assert session.book.changes().undo == "verdict"
     assert stored(book.path)["a"].verdict is None
-    assert Keeper().unnamed() == []
+    assert CasebookSession().unnamed() == []
 
 
 def test_an_import_that_nobody_worked_on_leaves_no_draft():
-    with closing(Keeper()) as keeper:
-        keeper.writable().perform(IMPORT)
+    with closing(CasebookSession()) as session:
+        session.writable().perform(IMPORT)
 
-    assert Keeper().unnamed() == []
+    assert CasebookSession().unnamed() == []

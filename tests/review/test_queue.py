@@ -11,7 +11,6 @@ import pytest
 from pdfvision_gui.core.claims.review import Verdict
 from pdfvision_gui.services.documents.ocr import ocr_languages
 from pdfvision_gui.services.review import checking
-from pdfvision_gui.ui.review.picture import Picture
 from tests.pdfs import text_pdf
 from tests.review.filings import BREACH, CLAIMS, DEBT, SALES, claims_file
 
@@ -21,7 +20,7 @@ needs_tesseract = pytest.mark.skipif("eng" not in ocr_languages(), reason="needs
 def test_problems_come_first_and_each_verdict_moves_on(review, folder):
     panel = review(claims_file(folder)).settle()
     assert panel.listed == [
-        ("audit", "Hidden text"),
+        ("audit", "Hidden"),
         ("debt", "Meaning differs"),
         ("buyback", "Not found"),
         ("breach", "Elsewhere"),
@@ -47,7 +46,7 @@ def test_problems_come_first_and_each_verdict_moves_on(review, folder):
     panel.press("Ctrl+Shift+Z")
     assert panel.settle().progress == "3 of 5 reviewed"
 
-    panel.bench.header.filter.setCurrentText("To review")
+    panel.review.header.filter.setCurrentText("To review")
     assert [name for name, _ in panel.listed] == ["buyback", "sales"]
     panel.press("N", "S")
     panel.wait(lambda: panel.viewer.message == "Every claim has its verdict.")
@@ -59,8 +58,7 @@ def test_the_card_marks_just_the_words_that_differ_and_the_page_shows_them(revie
     assert all(text in panel.card for text in (*CLAIMS[1][2:], DEBT.rstrip(".")))
     marked = re.findall(r"<b [^>]*>(.*?)</b>", "".join(label.text() for label in panel.labels))
     assert marked == ["60", "30"]
-    panel.wait(lambda: panel.viewer.tab.before_zoom)
-    assert panel.viewer.tab.canvas.rect().contains(panel.viewer.point(1, 200, 157))
+    panel.wait(lambda: panel.viewer.tab.canvas.rect().contains(panel.viewer.point(1, 200, 157)))
 
 
 def test_both_places_are_shown_for_elsewhere_and_m_moves_the_citation(review, folder):
@@ -69,17 +67,11 @@ def test_both_places_are_shown_for_elsewhere_and_m_moves_the_citation(review, fo
     (folder / "claims.json").write_text(json.dumps([claim]))
     panel = review(folder / "claims.json").settle()
 
-    def pictures():
-        return [
-            each for each in panel.bench.card.widget().findChildren(Picture) if each.isVisible()
-        ]
-
-    panel.wait(lambda: len(pictures()) == 2)
-    assert SALES in panel.card
-    panel.wait(lambda: panel.viewer.tab.before_zoom)
-    assert panel.viewer.tab.canvas.page == 1
-    panel.press("Return")
+    assert [place[:9] for place in panel.places] == ["1.  p. 2 ", "2.  p. 1 "]
     panel.wait(lambda: panel.viewer.tab.canvas.page == 2)
+    panel.press("Return")
+    panel.wait(lambda: panel.viewer.tab.canvas.page == 1)
+    assert SALES in panel.card
 
     panel.press("M")
     assert panel.settle().listed == [("breach", "Confirmed once moved")]
@@ -99,10 +91,13 @@ def test_a_region_without_text_is_shown_for_the_eye(review, folder):
     (folder / "report.json").write_text(json.dumps(report))
     panel = review(folder / "report.json").settle()
 
-    assert panel.listed[0][1] == "Judge by eye"
-    picture = panel.wait(lambda: panel.bench.card.widget().findChild(Picture))
-    panel.wait(picture.isVisible)
-    assert picture.image.pixelColor(picture.image.rect().center()).name() == "#ff0000"
+    assert "Judge it by eye" in panel.card
+    canvas = panel.viewer.tab.canvas
+    panel.wait(
+        lambda: (
+            canvas.grab().toImage().pixelColor(panel.viewer.point(1, 200, 250)).name() == "#ff0000"
+        )
+    )
 
 
 def test_letters_in_a_note_are_no_verdicts(review, folder):
@@ -116,18 +111,22 @@ def test_letters_in_a_note_are_no_verdicts(review, folder):
 
     debt, breach = panel.entries.values()
     assert (debt.note, debt.verdict) == ("sums unjust", Verdict.NOT_SUPPORTED)
-    assert (breach.note, breach.verdict, panel.bench.verdicts.note.toPlainText()) == ("", None, "")
+    assert (breach.note, breach.verdict, panel.review.evidence.verdicts.note.toPlainText()) == (
+        "",
+        None,
+        "",
+    )
 
 
 def test_a_claim_that_is_out_of_sight_is_not_judged(review, folder):
     panel = review(claims_file(folder, CLAIMS[1:2])).settle()
     window = panel.viewer.window
-    window.sides.reveal(window.evidence)
+    window.sides.hide_review()
     panel.viewer.tab.canvas.setFocus()
 
     panel.press("S")
 
-    assert panel.bench.isVisible()
+    assert panel.review.isVisible()
     assert panel.settle().progress == "0 of 1 reviewed"
 
 
@@ -153,8 +152,8 @@ def test_an_analyst_types_a_claim_and_attaches_evidence_from_two_pdfs(review, fo
 
     pieces = panel.wait(lambda: (found := panel.entries["claim-1"].attached)[1:] and found)
     assert [(piece.file, piece.text) for piece in pieces] == [
-        (str(folder / "filing.pdf"), "8.42 billion"),
         (str(other), "We confirm the sales figure."),
+        (str(folder / "filing.pdf"), "8.42 billion"),
     ]
     assert viewer.tab.path == other
 
@@ -167,7 +166,7 @@ def test_attached_text_that_no_reader_sees_is_called_out(review, folder):
 
     panel.press("Ctrl+D")
 
-    assert panel.settle().listed == [("claim-1", "Hidden text")]
+    assert panel.settle().listed == [("claim-1", "Hidden")]
 
 
 def test_a_verdict_that_ran_ahead_of_its_check_is_questioned(review, folder, monkeypatch):
@@ -179,7 +178,7 @@ def test_a_verdict_that_ran_ahead_of_its_check_is_questioned(review, folder, mon
 
     monkeypatch.setattr(checking, "check_entries", held_back)
     panel = review(claims_file(folder, CLAIMS[1:3]))
-    panel.wait(panel.bench.queue.hasFocus)
+    panel.wait(panel.review.hasFocus)
     panel.press("J", "S")
     panel.wait(lambda: panel.progress == "1 of 2 reviewed")
     may_check.set()
@@ -193,6 +192,7 @@ def test_a_typed_quote_is_checked_and_editing_it_withdraws_the_verdict(review, f
     panel = review(folder / "filing.pdf")
     assert panel.viewer.tab
     panel.press("Ctrl+N")
+    panel.viewer.dialog().pdf.setCurrentText("filing.pdf")
     panel.answer("Two months", DEBT.replace("30", "60"))
     assert panel.settle().listed == [("claim-1", "Meaning differs")]
     panel.press("N")
@@ -203,7 +203,7 @@ def test_a_typed_quote_is_checked_and_editing_it_withdraws_the_verdict(review, f
 
     assert panel.settle().listed == [("claim-1", "Confirmed")]
     assert panel.progress == "0 of 1 reviewed"
-    assert "until the claim was edited" in panel.bench.verdicts.note.toPlainText()
+    assert "until the claim was edited" in panel.review.evidence.verdicts.note.toPlainText()
 
 
 @needs_tesseract
@@ -234,8 +234,8 @@ def test_a_text_layer_that_lies_about_a_digit_is_not_confirmed(review, folder):
 
     panel = review(claims).settle()
 
-    assert panel.listed == [("fee", "Hidden text")]
-    assert panel.entries["fee"].finding.best[0].hit.hidden == "mismatch"
+    assert panel.listed == [("fee", "Hidden")]
+    assert panel.entries["fee"].check.best_hits[0].hidden == "mismatch"
 
 
 def test_the_originals_report_opens_beside_its_pdf(review, shared, tmp_path):

@@ -5,17 +5,17 @@ import threading
 from contextlib import closing
 
 import pytest
-from pdfvision_gui.core.claims.evidence import Evidence, Origin
 
 from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.claims.review import Entry, Verdict
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.search.hit import Hit, Origin
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.services.review.checking import check_entries
-from pdfvision_gui.services.review.keeper import Keeper
-from pdfvision_gui.services.review.opening import Outcome, read_intake, take_in
+from pdfvision_gui.services.review.opening import Arrival, read_import, take_in
 from pdfvision_gui.services.review.refinding import find_again
-from pdfvision_gui.services.review.sources import Sources, Whereabouts, versions_of
+from pdfvision_gui.services.review.session import CasebookSession
+from pdfvision_gui.services.review.sources import Location, Sources, versions_of
 from tests.review.filings import CLAIMS, SALES, claims_file, filing
 
 
@@ -23,24 +23,26 @@ class Case:
     """What a window does with a casebook, without the window."""
 
     def __init__(self, engine):
-        self.keeper, self.sources = Keeper(), Sources(engine, engine.open)
-        self._entries = {}
+        self.session, self.sources = CasebookSession(), Sources(engine, engine.open)
+        self.engine, self._entries = engine, {}
 
     @property
     def entries(self):
-        self._entries |= self.keeper.book.news().entries
-        self.sources.homes = self.keeper.book.homes()
+        self._entries |= self.session.book.changes().entries
+        self.sources.homes = self.session.book.homes()
         return {entry.claim.id: entry for entry in self._entries.values() if entry}
 
     def do(self, action):
-        self.keeper.writable().perform(action)
+        self.session.writable().perform(action)
 
     def check(self):
-        due = [entry for entry in self.entries.values() if not entry.finding]
-        self.keeper.book.derive({e.key: update for e, update in check_entries(due, self.sources)})
+        due = [entry for entry in self.entries.values() if not entry.check]
+        self.session.book.derive(
+            {e.key: update for e, update in check_entries(due, None, self.sources)}
+        )
 
     def load(self, path):
-        outcome = take_in(self.keeper, read_intake(path), "first")
+        outcome = take_in(self.session, read_import(path, self.engine), "first")
         self.check()
         return outcome
 
@@ -49,12 +51,12 @@ class Case:
         return self.sources.locate(version)
 
     def find_again(self):
-        refound = find_again(list(self.entries.values()), self.sources, threading.Event())
+        refound = find_again(list(self.entries.values()), None, self.sources, threading.Event())
         self.do(refound.action)
         return refound[1:]
 
     def close(self):
-        self.keeper.close()
+        self.session.close()
 
 
 @pytest.fixture
@@ -66,7 +68,7 @@ def case(engine):
 def test_each_claim_gets_its_status_and_no_verdict(case, folder):
     case.load(claims_file(folder, pdf=r"C:\Users\agent\filing.pdf"))
 
-    assert {name: (e.finding.status, e.verdict) for name, e in case.entries.items()} == {
+    assert {name: (e.check.status, e.verdict) for name, e in case.entries.items()} == {
         "sales": (Status.CONFIRMED, None),
         "debt": (Status.DIFFERS, None),
         "breach": (Status.ELSEWHERE, None),
@@ -79,11 +81,11 @@ def test_opening_the_same_claims_again_goes_on_with_the_work(case, folder, engin
     path = claims_file(folder, CLAIMS[1:2])
     case.load(path)
     case.do(actions.judge(case.entries["debt"].key, Verdict.UNCLEAR, "first"))
-    assert case.load(path) is Outcome.PRESENT
+    assert case.load(path) is Arrival.PRESENT
     case.close()
 
     with closing(Case(engine)) as later:
-        assert later.load(path) is Outcome.RESUMED
+        assert later.load(path) is Arrival.RESUMED
         assert later.entries["debt"].verdict is Verdict.UNCLEAR
 
 
@@ -91,34 +93,34 @@ def test_a_moved_citation_is_checked_anew_and_undo_restores_its_finding(case, fo
     case.load(claims_file(folder, CLAIMS[2:3]))
     before = case.entries["breach"]
 
-    case.do(actions.move(before.key, before.finding.best[0], folder / "filing.pdf"))
+    case.do(actions.move(before.key, before.check.best_hits[0], folder / "filing.pdf"))
     case.check()
 
     after = case.entries["breach"]
-    assert (after.claim.page, after.moved_from.page, after.finding.status) == (2, 1, "confirmed")
-    case.keeper.book.step(back=True)
+    assert (after.claim.page, after.moved_from.page, after.check.status) == (2, 1, "confirmed")
+    case.session.book.step(back=True)
     assert case.entries["breach"] == before
 
 
 @pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
 def test_a_casebook_follows_its_pdfs_to_another_folder(case, folder, tmp_path, engine, carry):
     case.load(claims_file(folder, CLAIMS[1:2]))
-    case.keeper.save_as(folder / "books/q4")
+    case.session.save_as(folder / "books/q4")
     case.close()
     moved = carry(folder, tmp_path / "elsewhere")
 
     with closing(Case(engine)) as later:
-        later.keeper.open(moved / "books/q4.casebook")
-        assert later.whereabouts("debt") == Whereabouts(moved / "filing.pdf")
+        later.session.open(moved / "books/q4.casebook")
+        assert later.whereabouts("debt") == Location(moved / "filing.pdf")
 
 
 def test_a_renamed_pdf_is_known_by_its_hash_and_a_lost_one_is_missed(case, folder):
     case.load(claims_file(folder, CLAIMS[1:2]))
 
     renamed = (folder / "filing.pdf").rename(folder / "final.pdf")
-    assert case.whereabouts("debt") == Whereabouts(renamed)
+    assert case.whereabouts("debt") == Location(renamed)
     renamed.unlink()
-    assert case.whereabouts("debt") == Whereabouts(None)
+    assert case.whereabouts("debt") == Location(None)
 
 
 def test_stale_citations_are_found_again_and_only_changed_ones_lose_their_verdict(case, folder):
@@ -131,9 +133,9 @@ def test_stale_citations_are_found_again_and_only_changed_ones_lose_their_verdic
     assert case.find_again() == (1, 1, 0)
 
     sales, breach = case.entries.values()
-    assert (sales.finding.status, sales.verdict) == (Status.DIFFERS, None)
+    assert (sales.check.status, sales.verdict) == (Status.DIFFERS, None)
     assert "until the PDF changed" in sales.note
-    assert (breach.finding.best[0].page, breach.verdict) == (3, Verdict.SUPPORTED)
+    assert (breach.check.best_hits[0].page, breach.verdict) == (3, Verdict.SUPPORTED)
     assert not case.whereabouts("sales").changed
 
 
@@ -144,7 +146,9 @@ def test_a_drawn_region_is_found_by_its_text_or_stays_stale(
     case, folder, engine, sales, counts, page
 ):
     file = engine.open(folder / "filing.pdf").file
-    drawn = Evidence(file.path, file.sha256, 1, Box(60, 115, 400, 140), SALES, Origin.DRAWN)
+    drawn = Hit(
+        1, Box(60, 115, 400, 140), SALES, origin=Origin.DRAWN, file=file.path, sha256=file.sha256
+    )
     case.do(actions.add(Entry(Claim("typed", statement="Sales grew."), attached=(drawn,))))
     filing(folder / "filing.pdf", sales=sales, preface=True)
 

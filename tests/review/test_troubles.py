@@ -9,14 +9,8 @@ import pymupdf
 import pytest
 
 from pdfvision_gui.core.claims.review import Verdict
-from pdfvision_gui.services.review.keeper import Keeper
+from pdfvision_gui.services.review.session import CasebookSession
 from tests.review.filings import CLAIMS, SALES, claims_file, filing
-
-
-def named(panel, path):
-    panel.press("Ctrl+S")
-    panel.choose_file(path)
-    return panel.wait(lambda: panel.bench.ledger.named)
 
 
 def test_a_missing_pdf_is_asked_for_and_its_neighbours_are_then_found(review, folder, tmp_path):
@@ -28,13 +22,13 @@ def test_a_missing_pdf_is_asked_for_and_its_neighbours_are_then_found(review, fo
     (tmp_path / "inbox").mkdir()
     (tmp_path / "inbox/claims.json").write_text(json.dumps(claims))
     panel = review(tmp_path / "inbox/claims.json").settle()
-    assert panel.concern == "renamed.pdf was not found, for 1 claim."
+    assert panel.trouble == "renamed.pdf was not found, for 1 claim."
 
     panel.viewer.click("Choose the PDF…")
     panel.choose_file(folder / "filing.pdf")
 
     assert [status for _, status in panel.settle().listed] == ["Meaning differs"] * 2
-    assert not panel.concern
+    assert not panel.trouble
 
 
 def test_citations_that_name_no_pdf_can_use_the_one_in_view(review, folder, tmp_path):
@@ -56,7 +50,7 @@ def test_a_pdf_with_another_hash_than_the_cited_one_is_called_out(review, folder
 
     panel = review(folder / "report.json").settle()
 
-    assert panel.concern == "filing.pdf is not the version that was cited: its SHA-256 differs."
+    assert panel.trouble == "filing.pdf is not the version that was cited: its SHA-256 differs."
     assert panel.listed[0][1] == "Confirmed in another version"
 
 
@@ -75,11 +69,12 @@ def test_claims_on_an_encrypted_pdf_are_checked_once_it_is_unlocked(review, fold
 def test_evidence_goes_stale_keeps_a_pack_from_being_made_and_is_found_again(review, folder):
     panel = review(claims_file(folder, CLAIMS[2:3]), export_dir=folder).settle()
     panel.press("S")
+    panel.settle()
 
     filing(folder / "new.pdf", preface=True).replace(folder / "filing.pdf")
 
     panel.wait(lambda: panel.listed == [("breach", "Stale")])
-    assert panel.concern == "filing.pdf has changed, so the evidence of 1 claim is stale."
+    assert panel.trouble == "filing.pdf has changed, so the evidence of 1 claim is stale."
     panel.press("Ctrl+Shift+P")
     panel.wait(lambda: panel.viewer.message.startswith("No pack was written. filing.pdf has"))
 
@@ -87,14 +82,14 @@ def test_evidence_goes_stale_keeps_a_pack_from_being_made_and_is_found_again(rev
 
     panel.wait(lambda: panel.viewer.message == "Reading as before: 1 claim.")
     entry = panel.entries["breach"]
-    assert (entry.finding.best[0].page, entry.verdict) == (3, Verdict.SUPPORTED)
+    assert (entry.check.best_hits[0].page, entry.verdict) == (3, Verdict.SUPPORTED)
     panel.wait(lambda: len(panel.viewer.tab.geometries) == panel.viewer.tab.canvas.page == 3)
 
 
 def test_a_casebook_opens_where_it_was_moved_with_its_pdfs(review, folder, tmp_path):
     first = review(claims_file(folder, CLAIMS[1:2])).settle()
     first.press("N")
-    named(first, folder / "q4")
+    first.save_as(folder / "q4")
     first.viewer.window.shut_down()
     moved = shutil.move(folder, tmp_path / "archive")
 
@@ -114,7 +109,7 @@ def test_a_pack_opens_without_its_pdf_and_keeps_its_verdicts_once_that_is_chosen
     pdf = shutil.move(folder, tmp_path / "archive") / "filing.pdf"
 
     panel = review(tmp_path / "a/b/out/claims-pack").settle()
-    assert panel.wait(lambda: panel.concern) == "filing.pdf was not found, for 1 claim."
+    assert panel.wait(lambda: panel.trouble) == "filing.pdf was not found, for 1 claim."
     assert "within 30 days" in panel.card
     panel.viewer.click("Choose the PDF…")
     panel.choose_file(pdf)
@@ -125,7 +120,7 @@ def test_a_pack_opens_without_its_pdf_and_keeps_its_verdicts_once_that_is_chosen
 
 def test_two_windows_show_each_others_verdicts(review, folder):
     first = review(claims_file(folder, CLAIMS[1:4])).settle()
-    second = review(named(first, folder / "q4")).settle()
+    second = review(first.save_as(folder / "q4")).settle()
 
     for panel, name, key in [(first, "debt", "N"), (second, "breach", "S")]:
         panel.viewer.activate()
@@ -140,21 +135,21 @@ def test_what_a_locked_casebook_refuses_is_not_shown_as_done_and_outlives_the_wi
     review, folder
 ):
     panel = review(claims_file(folder, CLAIMS[1:3])).settle()
-    path = named(panel, folder / "q4")
+    path = panel.save_as(folder / "q4")
     with closing(sqlite3.connect(path)) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
         panel.press("N")
 
-        assert "not saved. Another program has locked" in panel.wait(lambda: panel.concern)
+        assert "not saved. Another program has locked" in panel.wait(lambda: panel.trouble)
         assert panel.progress == "0 of 2 reviewed"
         panel.viewer.window.shut_down()
 
-    assert [(work.claims, work.reviewed) for work in Keeper().unnamed()] == [(2, 1)]
+    assert [(work.claims, work.reviewed) for work in CasebookSession().unnamed()] == [(2, 1)]
 
 
 def test_a_casebook_that_was_deleted_while_open_can_be_saved_elsewhere(review, folder):
     panel = review(claims_file(folder, CLAIMS[1:3])).settle()
-    path = named(panel, folder / "q4")
+    path = panel.save_as(folder / "q4")
     try:
         path.unlink()
     except PermissionError:
@@ -165,12 +160,12 @@ def test_a_casebook_that_was_deleted_while_open_can_be_saved_elsewhere(review, f
     panel.choose_file(folder / "again")
 
     assert panel.settle().progress == "1 of 2 reviewed"
-    assert (panel.bench.ledger.named.name, panel.concern) == ("again.casebook", "")
+    assert (panel.review.model.named.name, panel.trouble) == ("again.casebook", "")
 
 
 def test_a_newer_casebook_is_refused_in_plain_words(review, folder):
-    with closing(Keeper()) as keeper:
-        path = keeper.save_as(folder / "next")
+    with closing(CasebookSession()) as session:
+        path = session.save_as(folder / "next")
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 7")
 

@@ -15,12 +15,23 @@ PATIENCE_MILLISECONDS = 60_000
 
 
 class Viewer:
-    def __init__(self, qtbot, paths, search=(), page=None, region=None, export_dir=None):
+    def __init__(
+        self,
+        qtbot,
+        paths,
+        search=(),
+        page=None,
+        region=None,
+        export_dir=None,
+        pdf=(),
+        reviewer="first",
+    ):
         self._qtbot, self.export_dir = qtbot, export_dir
         self.window = MainWindow(export_folder=export_dir)
         if "window" not in self.window.settings.layout:
             self.window.resize(1280, 720)
-        self.window.start(paths, search, page, region)
+        self.window.settings.reviewer = self.window.settings.reviewer or reviewer
+        self.window.start(paths, search, page, region, pdf)
         self.activate()
 
     def dispose(self):

@@ -22,7 +22,7 @@ from pdfvision_gui.ui.app import main, parse_flags
 @pytest.fixture
 def window(viewer, sample):
     v = viewer(sample, search=["net sales"])
-    v.wait(lambda: v.pick and v.window.workbench)
+    v.wait(lambda: v.pick and v.window.review)
     return v.window
 
 

@@ -129,7 +129,7 @@ def no_collector():
 
 def test_closed_documents_leave_nothing_behind(viewer, tmp_path, no_collector):
     v = viewer(search=["memo"])
-    v.wait(lambda: "workbench" in vars(v.window))
+    v.wait(lambda: "review" in vars(v.window))
     closed = weakref.WeakSet()
 
     def open_and_close(numbers):

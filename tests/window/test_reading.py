@@ -1,7 +1,7 @@
 import pymupdf
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent, QWheelEvent
+from PySide6.QtGui import QAction, QDesktopServices, QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -198,7 +198,8 @@ def test_position_layout_theme_and_history_come_back(viewer, ledger):
     first = viewer(ledger)
     first.search("entry 33")
     first.press("Return", "Ctrl+8", "Shift+F9")
-    first.window.set_theme("dark")
+    [dark] = (each for each in first.window.findChildren(QAction) if each.text() == "Dark")
+    dark.trigger()
     view = first.tab.canvas.viewpoint
     first.window.close()
 

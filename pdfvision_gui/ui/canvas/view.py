@@ -31,6 +31,7 @@ from pdfvision_gui.ui.theme import colours
 
 _LEAST_ZOOM, _MOST_ZOOM = 0.02 * ACTUAL_SIZE, 32 * ACTUAL_SIZE
 _MOST_REGION_ZOOM = 5 * ACTUAL_SIZE
+_MARGIN = 30
 _PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _MOUSE_EVENTS = (
     QEvent.Type.MouseButtonPress,
@@ -160,12 +161,15 @@ class Canvas(QAbstractScrollArea):
     def scroll_screens(self, count: int) -> None:
         self.scroll_bar.setValue(self.scroll_bar.value() + count * self.scroll_bar.pageStep())
 
-    def reveal(self, page: int, box: Box, *, centre: bool = False) -> None:
-        """Scroll only as far as needed, unless `box` is to be centred."""
+    def reveal(self, page: int, box: Box, *, centre: bool = False, least: bool = False) -> None:
+        """Scroll only if needed, unless `box` is to be centred; with `least`, only that far."""
         target, seen = self.pages.to_sheet(page, box), self.seen
         if centre or target.left < seen.left or target.right > seen.right:
             self.horizontalScrollBar().setValue(round(target.centre[0] - seen.width / 2))
-        if centre or target.top < seen.top + 30 or target.bottom > seen.bottom - 30:
+        if least:
+            top = max(seen.top, target.bottom + 2 * _MARGIN - seen.height)
+            self.scroll_bar.setValue(round(min(top, target.top - 2 * _MARGIN)))
+        elif centre or target.top < seen.top + _MARGIN or target.bottom > seen.bottom - _MARGIN:
             self.scroll_bar.setValue(
                 round(target.centre[1] - seen.height * (0.5 if centre else 0.4))
             )
@@ -193,7 +197,7 @@ class Canvas(QAbstractScrollArea):
         seen, sharp = self.seen, True
         wanted: list[Tile] = []
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), QColor(colours().desk))
+            painter.fillRect(event.rect(), QColor(colours().backdrop))
             for page in self.pages_in_view:
                 frame, tiles = self._tiles_under(page, seen)
                 wanted += tiles

@@ -55,6 +55,8 @@ class Library:
         self.paths: list[Path] = []
         """All that a search of every document covers."""
         self.passwords: dict[Path, str] = {}
+        self.protected: set[str] = set()
+        """The SHA-256 of each PDF that was opened with a password. Its text stays off the disk."""
         self._documents: dict[Path, Document] = {}
         self._geometries: WeakKeyDictionary[Document, list[PageGeometry]] = WeakKeyDictionary()
         self._lock = threading.Lock()
@@ -81,6 +83,8 @@ class Library:
             return document
         pool = self.drawing if urgent else None
         document = self.engine.open(path, self.passwords.get(path), pool=pool)
+        if path in self.passwords:
+            self.protected.add(document.file.sha256)
         with self._lock:
             return self._documents.setdefault(path, document)
 

@@ -3,11 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.ui.shell.desk import Pick
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.services.documents.document import Document
+
+
+class Pick(NamedTuple):
+    """A region that the user has chosen: a hit's, perhaps resized, or one drawn by hand."""
+
+    document: Document
+    page: int
+    region: Box
+    hit: Hit | None = None
+
+    @property
+    def path(self) -> Path:
+        return Path(self.document.file.path)
 
 
 class Selection(QObject):

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.core.navigation import Destination, PageLink
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Source, TextLayer
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.ui.background import Scope
@@ -65,7 +65,7 @@ class DocumentTab(QWidget):
         """The view to return to, while zoomed to a region."""
         self.banner = Banner(closable=True)
         self.setLayout(stack(self.banner, self.canvas, spacing=0))
-        self._watcher = QFileSystemWatcher([str(self.path)] * self.path.exists(), self)
+        self._watcher = QFileSystemWatcher([str(self.path)] if self.path.exists() else [], self)
         self._watcher.fileChanged.connect(self._check_file)
 
     def lay_out(self, view: Viewpoint) -> None:
@@ -116,6 +116,14 @@ class DocumentTab(QWidget):
             self.canvas.zoom_to(page, region)
         else:
             self.canvas.reveal(page, focus or region)
+
+    def centre_on(self, page: int, focus: Box, context: Box) -> None:
+        """Show as much of `context` as leaves `focus` in view."""
+        self.leave_region(None)
+        if page != self.canvas.page:
+            self.note_departure()
+        self.canvas.reveal(page, context, centre=True)
+        self.canvas.reveal(page, focus, least=True)
 
     def leave_region(self, keep_in_view: tuple[int, Box] | None) -> None:
         if view := self.before_zoom:

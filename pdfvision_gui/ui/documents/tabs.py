@@ -15,7 +15,7 @@ from pdfvision_gui.ui.background import Background
 from pdfvision_gui.ui.canvas.view import Viewpoint
 from pdfvision_gui.ui.documents.library import Library, Viewable, has_changed
 from pdfvision_gui.ui.documents.tab import DocumentTab
-from pdfvision_gui.ui.shell.welcome import Welcome
+from pdfvision_gui.ui.documents.welcome import Welcome
 from pdfvision_gui.ui.widgets import as_caption, as_tooltip, icon_button
 
 Then = Callable[[DocumentTab], object]
@@ -67,6 +67,10 @@ class Documents(QStackedWidget):
         return tab if isinstance(tab, DocumentTab) else None
 
     @property
+    def in_view(self) -> list[DocumentTab]:
+        return [tab for tab in self.tabs if tab.isVisibleTo(self)]
+
+    @property
     def current_path(self) -> Path | None:
         return self.current.path if self.current else None
 
@@ -79,8 +83,13 @@ class Documents(QStackedWidget):
         self._latest = path
         tab = next((tab for tab in self.tabs if tab.path == path), None)
         known = tab.document if tab else self._library.known(path)
-        if known and has_changed(known):
-            self._library.forget(path)
+        # A check may have found by its hash that the file is another, and opened it anew.
+        is_outdated = (
+            known and known.file.sha256 != (self._library.known(path) or known).file.sha256
+        )
+        if known and (is_outdated or has_changed(known)):
+            if not is_outdated:
+                self._library.forget(path)
             if tab:
                 passing = tab is self._passing
                 self._remove(tab)

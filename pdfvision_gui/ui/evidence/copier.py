@@ -11,7 +11,7 @@ from pdfvision_gui.services.export.clipboard import citation_text, crop_command
 from pdfvision_gui.ui.background import Scope
 from pdfvision_gui.ui.documents.tab import DocumentTab
 from pdfvision_gui.ui.evidence.subjects import Subject, Subjects
-from pdfvision_gui.ui.shell.messages import Messages
+from pdfvision_gui.ui.messages import Messages
 
 
 class Copier:
@@ -46,7 +46,7 @@ class Copier:
 
 
 def _citation(subject: Subject) -> str:
-    document, page, region, hit, _ = subject.pick
+    document, page, region, hit = subject.pick
     text = citation_text(document, page, region, subject.text(), document.survey(page).label)
     if hit and hit.hidden:
         text += f" [“{hit.text}” stands there as hidden text: no reader can see it]"

@@ -15,8 +15,8 @@ from pdfvision_gui.services.export.report import Progress
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.ui.documents.library import Library
+from pdfvision_gui.ui.documents.selection import Pick
 from pdfvision_gui.ui.search.job import Request
-from pdfvision_gui.ui.shell.desk import Pick
 
 
 class Order(NamedTuple):
@@ -26,14 +26,14 @@ class Order(NamedTuple):
     """None for every hit."""
 
 
-Outcome = dict[Path, Export | PdfVisionError]
+ExportResults = dict[Path, Export | PdfVisionError]
 
 
 def carry_out(
     library: Library, order: Order, folder: Path, progress: Progress, cancel: threading.Event
-) -> Outcome:
+) -> ExportResults:
     """Several documents get a folder each, and one that fails does not stop the rest."""
-    outcome: Outcome = {}
+    outcome: ExportResults = {}
     for path, place in _folders(list(order.documents), folder).items():
         try:
             outcome[path] = _export(library, order, path, place, progress, cancel)

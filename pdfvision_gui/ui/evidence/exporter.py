@@ -11,22 +11,23 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.core.wording import counted
 from pdfvision_gui.services.export.evidence import Export
-from pdfvision_gui.ui.evidence.export_job import Order, Outcome, carry_out
+from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.evidence.export_job import ExportResults, Order, carry_out
 from pdfvision_gui.ui.evidence.subjects import Subjects
-from pdfvision_gui.ui.search.panel import SearchPanel
-from pdfvision_gui.ui.shell.desk import Desk, Pick
-from pdfvision_gui.ui.widgets import Choice, ask_for_paths, counted
+from pdfvision_gui.ui.widgets import Choice, ask_for_paths
+from pdfvision_gui.ui.workspace.workspace import Workspace
 
 
 class Exporter:
-    def __init__(self, desk: Desk, subjects: Subjects, search: SearchPanel) -> None:
-        self._desk, self._subjects, self._search = desk, subjects, search
+    def __init__(self, workspace: Workspace, subjects: Subjects) -> None:
+        self._workspace, self._subjects, self._search = workspace, subjects, workspace.search
 
     def export_selection(self) -> None:
         """With nothing selected, the first hit from the page in view."""
         self._search.search()
-        if self._desk.picks or not self._search.form.texts:
+        if self._workspace.selection.picks or not self._search.form.texts:
             self._export_picks()
         else:
             self._search.select_first(self._export_picks)
@@ -39,54 +40,58 @@ class Exporter:
             self._export_picks()
 
     def _export_picks(self) -> None:
-        if picks := self._desk.picks:
+        if picks := self._workspace.selection.picks:
             self._order([pick.path for pick in picks], picks)
         else:
-            self._desk.tell("There is nothing to export. Select a hit, or draw a region (C).")
+            self._workspace.messages.tell(
+                "There is nothing to export. Select a hit, or draw a region (C)."
+            )
 
     def _order(self, paths: Sequence[Path], picks: Sequence[Pick] | None) -> None:
-        desk, session = self._desk, self._search.session
+        workspace, session = self._workspace, self._search.session
         ocr = session.ocr_asked_for()
         options = {
             path: self._subjects.options_for(path)._replace(ocr=ocr.get(path))
             for path in dict.fromkeys(paths)
         }
         order = Order(session.request, options, picks)
-        if desk.export_folder:
-            self._start(order, desk.export_folder)
+        if workspace.export_folder:
+            self._start(order, workspace.export_folder)
             return
 
         def chosen(folders: list[Path]) -> None:
-            desk.settings.export_folder = str(folders[0])
+            workspace.settings.export_folder = str(folders[0])
             self._start(order, folders[0])
 
-        start = Path(desk.settings.export_folder or Path.home())
-        ask_for_paths(desk.widget, "Export into", QFileDialog.FileMode.Directory, start, chosen)
+        start = Path(workspace.settings.export_folder or Path.home())
+        ask_for_paths(
+            workspace.window, "Export into", QFileDialog.FileMode.Directory, start, chosen
+        )
 
     def _start(self, order: Order, folder: Path) -> None:
-        desk = self._desk
-        scope, release = desk.background.scope(), desk.hold_open("exporting crops")
+        workspace = self._workspace
+        scope, release = workspace.background.scope(), workspace.hold_open("exporting crops")
 
         def end(text: str, tone: str = "", choices: Sequence[Choice] = ()) -> None:
             scope.close()
-            desk.tell(text, tone, choices)
+            workspace.messages.tell(text, tone, choices)
             release()
 
         def show(done: int = 0, total: int = 0) -> None:
             cancel = partial(end, "The export was cancelled.")
             steps = f" {done:,} of {counted(total, 'picture')}" if total else ""
-            desk.tell(f"Exporting…{steps}", "", [("Cancel", cancel)])
+            workspace.messages.tell(f"Exporting…{steps}", "", [("Cancel", cancel)])
 
         show()
         progress = partial(scope.post, show)
         scope.run(
-            partial(carry_out, desk.library, order, folder, progress, scope.cancel),
+            partial(carry_out, workspace.library, order, folder, progress, scope.cancel),
             lambda outcome: end(*_account(outcome, folder)),
             lambda error: end(str(error), "danger"),
         )
 
 
-def _account(outcome: Outcome, folder: Path) -> tuple[str, str, list[Choice]]:
+def _account(outcome: ExportResults, folder: Path) -> tuple[str, str, list[Choice]]:
     exports = [each for each in outcome.values() if isinstance(each, Export)]
     failures = {path: each for path, each in outcome.items() if isinstance(each, PdfVisionError)}
     if not exports:
@@ -94,7 +99,7 @@ def _account(outcome: Outcome, folder: Path) -> tuple[str, str, list[Choice]]:
     pictures = counted(sum(len(each.images) for each in exports), "picture")
     reports = exports[0].report_path.name if len(exports) == 1 else f"{len(exports):,} reports"
     parts = [f"Exported {pictures} and {reports} to {folder}."]
-    if unread := sum(each.report["unsearchablePages"] for each in exports):
+    if unread := sum(each.report.unsearchable_pages or 0 for each in exports):
         parts.append(f"{counted(unread, 'page')} could not be searched, as the report says.")
     if failures:
         path, error = next(iter(failures.items()))

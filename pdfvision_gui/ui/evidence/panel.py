@@ -15,14 +15,15 @@ from PySide6.QtWidgets import (
 )
 
 from pdfvision_gui.core.geometry import Box, PageGeometry
+from pdfvision_gui.ui.documents.selection import Pick
 from pdfvision_gui.ui.evidence.copier import Copier
 from pdfvision_gui.ui.evidence.exporter import Exporter
 from pdfvision_gui.ui.evidence.preview import Preview
 from pdfvision_gui.ui.evidence.subjects import Subject, Subjects
 from pdfvision_gui.ui.evidence.words import Words
 from pdfvision_gui.ui.search.wording import alarm, is_unsure, source_name
-from pdfvision_gui.ui.shell.desk import Desk, Pick
 from pdfvision_gui.ui.widgets import Banner, action_check_box, button, label, named, row, stack
+from pdfvision_gui.ui.workspace.workspace import Workspace
 
 _SCALES = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)
 _EMPTY = (
@@ -38,18 +39,22 @@ class EvidencePanel(QWidget):
 
     attach_wanted = Signal()
 
-    def __init__(self, desk: Desk, subjects: Subjects, copier: Copier, exporter: Exporter) -> None:
+    def __init__(
+        self, workspace: Workspace, subjects: Subjects, copier: Copier, exporter: Exporter
+    ) -> None:
         super().__init__()
-        self._settings, self._subjects = desk.settings, subjects
-        self._scope = desk.background.scope()
-        self.preview = Preview(desk.library.drawing, desk.background.scope())
+        self._settings, self._subjects = workspace.settings, subjects
+        self._scope = workspace.background.scope()
+        self.preview = Preview(workspace.library.drawing, workspace.background.scope())
         self.title, self.alarm, self.words = label(tone="strong", wrap=True), Banner(), Words()
         self.numbers = [self._number(name) for name in ("x", "y", "width", "height")]
-        self.proofs = QAction("Proof Crops", self, checkable=True, checked=desk.settings.proofs)
+        self.proofs = QAction(
+            "Proof Crops", self, checkable=True, checked=workspace.settings.proofs
+        )
         self.scale = named(QComboBox(), "Export scale")
-        for scale in sorted({*_SCALES, desk.settings.export_scale}):
+        for scale in sorted({*_SCALES, workspace.settings.export_scale}):
             self.scale.addItem(f"{scale:g}× ({72 * scale:g} dpi)", scale)
-        self.scale.setCurrentIndex(self.scale.findData(desk.settings.export_scale))
+        self.scale.setCurrentIndex(self.scale.findData(workspace.settings.export_scale))
         self._pixels = label(tone="muted")
         self._empty = label(_EMPTY, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -57,6 +62,9 @@ class EvidencePanel(QWidget):
         self._export_selection = button("Export Selection", exporter.export_selection, "primary")
         self._export_all = button("Export Every Hit", exporter.export_all)
         self._export_all.setEnabled(False)
+        self._attach = button("Keep as a New Claim", self.attach_wanted.emit)
+        self._receiver = label(tone="muted", wrap=True)
+        self._receiver.hide()
         self._lay_out(copier)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._read_words)
@@ -68,6 +76,12 @@ class EvidencePanel(QWidget):
 
     def offer_all(self, any_hits: bool) -> None:
         self._export_all.setEnabled(any_hits)
+
+    def name_receiver(self, claim: str) -> None:
+        """Say which claim the selection would be added to. With none, it starts one."""
+        self._attach.setText("Add to This Claim" if claim else "Keep as a New Claim")
+        self._receiver.setText(f"“{claim}”")
+        self._receiver.setVisible(bool(claim))
 
     def focus_numbers(self) -> None:
         self.numbers[0].setFocus()
@@ -97,7 +111,7 @@ class EvidencePanel(QWidget):
         )
         for index in (1, 2, 3):
             copying.setStretch(index, 1)
-        attach = button("Add to a Claim", self.attach_wanted.emit)
+        attach = stack(self._attach, self._receiver, spacing=2)
         details = stack(self.title, self.alarm, self.preview, self.words, numbers, copying, attach)
         details.setSpacing(8)
         details.setStretch(2, 3)
@@ -132,9 +146,12 @@ class EvidencePanel(QWidget):
         else:
             self.alarm.say(_UNSURE if hit and is_unsure(hit) else "", "warning")
         self.words.show_words(hit, "")
-        for box, value in zip(self.numbers, subject.pick.region.to_json().values(), strict=True):
+        region = subject.pick.region
+        for box, value in zip(
+            self.numbers, (*region[:2], region.width, region.height), strict=True
+        ):
             box.blockSignals(True)
-            box.setValue(value)  # type: ignore[arg-type]
+            box.setValue(value)
             box.blockSignals(False)
         self._pause.start()
 
@@ -165,7 +182,7 @@ class EvidencePanel(QWidget):
 def _title(pick: Pick) -> str:
     hit = pick.hit
     printed = hit.page_label if hit and hit.page_label != str(pick.page) else None
-    parts = [pick.path.name, f"page {pick.page}" + f" (printed {printed})" * bool(printed)]
+    parts = [pick.path.name, f"page {pick.page}" + (f" (printed {printed})" if printed else "")]
     parts.append(source_name(hit) if hit else "drawn by hand")
     if hit and hit.continues:
         parts.append(f"continues on page {hit.continues.page}")

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from pdfvision_gui.services.export.evidence import CropOptions
 from pdfvision_gui.store.settings import Settings
-from pdfvision_gui.ui.documents.selection import Selection
+from pdfvision_gui.ui.documents.selection import Pick, Selection
 from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.search.session import Session
-from pdfvision_gui.ui.shell.desk import Pick
 from pdfvision_gui.workers.render_tasks import render_png
 
 
@@ -22,7 +21,7 @@ class Subject(NamedTuple):
 
     def png(self) -> bytes:
         """As an export would draw it: the proof if proofs are on, else the crop."""
-        (document, page, region, hit, _), (scale, turn, proofs, ocr) = self
+        (document, page, region, hit), (scale, turn, proofs, ocr) = self
         if not proofs:
             return document.submit(render_png, page, region, scale, turn).result()
         from pdfvision_gui.services.export.proof import render_proof, render_region_proof

@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.ui.theme import colours
 
 _MOST_CHARACTERS = 5_000

@@ -1,181 +1,228 @@
-"""All about the selected entry: the claim, what it cites, and what is really there."""
+"""All about the selected entry: what the claim says beside what the source says."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
-from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
-
-from pdfvision_gui.core.claims.evidence import Evidence
-from pdfvision_gui.core.claims.model import Status
-from pdfvision_gui.core.claims.review import Entry
-from pdfvision_gui.ui.background import Background, Scope
-from pdfvision_gui.ui.review import markup, standing
-from pdfvision_gui.ui.review.labels import heading_label, rich_label, small_label, with_native_keys
-from pdfvision_gui.ui.review.places import Place
-from pdfvision_gui.ui.review.rows import Row
-from pdfvision_gui.ui.review.standing import file_name
-from pdfvision_gui.ui.theme import colours
-from pdfvision_gui.ui.widgets import (
-    Choice,
-    as_tooltip,
-    button,
-    icon_button,
-    label,
-    row,
-    set_tone,
-    stack,
+from PySide6.QtGui import QFont, QPalette
+from PySide6.QtWidgets import (
+    QLabel,
+    QListWidget,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
 )
 
-_REASONS = {
-    standing.STALE: "What follows was read from the earlier version.",
-    standing.MISSING: "",
-    standing.LOCKED: "",
-    standing.BARE: "Select a hit or draw a region in any PDF, then press Ctrl+D to attach it.",
+from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES, outcome_picture
+from pdfvision_gui.ui.review import markup
+from pdfvision_gui.ui.review.places import EvidencePlace, Role
+from pdfvision_gui.ui.review.rows import Obstacle, Row, can_be_checked, file_name
+from pdfvision_gui.ui.widgets import (
+    Choice,
+    as_caption,
+    button,
+    label,
+    named,
+    row,
+    set_tone,
+    small_label,
+    stack,
+    with_native_keys,
+)
+
+_SIGN = 20
+_MOST_CHOICES = 3
+_OBSTACLE_REASONS = {
+    Obstacle.STALE: "Its PDF has changed. What follows was read from the earlier version.",
+    Obstacle.CHECKING: "",
+    Obstacle.MISSING: "",
+    Obstacle.LOCKED: "",
 }
-_MOST_COLUMNS = 12
+_BARE = "Select a hit or draw a region in any PDF, then press Ctrl+D to attach it."
 
 
-class Card(QScrollArea):
-    """Signals: `visit_wanted(index)` of a place; `detach_wanted(Evidence)`."""
+class CardContent(NamedTuple):
+    row: Row
+    places: Sequence[EvidencePlace]
+    current: int
+    beside_memo: bool
+
+
+class Card(QWidget):
+    """Signals: `visit_wanted(index)` of a place; `choose_wanted()` and `dismiss_wanted()` for the
+    current one.
+    """
 
     visit_wanted = Signal(int)
-    detach_wanted = Signal(object)
+    choose_wanted = Signal()
+    dismiss_wanted = Signal()
 
-    def __init__(self, background: Background, draw: Callable[[Evidence, Scope], QWidget]) -> None:
-        super().__init__(widgetResizable=True)
+    def __init__(self) -> None:
+        super().__init__()
         self.setAccessibleName("Selected claim")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scope, self._draw = background.scope(), draw
-        self._shown: tuple[Row, Sequence[Place], Sequence[Choice]] | None = None
-        self._links: list[QToolButton] = []
+        self._content: CardContent | None = None
+        self._choices: Sequence[Choice] = ()
+        self._sign, self.caption, self._status = QLabel(), label(), small_label()
+        self.caption.setFont(_bold(self.caption, 1.1))
+        self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._buttons = [self._choice_button(index) for index in range(_MOST_CHOICES)]
+        self.reason, self.remarks = label(wrap=True), small_label(wrap=True)
+        self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._claim_heading, self._source_heading = _heading(), _heading()
+        self.claim_says, self.source_says = _rich_label(), _rich_label()
+        self._places_heading = _heading()
+        self.places = named(QListWidget(), "Places in the sources")
+        self.places.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.places.setFont(self._status.font())
+        self.places.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.places.clicked.connect(lambda index: self.visit_wanted.emit(index.row()))
+        self._choose = _small_button("Use This (A)", self.choose_wanted.emit)
+        self._dismiss = _small_button("Not This (X)", self.dismiss_wanted.emit)
+        self._lay_out()
 
-    def show_entry(self, shown: Row, places: Sequence[Place], choices: Sequence[Choice]) -> None:
-        same = self._shown and self._shown[0].entry.key == shown.entry.key
-        scrolled = self.verticalScrollBar().value() if same else 0
-        self._shown = shown, places, choices
-        self._fill(stack(*self._parts(*self._shown), None, margin=9, spacing=6))
-        self.verticalScrollBar().setValue(scrolled)
+    def show_content(self, content: CardContent, choices: Sequence[Choice]) -> None:
+        before, self._content, self._choices = self._content, content, choices
+        if not before or before.row.entry.key != content.row.entry.key:
+            self._scroller.verticalScrollBar().setValue(0)
+        shown, places, current, beside_memo = content
+        entry, place = shown.entry, places[current] if places else None
+        self._show_status(shown)
+        is_waiting = shown.obstacle in (Obstacle.CHECKING, Obstacle.LOCKED) or not entry.check
+        self._claim_heading.setText("THE MEMO SAYS" if entry.claim.span else "THE CLAIM SAYS")
+        self.claim_says.setText(markup.claim_says(entry, place, with_sentence=not beside_memo))
+        self._source_heading.setText(_source_heading(place))
+        has_nothing = not place and (is_waiting or bool(entry.check and entry.check.error))
+        self.source_says.setText("" if has_nothing else markup.source_says(entry.check, place))
+        self.remarks.setText(markup.remarks(entry))
+        if not before or before.places != places:
+            self.places.clear()
+            self.places.addItems(list(_place_lines(places)))
+        self.places.setCurrentRow(current)
+        self._places_heading.setText(f"PLACE {current + 1} OF {len(places)}  (H, L)")
+        self._side.setVisible(bool(places))
+        self._choose.setEnabled(bool(place and place.hit and place.role is not Role.CITED))
+        self._dismiss.setEnabled(self._choose.isEnabled())
+        self._show_choices()
 
     def show_hint(self, text: str) -> None:
-        self._shown = None
-        hint = label(text, "muted", wrap=True)
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._fill(stack(hint, margin=20))
-
-    def mark_visited(self, index: int) -> None:
-        for at, link in enumerate(self._links):
-            link.setChecked(at == index and len(self._links) > 1)
-
-    def scroll_to(self, index: int) -> None:
-        self.verticalScrollBar().setValue(self._links[index].y() - 4 if index else 0)
+        self._content, self._choices = None, ()
+        for each in self.findChildren(QLabel):
+            each.clear()
+        self.reason.setText(text)
+        self.reason.show()
+        self._side.hide()
+        self._show_choices()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "_shown", None):
-            self.show_entry(*self._shown)  # type: ignore[misc]
+        if event.type() == QEvent.Type.PaletteChange and (content := vars(self).get("_content")):
+            self.show_content(content, self._choices)
         super().changeEvent(event)
 
-    def _fill(self, layout: QLayout) -> None:
-        if not self._shown:
-            self._scope, self._links = self._scope.renewed(), []
-        if old := self.takeWidget():
-            old.deleteLater()  # One of its buttons may be in the middle of a click.
-            old.setParent(self)
-        page = QWidget()
-        page.setBackgroundRole(QPalette.ColorRole.Base)
-        page.setLayout(layout)
-        self.setWidget(page)
+    def _lay_out(self) -> None:
+        top = row(self._sign, self.caption, self._status, *self._buttons)
+        top.setStretch(2, 1)
+        sides = row(
+            stack(self._claim_heading, self.claim_says, None, spacing=2),
+            stack(self._source_heading, self.source_says, None, spacing=2),
+            spacing=16,
+        )
+        sides.setStretch(0, 1)
+        sides.setStretch(1, 1)
+        text = QWidget()
+        text.setLayout(stack(self.reason, sides, self.remarks, None, spacing=8))
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroller.setWidget(text)
+        for each in (self._scroller.viewport(), text):
+            each.setBackgroundRole(QPalette.ColorRole.Base)
+        self._side = QWidget()
+        buttons = row(self._choose, self._dismiss, None)
+        self._side.setLayout(stack(self._places_heading, self.places, buttons, spacing=3))
+        body = row(self._scroller, self._side, spacing=12)
+        body.setStretch(0, 5)
+        body.setStretch(1, 3)
+        whole = stack(top, body, spacing=4)
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
 
-    def _parts(
-        self, shown: Row, places: Sequence[Place], choices: Sequence[Choice]
-    ) -> Iterator[QWidget | QLayout]:
-        self._scope, self._links = self._scope.renewed(), []
-        (entry, status), claim, finding = shown, shown.entry.claim, shown.entry.finding
-        heading = label(status.caption, status.tone)
-        font = heading.font()
-        font.setBold(True)
-        heading.setFont(font)
-        name = small_label(claim.id[:40])
-        name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        reason = finding.reason if finding else ""
-        if any(map(standing.is_hidden, entry.attached)):
+    def _show_status(self, shown: Row) -> None:
+        entry, density = shown.entry, self.devicePixelRatioF()
+        self._sign.setPixmap(outcome_picture(shown.outcome, shown.is_judged, _SIGN, density))
+        self.caption.setText(shown.caption)
+        set_tone(self.caption, OUTCOME_TONES[shown.outcome])
+        status = f"check: {shown.status_caption.lower()}" if shown.is_judged else ""
+        name = "" if entry.claim.span else entry.claim.id[:40]
+        self._status.setText(" · ".join(filter(None, [status, name])))
+        reason = entry.check.reason if entry.check else ""
+        if shown.obstacle:
+            reason = _OBSTACLE_REASONS[shown.obstacle]
+        elif any(hit.hidden for hit in entry.attached):
             reason = f"No reader can see some of the attached text. {reason}"
-        reason = with_native_keys(_REASONS[status]) if status in _REASONS else reason
-        top = row(heading, name, *(_choice(*choice) for choice in choices))
-        top.setStretch(1, 1)
-        yield stack(top, *[small_label(reason, wrap=True)] * bool(reason), spacing=2)
-        if claim.statement:
-            yield _section("Claim", markup.plain(claim.statement))
-        match = finding.best[0] if finding and finding.best else None
-        if claim.quote:
-            yield _section("Cited text", markup.cited_words(claim.quote, match))
-        if claim.figure:
-            yield _section("Cited figure", markup.plain(claim.figure))
-        for index, place in enumerate(places):
-            yield stack(*self._place(entry, index, place), spacing=2)
-        if remarks := "\n".join(_remarks(entry)):
-            yield small_label(remarks, wrap=True)
+        elif not (entry.attached or can_be_checked(entry)):
+            reason = with_native_keys(_BARE)
+        self.reason.setText(reason)
+        self.reason.setVisible(bool(reason))
 
-    def _place(self, entry: Entry, index: int, place: Place) -> Iterator[QWidget | QLayout]:
-        piece = place.piece
-        link = QToolButton()
-        link.setText(f"page {place.page}")
-        link.setCheckable(True)
-        link.setStyleSheet(f"QToolButton:enabled {{ color: {colours().accent}; padding: 0; }}")
-        link.setFont(small_label().font())
-        link.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        link.setEnabled(place.path is not None)
-        link.setToolTip(as_tooltip(f"Show it in {place.path}. Enter shows the next place."))
-        link.clicked.connect(lambda: self.visit_wanted.emit(index))
-        self._links.append(link)
-        caption = heading_label(place.caption)
-        set_tone(caption, "danger" if piece and standing.is_hidden(piece) else "muted")
-        heading = row(caption, None, link, spacing=2)
-        if piece and place.is_attached:
-            remove = icon_button("close", "Remove it", partial(self.detach_wanted.emit, piece))
-            remove.setIconSize(remove.iconSize() * 0.75)
-            heading.addWidget(remove)
-        yield heading
-        if not piece:
-            return
-        if piece.text.strip():
-            yield rich_label(markup.found_words(piece))
-        elif entry.claim.quote:
-            yield small_label("No text.")
-        if place.is_attached and piece.hit and piece.hit.detail:
-            yield small_label(piece.hit.detail.describe(), wrap=True)
-        if place.is_attached:
-            yield small_label(
-                file_name(piece.file) + " has changed since" * place.is_stale, wrap=True
-            )
-        is_elsewhere = entry.finding and entry.finding.status is Status.ELSEWHERE
-        if place.path and place.region and (is_elsewhere or not piece.hit or piece.hit.hidden):
-            yield self._draw(piece, self._scope)
+    def _choice_button(self, index: int) -> QPushButton:
+        return _small_button("", lambda: self._choices[index][1]())
+
+    def _show_choices(self) -> None:
+        for index, each in enumerate(self._buttons):
+            each.setVisible(index < len(self._choices))
+            if index < len(self._choices):
+                each.setText(as_caption(self._choices[index][0]))
 
 
-def _remarks(entry: Entry) -> Iterator[str]:
-    if entry.verdict and entry.judged_at:
-        at = datetime.fromisoformat(entry.judged_at).astimezone()
-        yield f"{entry.verdict.caption} · {entry.reviewer} · {at:%Y-%m-%d %H:%M}"
-    if entry.moved_from:
-        yield f"Moved here; it cited page {entry.moved_from.page}."
-    for name, value in list(entry.claim.extra.items())[:_MOST_COLUMNS]:
-        yield f"{name}: {value}"[:200]
+def _source_heading(place: EvidencePlace | None) -> str:
+    if not place:
+        return "THE SOURCE SAYS"
+    leads = {Role.ATTACHED: "ATTACHED", Role.CITED: "AT THE CITED PLACE", Role.CANDIDATE: "ALSO"}
+    lead = "HIDDEN FROM READERS" if place.hit and place.hit.hidden else leads.get(place.role)
+    name = file_name((place.hit and place.hit.attachment) or place.file)
+    return f"{lead or 'THE SOURCE SAYS'} · p. {place.page} · {name}"
 
 
-def _choice(caption: str, run: Callable[[], object]) -> QWidget:
-    made = button(caption, run)
-    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    made.setStyleSheet("padding: 2px 8px")
+def _place_lines(places: Sequence[EvidencePlace]) -> Iterator[str]:
+    several_files = len({place.file for place in places}) > 1
+    for number, (role, page, hit, file, *_) in enumerate(places, 1):
+        parts = [f"p. {page}", {Role.ATTACHED: "attached", Role.CITED: "cited"}.get(role)]
+        if hit:
+            parts.append(hit.text[:80])
+        if hit and hit.figure:
+            parts += hit.figure.column_header, hit.figure.row_label
+        if several_files:
+            parts.append(file_name(file))
+        yield " ".join(f"{number}.  {' · '.join(filter(None, parts))}".splitlines())
+
+
+def _bold(widget: QWidget, scale: float) -> QFont:
+    font = widget.font()
+    font.setPointSizeF(font.pointSizeF() * scale)
+    font.setBold(True)
+    return font
+
+
+def _heading() -> QLabel:
+    made = label(tone="muted")
+    made.setFont(_bold(made, 0.8))
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return made
 
 
-def _section(title: str, rich_text: str) -> QLayout:
-    return stack(heading_label(title), rich_label(rich_text), spacing=2)
+def _rich_label() -> QLabel:
+    """For what `markup` gives, and nothing else."""
+    made = label(wrap=True)
+    made.setTextFormat(Qt.TextFormat.RichText)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+def _small_button(caption: str, run: Callable[[], object]) -> QPushButton:
+    made = button(caption, run, "small")
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made

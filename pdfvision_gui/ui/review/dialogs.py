@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
@@ -15,14 +15,26 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QFormLayout,
     QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QSpinBox,
     QWidget,
 )
 
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Entry
-from pdfvision_gui.ui.review.standing import file_name
-from pdfvision_gui.ui.widgets import Dialog, ask_for_paths, button, label, row, stack
+from pdfvision_gui.ui.review.rows import file_name
+from pdfvision_gui.ui.widgets import (
+    ALL_FILES,
+    Dialog,
+    as_tooltip,
+    ask_for_paths,
+    button,
+    label,
+    named,
+    row,
+    stack,
+)
 
 _Standard = QDialogButtonBox.StandardButton
 _MOST_PAGES = 999_999
@@ -33,7 +45,7 @@ _LONGEST_TEXT = 10**7
 def choose_file(
     parent: QWidget, title: str, start: Path, kinds: str, then: Callable[[Path], object]
 ) -> None:
-    mode, filters = QFileDialog.FileMode.ExistingFile, [kinds, "All files (*)"]
+    mode, filters = QFileDialog.FileMode.ExistingFile, [kinds, ALL_FILES]
     ask_for_paths(parent, title, mode, start, lambda paths: then(paths[0]), filters)
 
 
@@ -71,6 +83,13 @@ class Question(Dialog):
         self._layout.addWidget(self._buttons)  # Last, so that Tab reaches them last.
         super().open()
 
+    def offer(self, caption: str, run: Callable[[], object]) -> None:
+        """A third answer, besides yes and cancel."""
+        other = self._buttons.addButton(caption, QDialogButtonBox.ButtonRole.ActionRole)
+        other.setAutoDefault(False)
+        other.clicked.connect(self.reject)
+        other.clicked.connect(lambda: run())
+
     def ask_for(self, caption: str, text: str | None, hint: str = "") -> QLineEdit:
         box = QLineEdit(placeholderText=hint, maxLength=_LONGEST_TEXT)
         box.setText(text or "")
@@ -87,9 +106,10 @@ class ClaimDialog(Question):
         parent: QWidget,
         entry: Entry,
         pdfs: Sequence[Path],
+        preset: Path | None,
         then: Callable[[Claim, str | None], object],
     ) -> None:
-        is_new = not any((entry.claim.statement, entry.claim.quote, entry.finding, entry.attached))
+        is_new = not any((entry.claim.quote, entry.check, entry.attached))
         super().__init__(parent, *(("New claim", "Add") if is_new else ("Edit claim", "Change")))
         self._entry, claim = entry, entry.claim
         self.statement = self.ask_for("&Claim", claim.statement, "What is being asserted")
@@ -101,10 +121,16 @@ class ClaimDialog(Question):
         )
         if cited := entry.pdf or claim.file:
             self.pdf.addItem(file_name(cited), entry.pdf)
-        checked = entry.finding.file if entry.finding else None
+        else:
+            self.pdf.addItem("None: I will attach the evidence")
+        checked = entry.check.file if entry.check else None
         for path in pdfs:
             if not cited or str(path) not in (cited, checked):
                 self.pdf.addItem(path.name, str(path))
+        if is_new and preset:
+            self.pdf.setCurrentIndex(self.pdf.findData(str(preset)))
+        self._is_cited = bool(cited or entry.source)
+        self.pdf.currentIndexChanged.connect(self._allow)
         self.page = QSpinBox(maximum=_MOST_PAGES)
         self.page.setSpecialValueText("Any")
         self.page.setValue(min(claim.page or 0, _MOST_PAGES))
@@ -116,10 +142,11 @@ class ClaimDialog(Question):
         self.accepted.connect(lambda: then(*self._answer()))
 
     def _allow(self) -> None:
-        cites = bool(self.quote.text().strip() or self.figure.text().strip() or self._entry.finding)
-        self.pdf.setEnabled(cites)
-        self.page.setEnabled(cites)
-        self.yes.setEnabled(cites or bool(self.statement.text().strip()))
+        """A quote or a figure is there to be checked, so it needs a PDF."""
+        has_pdf = self._is_cited or self.pdf.currentData() is not None
+        cites = bool(self.quote.text().strip() or self.figure.text().strip() or self._entry.check)
+        self.page.setEnabled(has_pdf)
+        self.yes.setEnabled(has_pdf if cites else bool(self.statement.text().strip()))
 
     def _answer(self) -> tuple[Claim, str | None]:
         old, page = self._entry.claim, self.page.value() or None
@@ -128,10 +155,56 @@ class ClaimDialog(Question):
         )
         claim = replace(old, statement=statement, quote=quote, figure=figure)
         if page != old.page:
-            claim = replace(claim, pages=(page,) if page else (), region=None, foreign_region=None)
+            claim = replace(
+                claim,
+                pages=(page,) if page else (),
+                page_label=None,
+                region=None,
+                foreign_region=None,
+            )
         if replace(claim, statement=old.statement) != old:
             claim = replace(claim, problem=None)
-        return claim, self.pdf.currentData() if self.pdf.isEnabled() else None
+        return claim, self.pdf.currentData()
+
+
+class SourcesDialog(Question):
+    """`then` gets the paths of the PDFs that are ticked."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        sources: Sequence[str],
+        folder: Path,
+        then: Callable[[list[str]], object],
+    ) -> None:
+        text = "The memo is checked against the PDFs that are ticked."
+        super().__init__(parent, "Sources of the memo", "Check Against These", text)
+        self.list = named(QListWidget(), "Sources")
+        self._add(sources)
+
+        def browse() -> None:
+            mode, kinds = QFileDialog.FileMode.ExistingFiles, ["PDF (*.pdf)", ALL_FILES]
+            ask_for_paths(self, "Add PDFs", mode, folder, self._add, kinds)
+
+        more = button("Add PDFs…", browse)
+        more.setAutoDefault(False)
+        self.form.addRow(self.list)
+        self.form.addRow(row(more, None))
+        self.accepted.connect(lambda: (ticked := self._ticked()) != list(sources) and then(ticked))
+
+    def _add(self, files: Sequence[str | Path]) -> None:
+        for file in map(str, files):
+            item = QListWidgetItem(file_name(file), self.list)
+            item.setData(Qt.ItemDataRole.UserRole, file)
+            item.setToolTip(as_tooltip(file))
+            item.setCheckState(Qt.CheckState.Checked)
+
+    def _ticked(self) -> list[str]:
+        items = map(self.list.item, range(self.list.count()))
+        checked = Qt.CheckState.Checked
+        return [
+            item.data(Qt.ItemDataRole.UserRole) for item in items if item.checkState() == checked
+        ]
 
 
 class PackDialog(Question):

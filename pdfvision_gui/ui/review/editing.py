@@ -5,120 +5,165 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from pdfvision_gui.core.claims.evidence import Evidence, Origin
 from pdfvision_gui.core.claims.model import Claim, Status
 from pdfvision_gui.core.claims.review import Entry, Verdict
+from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.core.search.hit import Hit, Origin
+from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.store.casebook.history import Step
+from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.review.checks import BackgroundChecks
 from pdfvision_gui.ui.review.dialogs import ClaimDialog, Question
-from pdfvision_gui.ui.review.inspector import Inspector
-from pdfvision_gui.ui.review.labels import with_native_keys
-from pdfvision_gui.ui.review.ledger import Ledger
-from pdfvision_gui.ui.review.queue import Queue
-from pdfvision_gui.ui.review.standing import title_of
-from pdfvision_gui.ui.shell.desk import Desk, Pick
+from pdfvision_gui.ui.review.model import CasebookModel, login_name
+from pdfvision_gui.ui.review.queue import ReviewQueue
+from pdfvision_gui.ui.review.rows import Obstacle, can_be_checked, title_of
+from pdfvision_gui.ui.widgets import with_native_keys
+from pdfvision_gui.ui.workspace.workspace import Workspace
 
 _TITLE_LENGTH = 60
 
 
-class Editing(QObject):
-    """Signals: `finished()` once the verdict that was the last one missing is saved."""
+class EntryCommands(QObject):
+    """Signals: `finished(sentence)` once the verdict that was the last one missing is saved;
+    `added()` once a claim that the user made is selected.
+    """
 
-    finished = Signal()
+    finished = Signal(str)
+    added = Signal()
 
-    def __init__(self, desk: Desk, ledger: Ledger, inspector: Inspector, queue: Queue) -> None:
-        super().__init__(ledger)
-        self._desk, self._ledger, self._inspector, self._queue = desk, ledger, inspector, queue
-        self._scope = desk.background.scope()
+    def __init__(
+        self,
+        workspace: Workspace,
+        model: CasebookModel,
+        checks: BackgroundChecks,
+        queue: ReviewQueue,
+    ) -> None:
+        super().__init__(model)
+        self._workspace, self._model, self._checks, self._queue = workspace, model, checks, queue
+        self._messages, self._scope = workspace.messages, workspace.background.scope()
         self._unsaved_verdicts: Counter[str] = Counter()
 
     def judge(self, verdict: Verdict | None) -> None:
         """And move on, without waiting for the disk."""
-        if not (entry := self._queue.entry):
+        queue, model = self._queue, self._model
+        if not (row := queue.row):
+            return
+        key = row.entry.key
+        if verdict and not self._workspace.settings.reviewer:
+            self.name_reviewer(lambda: self.judge(verdict) if queue.key == key else None)
             return
 
         def saved() -> None:
-            self._unsaved_verdicts[entry.key] -= 1
-            if not entry.verdict and all(each.verdict for each in self._ledger.entries.values()):
-                self.finished.emit()
+            self._unsaved_verdicts[key] -= 1
+            if verdict and not row.entry.verdict:
+                self._tell_if_finished(was_problem=row.is_waiting and not row.is_statement)
 
-        self._unsaved_verdicts[entry.key] += 1
-        action = actions.judge(entry.key, verdict, self._ledger.reviewer)
-        self._ledger.perform(action, saved)
-        if not verdict:
-            return
-        if following := self._queue.next_open(+self._unsaved_verdicts):
-            self._queue.select(following)
-        elif entry.verdict:
-            self._queue.step(1)
+        def refused(error: PdfVisionError) -> None:
+            self._unsaved_verdicts[key] -= 1
+            self._messages.complain(error)
+            queue.select(key)
+
+        self._unsaved_verdicts[key] += 1
+        action = actions.judge(key, verdict, model.reviewer, self._checks.sources.require_current)
+        model.perform(action, saved, refused)
+        if verdict:
+            self._move_on(was_problem=row.is_waiting, was_judged=row.is_judged)
 
     def write_note(self, key: str, before: str, after: str) -> None:
-        self._ledger.perform(actions.write_note(key, before, after))
+        self._model.perform(actions.write_note(key, before, after))
 
     def move(self) -> None:
         """Make the citation name the place where its text stands."""
         entry = self._queue.entry
-        if not (entry and entry.finding and entry.finding.status is Status.ELSEWHERE):
+        if not (entry and entry.check and entry.check.status is Status.ELSEWHERE):
             return
-        best = entry.finding.best
-        place = next((piece for piece in best if piece.page not in entry.claim.pages), best[0])
-        found = self._inspector.whereabouts.get((place.file, place.sha256))
+        best, cited = entry.check.evidence, entry.check.claim.pages
+        place = next((hit for hit in best if hit.page not in cited), best[0])
+        found = self._checks.locations.get((place.file, place.sha256))
         if found and found.path and not found.changed:
-            self._ledger.perform(actions.move(entry.key, place, found.path))
+            self._model.perform(actions.move(entry.key, place, found.path))
 
     def read_with_ocr(self) -> None:
-        """Read every scan in the selected entry's PDF, for all that are unreadable in it."""
-        if (entry := self._queue.entry) and (own := entry.finding):
+        """For all that are unreadable in the selected entry's PDF."""
+        if (entry := self._queue.entry) and (own := entry.check):
             alike = (
                 other
-                for other in self._ledger.entries.values()
-                if (its := other.finding) and (its.file, its.status) == (own.file, own.status)
+                for other in self._model.entries.values()
+                if (its := other.check) and (its.file, its.status) == (own.file, own.status)
             )
-            self._inspector.check(alike, all_scans=True)
+            self._checks.check(alike, everywhere=True)
 
-    def new_claim(self) -> None:
+    def check_all_again(self) -> None:
+        """But for stale evidence, which has to be found again."""
+        rows = self._queue.rows.values()
+        entries = (row.entry for row in rows if row.obstacle is not Obstacle.STALE)
+        self._checks.check(filter(can_be_checked, entries))
+
+    def new_claim(self, statement: str = "", written_in: Path | None = None) -> None:
+        """The PDF that a statement was `written_in` is not offered as its source."""
+
         def add(claim: Claim, pdf: str | None) -> None:
-            self._add(Entry(claim, pdf=pdf), self._queue.setFocus)
+            self._add(Entry(claim, pdf=pdf), self.added.emit)
 
-        self._ask(Entry(Claim(self._new_id())), add)
+        self._ask(Entry(Claim(self._new_id(), statement=statement or None)), add, written_in)
+
+    def claim_from_memo(self, span: Span) -> None:
+        if not (tie_out := self._model.tie_out):
+            return
+
+        def read() -> Claim:
+            from pdfvision_gui.services.check.figures import claim_at
+
+            return claim_at(tie_out.memo, span)
+
+        def add(claim: Claim) -> None:
+            entries = self._model.entries.values()
+            if known := next((e.key for e in entries if e.claim.span == claim.span), None):
+                self._queue.select(known)
+                self._messages.note("Those words are a claim already.")
+            elif self._model.tie_out and self._model.tie_out.memo is tie_out.memo:
+                self._add(Entry(replace(claim, id=self._new_id()), source=tie_out.memo.file))
+
+        self._scope.run(read, add)
 
     def edit(self) -> None:
-        if entry := self._queue.entry:
+        if not (entry := self._queue.entry):
+            return
+        if entry.claim.span:
+            self._messages.tell(
+                "These are the memo’s words. Change them there, and open that draft."
+            )
+        else:
             key = entry.key
-            self._ask(entry, lambda *answer: self._ledger.perform(actions.reword(key, *answer)))
+            self._ask(entry, lambda *answer: self._model.perform(actions.reword(key, *answer)))
 
     def remove(self) -> None:
         if entry := self._queue.entry:
             text = f"Removed “{title_of(entry)[:_TITLE_LENGTH]}”. "
             text += with_native_keys("Ctrl+Z brings it back.")
-            self._ledger.perform(actions.remove(entry.key), partial(self._desk.note, text))
+            self._model.perform(actions.remove(entry.key), partial(self._messages.note, text))
 
-    def attach(self, picks: Sequence[Pick]) -> None:
-        """To the selected entry; with none selected they start a claim."""
+    def attach(self, picks: Sequence[Pick], entry: Entry | None) -> None:
+        """With no `entry`, they start a claim. A judged one is reopened, if the user agrees."""
         if not picks:
-            self._desk.tell("Select a hit or draw a region first, then attach it to a claim.")
-            return
-        key, release = self._queue.key, self._desk.hold_open("attaching evidence")
-
-        def attach(pieces: list[Evidence]) -> None:
-            if key:
-                self._ledger.perform(actions.attach(key, pieces))
-            else:
-                self._add(Entry(Claim(self._new_id()), attached=tuple(pieces)))
-            release()
-
-        def failed(error: Exception) -> None:
-            self._desk.tell(f"Nothing was attached. {error}", "danger")
-            release()
-
-        self._scope.run(lambda: [_evidence(pick) for pick in picks], attach, failed)
-
-    def detach(self, piece: Evidence) -> None:
-        if self._queue.key:
-            self._ledger.perform(actions.detach(self._queue.key, piece))
+            self._messages.tell("Select a hit or draw a region first, then attach it to a claim.")
+        elif entry and entry.verdict:
+            text = (
+                f"“{title_of(entry)[: 2 * _TITLE_LENGTH]}” was judged {entry.caption.lower()}."
+                " New evidence withdraws that verdict."
+            )
+            question = Question(self._workspace.window, "Add evidence", "Add and Reopen", text)
+            question.accepted.connect(partial(self._attach, picks, entry))
+            question.offer("Start a New Claim", partial(self._attach, picks, None))
+            question.open()
+        else:
+            self._attach(picks, entry)
 
     def step(self, *, back: bool) -> None:
         """Undo, or else redo, and show the entry that it concerned."""
@@ -127,49 +172,102 @@ class Editing(QObject):
             if not step:
                 return
             if step.refused:
-                text = f"That {step.label} stays as it is: another window has built on it since."
-                self._desk.tell(text, "warning")
+                text = f"That {step.label} stays as it is: other work has built on it since."
+                self._messages.tell(text, "warning")
             else:
-                self._desk.note(f"{'Undid' if back else 'Redid'} the {step.label}.")
-            if self._queue.key not in step.keys and step.keys[0] in self._ledger.entries:
+                self._messages.note(f"{'Undid' if back else 'Redid'} the {step.label}.")
+            if self._queue.key not in step.keys and step.keys[0] in self._model.entries:
                 self._queue.select(step.keys[0])
 
-        self._ledger.write(lambda keeper: keeper.writable().step(back=back), stepped)
+        self._model.write(lambda session: session.writable().step(back=back), stepped)
 
-    def name_reviewer(self) -> None:
-        text = "This name is recorded with each verdict from now on."
-        question = Question(self._desk.widget, "Reviewer", "Use This Name", text)
-        box = question.ask_for("&Name", self._ledger.reviewer)
+    def name_reviewer(self, then: Callable[[], object] = tuple) -> None:
+        text = "Who is reviewing? This name goes with each verdict, also into the packs you export."
+        question = Question(self._workspace.window, "Reviewer", "Use This Name", text)
+        box = question.ask_for("&Name", self._model.reviewer)
+        box.selectAll()
 
         def keep() -> None:
-            self._desk.settings.reviewer = box.text().strip()
-            self._desk.settings.save()
+            self._workspace.settings.reviewer = box.text().strip() or login_name()
+            then()
 
         question.accepted.connect(keep)
         question.open()
+
+    def _move_on(self, *, was_problem: bool, was_judged: bool) -> None:
+        queue, taken = self._queue, +self._unsaved_verdicts
+        if queue.follows_memo and was_problem:
+            following = queue.next_problem(taken)
+            # The walk ends with the last figure, unless the reviewer has gone on to the sentences.
+            if (
+                following
+                and queue.row
+                and queue.rows[following].is_statement > queue.row.is_statement
+            ):
+                following = None
+        else:
+            following = queue.next_unjudged(taken)
+        if following:
+            queue.select(following)
+        elif was_judged:
+            queue.step(1)
+
+    def _tell_if_finished(self, *, was_problem: bool) -> None:
+        rows = self._queue.rows.values()
+        is_more_to_come = self._checks.under_way or any(
+            row.is_waiting and not row.is_statement for row in rows
+        )
+        if all(row.entry.verdict for row in rows):
+            self.finished.emit("Every claim has its verdict.")
+        elif was_problem and self._model.tie_out and not is_more_to_come:
+            self.finished.emit("Every figure and quotation is confirmed or has a verdict.")
+
+    def _attach(self, picks: Sequence[Pick], entry: Entry | None) -> None:
+        release = self._workspace.hold_open("attaching evidence")
+
+        def attach(hits: list[Hit]) -> None:
+            if entry:
+                text = f"Added to “{title_of(entry)[:_TITLE_LENGTH]}”."
+                self._model.perform(
+                    actions.attach(entry.key, hits), partial(self._messages.note, text)
+                )
+            else:
+                self._add(Entry(Claim(self._new_id()), attached=tuple(hits)))
+            release()
+
+        def failed(error: Exception) -> None:
+            self._messages.tell(f"Nothing was attached. {error}", "danger")
+            release()
+
+        self._scope.run(lambda: [_as_hit(pick) for pick in picks], attach, failed)
 
     def _add(self, entry: Entry, then: Callable[[], object] = tuple) -> None:
         def added() -> None:
             self._queue.select(entry.key)
             then()
 
-        self._ledger.perform(actions.add(entry), added)
+        self._model.perform(actions.add(entry), added)
 
-    def _ask(self, entry: Entry, then: Callable[[Claim, str | None], object]) -> None:
-        pdfs = dict.fromkeys(filter(None, [self._desk.current_path, *self._desk.library.paths]))
-        ClaimDialog(self._desk.widget, entry, list(pdfs), then).open()
+    def _ask(
+        self, entry: Entry, then: Callable[[Claim, str | None], object], unfit: Path | None = None
+    ) -> None:
+        """The PDF in view may be the memo itself, so only a known source is preset."""
+        tie_out, entries = self._model.tie_out, reversed(self._model.entries.values())
+        used = [e.check.file for e in entries if e.check and e.check.file and not e.check.error]
+        paths = dict.fromkeys([*map(Path, used), *self._workspace.library.paths])
+        pdfs = [p for p in paths if p != unfit and not (tie_out and str(p) == tie_out.memo.file)]
+        preset = pdfs[0] if pdfs and str(pdfs[0]) in used else None
+        ClaimDialog(self._workspace.window, entry, pdfs, preset, then).open()
 
     def _new_id(self) -> str:
-        return f"claim-{len(self._ledger.positions) + 1}"
+        return f"claim-{len(self._model.positions) + 1}"
 
 
-def _evidence(pick: Pick) -> Evidence:
+def _as_hit(pick: Pick) -> Hit:
     """Blocks while the page is read."""
-    document, page, region, hit, queries = pick
+    document, page, region, hit = pick
     file = document.file
-    if hit:
-        query = queries[hit.query_index] if queries else None
-        hit = hit._replace(region=region)
-        return Evidence.of_hit(file.path, file.sha256, hit, Origin.SEARCH, query)
-    text = document.page(page).text_in(region)
-    return Evidence(file.path, file.sha256, page, region.rounded(), text, Origin.DRAWN)
+    if not hit:
+        text = document.page(page).text_in(region)
+        hit = Hit(page, region, text, origin=Origin.DRAWN, attachment=file.attachment)
+    return replace(hit, region=region.rounded(), file=file.path, sha256=file.sha256)

@@ -1,4 +1,4 @@
-"""Above the queue: how far the review is, where it is saved, and the filters."""
+"""Above the memo or the list: how the claims stand, where they are saved, and the filters."""
 
 from __future__ import annotations
 
@@ -7,93 +7,118 @@ from collections.abc import Collection
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QWidget
 
-from pdfvision_gui.core.claims.review import Verdict
-from pdfvision_gui.ui.review.labels import small_label, with_native_keys
-from pdfvision_gui.ui.review.ledger import Ledger
-from pdfvision_gui.ui.review.rows import Row
-from pdfvision_gui.ui.review.standing import FILTERS, VERDICT_LOOKS
+from pdfvision_gui.core.claims.review import Outcome
+from pdfvision_gui.core.wording import counted
+from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES
+from pdfvision_gui.ui.review.model import CasebookModel
+from pdfvision_gui.ui.review.rows import FILTERS, Row
 from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import (
     LineEdit,
     as_tooltip,
-    counted,
     icon_button,
     label,
     row,
     set_tone,
+    small_label,
     stack,
+    with_native_keys,
 )
 
+_MEANINGS = {
+    Outcome.HOLDS: "Confirmed, or judged supported",
+    Outcome.FAILS: "Differing, hidden or not found, or judged not supported",
+    Outcome.OPEN: "For a person to weigh, or judged unclear",
+}
 
-class Header(QWidget):
+
+class ReviewHeader(QWidget):
     """Signals: `narrowed(filter name, words)`."""
 
     narrowed = Signal(str, str)
 
     def __init__(self, *tools: QWidget) -> None:
         super().__init__()
-        self.progress = label(tone="strong")
-        self.problems, self.saved = small_label(), small_label()
-        self.saved.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._bar = _Bar()
+        self.title = _shrinking(label(tone="strong"))
+        self.tallies = {outcome: label(tone=OUTCOME_TONES[outcome]) for outcome in Outcome}
+        for outcome, tally in self.tallies.items():
+            tally.setToolTip(_MEANINGS[outcome])
+            tally.setStyleSheet("QLabel { font-weight: 600; }")
+        self.progress, self.saved = _shrinking(small_label()), small_label()
+        self._bar = _OutcomeBar()
         self.words = LineEdit(placeholderText="Filter claims", clearButtonEnabled=True)
         self.words.setAccessibleName("Filter claims by words")
         self.filter = QComboBox(maxVisibleItems=len(FILTERS))
         self.filter.setAccessibleName("Filter claims by status or verdict")
         self.filter.addItems(list(FILTERS))
-        self.filter.view().setMinimumWidth(self.filter.view().sizeHintForColumn(0) + 24)
-        self.filter.setMinimumWidth(80)
         self.words.textChanged.connect(self._narrow)
         self.filter.currentIndexChanged.connect(self._narrow)
-        self._finder = icon_button("search", "Filter claims by words")
-        self._finder.setCheckable(True)
-        self._finder.toggled.connect(self._offer_words)
-        self.words.hide()
-        state = row(self.saved, self.problems)
+        self._filters = QWidget(visible=False)
+        self._filters.setLayout(row(self.filter, self.words))
+        self._funnel = icon_button("filter", "Filter the claims")
+        self._funnel.setCheckable(True)
+        self._funnel.toggled.connect(self._offer_filters)
+        top = row(self.title, *self.tallies.values(), spacing=10)
+        top.setStretch(0, 1)
+        top.addLayout(row(self._funnel, *tools, spacing=1))
+        state = row(self.progress, self.saved)
         state.setStretch(0, 1)
-        top = row(self.progress, None, self.filter, self._finder, *tools, spacing=1)
-        layout = stack(top, self._bar, state, self.words, spacing=3)
-        layout.setContentsMargins(8, 4, 8, 4)
+        layout = stack(top, self._bar, state, self._filters, spacing=3)
+        layout.setContentsMargins(10, 4, 8, 5)
         self.setLayout(layout)
 
-    def count(self, rows: Collection[Row], checking: int) -> None:
-        verdicts = Counter(each.entry.verdict for each in rows)
-        problems = sum(each.standing.is_problem for each in rows)
-        self.progress.setText(f"{len(rows) - verdicts[None]:,} of {len(rows):,} reviewed")
-        parts = [counted(problems, "problem")] * bool(problems)
-        self.problems.setText(" · ".join(parts + [f"checking {checking:,}…"] * bool(checking)))
-        self._bar.verdicts = verdicts
+    def count(self, rows: Collection[Row], checking: int, scans: tuple[int, int]) -> None:
+        """A memo's sentences without a figure are counted once somebody has judged them."""
+        tallied = [each for each in rows if each.is_judged or not each.is_statement]
+        outcomes = Counter(each.outcome for each in tallied)
+        for outcome, tally in self.tallies.items():
+            tally.setText(f"{outcome.symbol} {outcomes[outcome]:,}")
+        parts = [f"{sum(each.is_judged for each in tallied):,} of {len(tallied):,} reviewed"]
+        if scans[0] < scans[1]:
+            parts.append(f"reading scan {scans[0] + 1:,} of {scans[1]:,}…")
+        elif checking:
+            parts.append(f"checking {checking:,}…")
+        elif waiting := sum(each.is_waiting for each in tallied):
+            parts.append(f"{waiting:,} to look at (G)")
+        if sentences := len(rows) - len(tallied):
+            parts.append(counted(sentences, "other sentence"))
+        self.progress.setText(" · ".join(parts))
+        self._bar.outcomes = outcomes
         self._bar.update()
 
-    def show_saving(self, ledger: Ledger) -> None:
-        name = ledger.named.name if ledger.named else "unnamed"
-        self.saved.setText(f"{'Not saved' if ledger.failure else 'Autosave'} · {name}")
+    def show_saving(self, model: CasebookModel) -> None:
+        name = model.named.name[:32] if model.named else "unnamed"
+        self.saved.setText(f"{'Not saved' if model.failure else 'Autosave'} · {name}")
         hint = (
-            f"in {ledger.named}."
-            if ledger.named
-            else with_native_keys("and Ctrl+S names the file.")
+            f"in {model.named}." if model.named else with_native_keys("and Ctrl+S names the file.")
         )
         self.saved.setToolTip(as_tooltip(f"Each action is saved at once, {hint}"))
-        set_tone(self.saved, "danger" if ledger.failure else "muted")
+        set_tone(self.saved, "danger" if model.failure else "muted")
 
     def clear_filters(self) -> None:
-        self._finder.setChecked(False)
+        self._funnel.setChecked(False)
+        self.words.clear()
         self.filter.setCurrentIndex(0)
 
-    def _offer_words(self, wanted: bool) -> None:
-        self.words.setVisible(wanted)
-        self.words.setFocus() if wanted else self.words.clear()
+    def _offer_filters(self, wanted: bool) -> None:
+        self._filters.setVisible(wanted)
+        self.words.setFocus() if wanted else self.clear_filters()
 
     def _narrow(self) -> None:
         self.narrowed.emit(self.filter.currentText(), self.words.text())
 
 
-class _Bar(QWidget):
+def _shrinking(made: QLabel) -> QLabel:
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return made
+
+
+class _OutcomeBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.verdicts: Counter[Verdict | None] = Counter()
+        self.outcomes: Counter[Outcome | None] = Counter()
         self.setFixedHeight(5)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -103,7 +128,8 @@ class _Bar(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillPath(outline, QColor(theme.line))
             painter.setClipPath(outline, Qt.ClipOperation.ReplaceClip)
-            for verdict, (_, tone) in VERDICT_LOOKS.items():
-                width = self.width() * self.verdicts[verdict] / max(self.verdicts.total(), 1)
-                painter.fillRect(QRectF(left, 0, width, self.height()), getattr(theme, tone))
+            for outcome in Outcome:
+                width = self.width() * self.outcomes[outcome] / max(self.outcomes.total(), 1)
+                colour = getattr(theme, OUTCOME_TONES[outcome])
+                painter.fillRect(QRectF(left, 0, width, self.height()), colour)
                 left += width

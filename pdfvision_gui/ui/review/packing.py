@@ -11,33 +11,39 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from pdfvision_gui.core.claims.review import Verdict
+from pdfvision_gui.core.claims.review import Outcome, Verdict
 from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.core.wording import counted
+from pdfvision_gui.ui.review.checks import BackgroundChecks
 from pdfvision_gui.ui.review.dialogs import PackDialog
-from pdfvision_gui.ui.review.filing import Filing
-from pdfvision_gui.ui.review.inspector import Inspector
-from pdfvision_gui.ui.review.ledger import Ledger
-from pdfvision_gui.ui.shell.desk import Desk
-from pdfvision_gui.ui.widgets import counted
+from pdfvision_gui.ui.review.files import FileCommands
+from pdfvision_gui.ui.review.model import CasebookModel
+from pdfvision_gui.ui.workspace.workspace import Workspace
 
 
-class Packing(QObject):
-    def __init__(self, desk: Desk, ledger: Ledger, inspector: Inspector, filing: Filing) -> None:
-        super().__init__(ledger)
-        self._desk, self._ledger, self._inspector, self._filing = desk, ledger, inspector, filing
-        self._scope = desk.background.scope()
+class PackExport(QObject):
+    def __init__(
+        self,
+        workspace: Workspace,
+        model: CasebookModel,
+        checks: BackgroundChecks,
+        files: FileCommands,
+    ) -> None:
+        super().__init__(model)
+        self._workspace, self._model, self._checks, self._files = workspace, model, checks, files
+        self._scope = workspace.background.scope()
         self._waiting: Callable[[], None] | None = None
         self._release: Callable[[], None] | None = None
-        inspector.progressed.connect(self._go_on)
-        ledger.state_changed.connect(self._go_on)
+        checks.progressed.connect(self._go_on)
+        model.state_changed.connect(self._go_on)
 
-    def offer(self) -> None:
+    def offer(self, occasion: str) -> None:
         if not self._release:
-            self._desk.tell("Every claim has its verdict.", "", [("Export Pack…", self.ask)])
+            self._workspace.messages.tell(occasion, "", [("Export Pack…", self.ask)])
 
     def ask(self) -> None:
-        entries, parent = self._ledger.entries.values(), self._desk.export_folder
-        name = f"{self._filing.title}-pack"
+        entries, parent = self._model.entries.values(), self._workspace.export_folder
+        name = f"{self._files.title}-pack"
         if self._release or not entries:
             return
         if parent:
@@ -47,41 +53,49 @@ class Packing(QObject):
             f"The pack will hold {counted(len(entries), 'claim')} with pictures, verdicts and "
             "notes, as a web page and a spreadsheet."
         )
-        if open_claims := sum(not entry.verdict for entry in entries):
-            summary += f" Still without a verdict: {open_claims:,}."
-        standings = (self._inspector.standing(e) for e in entries if e.verdict is Verdict.SUPPORTED)
-        if overruled := sum(standing.is_problem for standing in standings):
+        rows = map(self._checks.row, entries)
+        if waiting := sum(row.is_waiting and not row.is_statement for row in rows):
+            summary += f" Neither confirmed nor judged: {waiting:,}."
+        supported = (entry for entry in entries if entry.verdict is Verdict.SUPPORTED)
+        if overruled := sum(entry.found is Outcome.FAILS for entry in supported):
             summary += f" Supported although the check found a problem: {overruled:,}."
-        folder = _unused(self._filing.folder / name)
-        PackDialog(self._desk.widget, summary, folder, self.export).open()
+        folder = _unused(self._files.folder / name)
+        PackDialog(self._workspace.window, summary, folder, self.export).open()
 
     def export(self, folder: Path, highlighted: bool) -> None:
         """It starts once all is checked and saved."""
-        self._release = self._desk.hold_open("writing the evidence pack")
+        self._release = self._workspace.hold_open("writing the evidence pack")
         self._waiting = partial(self._write, folder, highlighted)
         self._say("The pack will be written once every claim is checked…")
         self._go_on()
 
     def _go_on(self) -> None:
-        if self._waiting and self._ledger.failure:
-            self._end(f"No pack was written. {self._ledger.failure}", "danger")
-        elif self._waiting and not (self._inspector.under_way or self._ledger.unsaved):
+        if self._waiting and self._model.failure:
+            self._end(f"No pack was written. {self._model.failure}", "danger")
+        elif self._waiting and not (self._checks.under_way or self._model.unsaved):
             write, self._waiting = self._waiting, None
             write()
 
     def _write(self, folder: Path, highlighted: bool) -> None:
-        scope, entries, title = self._scope, list(self._ledger.entries.values()), self._filing.title
+        scope, entries, title = self._scope, list(self._model.entries.values()), self._files.title
+        tie_out, sources = self._model.tie_out, self._checks.sources
+        language = self._workspace.settings.ocr_language
 
         def progress(done: int, total: int) -> None:
             scope.post(self._say, f"Writing the pack: {done:,} of {counted(total, 'picture')}…")
 
         def write() -> Path:
             from pdfvision_gui.services.pack import write_pack
+            from pdfvision_gui.services.review.checking import ready_for_pack
 
+            files = tie_out.sources if tie_out else ()
             return write_pack(
                 folder,
-                entries,
-                self._inspector.sources.open_version,
+                ready_for_pack(entries, sources),
+                sources.open_version,
+                memo=tie_out.memo if tie_out else None,
+                searched=[sources.open_pdf(sources.find_source(file)) for file in files],
+                ocr_language=language,
                 title=title,
                 highlighted_pdfs=highlighted,
                 progress=progress,
@@ -92,7 +106,7 @@ class Packing(QObject):
             self._end("")
             choices = [("Open", partial(_show, page)), ("Show Folder", partial(_show, page.parent))]
             text = f"The pack of {counted(len(entries), 'claim')} is in {page.parent}."
-            self._desk.tell(text, "", choices)
+            self._workspace.messages.tell(text, "", choices)
 
         def failed(error: PdfVisionError) -> None:
             self._end(f"No pack was written. {error}", "danger")
@@ -101,12 +115,14 @@ class Packing(QObject):
         scope.run(write, written, failed)
 
     def _say(self, text: str) -> None:
-        self._desk.tell(text, "", [("Cancel", partial(self._end, "No pack was written."))])
+        self._workspace.messages.tell(
+            text, "", [("Cancel", partial(self._end, "No pack was written."))]
+        )
 
     def _end(self, text: str, tone: str = "") -> None:
         release, self._release, self._waiting = self._release, None, None
         self._scope = self._scope.renewed()
-        self._desk.tell(text, tone)
+        self._workspace.messages.tell(text, tone)
         if release:
             release()
 

@@ -3,81 +3,112 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfvision_gui.core.claims.evidence import Evidence, Origin
-from pdfvision_gui.core.claims.model import Status
+from pdfvision_gui.core.claims.model import Check
 from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.services.review.sources import Version, Whereabouts
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.services.review.sources import Location, Version
 from pdfvision_gui.ui.canvas.marks import Mark, Style
-from pdfvision_gui.ui.review.standing import detail_keys, is_hidden
 from pdfvision_gui.ui.theme import ALERT_COLOUR, SELECTION_COLOUR, query_colour
 
 
-class Place(NamedTuple):
-    caption: str
+class Role(Enum):
+    ATTACHED = auto()
+    CITED = auto()
+    """The region or the page that the claim names."""
+    MATCH = auto()
+    """What the status rests on."""
+    OPERAND = auto()
+    CANDIDATE = auto()
+
+
+class EvidencePlace(NamedTuple):
+    role: Role
     page: int
-    piece: Evidence | None
+    hit: Hit | None
     """None for a page that is cited without a region."""
+    file: str
     path: Path | None
     """None until the PDF is found."""
     is_stale: bool
-    is_attached: bool = False
 
     @property
-    def region(self) -> Box | None:
+    def focus(self) -> Box | None:
         """In another version of the PDF it would point at something else."""
-        return self.piece.region if self.piece and not self.is_stale else None
+        return self.hit.bbox if self.hit and not self.is_stale else None
+
+    @property
+    def context(self) -> Box | None:
+        """With its row, and the labels that say what a figure is."""
+        return Box.around([self.hit.region, *_labels(self.hit)]) if self.hit else None
 
 
-def places_of(entry: Entry, whereabouts: Mapping[Version, Whereabouts]) -> list[Place]:
-    """A cited region comes first."""
+def places_of(entry: Entry, locations: Mapping[Version, Location]) -> list[EvidencePlace]:
+    """What a person attached comes first, and the other candidates last."""
 
-    def place(caption: str, page: int, piece: Evidence | None, version: Version) -> Place:
-        return Place(caption, page, piece, *whereabouts.get(version, Whereabouts(None)))
+    def place(role: Role, page: int, hit: Hit | None, file: str, sha256: str) -> EvidencePlace:
+        return EvidencePlace(role, page, hit, file, *locations.get((file, sha256), Location(None)))
 
-    places = []
-    if (finding := entry.finding) and finding.file and finding.sha256:
-        version, pages = (finding.file, finding.sha256), entry.claim.pages
-        for piece in sorted(finding.evidence, key=lambda piece: piece.origin is not Origin.CITED):
-            places.append(place(_caption(piece, entry), piece.page, piece, version))
-        if pages and not any(other.page in pages for other in places):
-            places.append(place("Cited page", pages[0], None, version))
-    for piece in entry.attached:
-        caption = "Attached, but hidden from readers" if is_hidden(piece) else "Attached"
-        attached = place(caption, piece.page, piece, (piece.file, piece.sha256))
-        places.append(attached._replace(is_attached=True))
+    check = entry.check
+    hits = [*((Role.ATTACHED, hit) for hit in entry.attached), *(_found(check) if check else ())]
+    places = [place(role, hit.page, hit, hit.file, hit.sha256) for role, hit in hits]
+    if check and check.file and check.sha256:
+        pages = check.claim.pages
+        if pages and not any(each.page in pages and each.file == check.file for each in places):
+            places.append(place(Role.CITED, pages[0], None, check.file, check.sha256))
     return places
 
 
-def _caption(piece: Evidence, entry: Entry) -> str:
-    if not piece.hit:
-        return "In the cited region"
-    if piece.hit.hidden:
-        return "Hidden from readers"
-    claim, finding = entry.claim, entry.finding
-    is_away = claim.region or piece.page not in claim.pages
-    is_elsewhere = finding and finding.status is Status.ELSEWHERE and is_away
-    return "Found elsewhere" if is_elsewhere else "On the page"
+def _found(check: Check) -> Iterator[tuple[Role, Hit]]:
+    operands = check.derivation.operands if check.derivation else ()
+    best = [hit for hit in check.best_hits if not any(map(hit.same_place, operands))]
+    yield from ((Role.OPERAND, hit) for hit in operands)
+    # Beside a calculation, a match is only one more place to look at.
+    yield from ((Role.CANDIDATE if operands else Role.MATCH, hit) for hit in best)
+    cited = check.cited_region
+    if cited and not any(h.page == cited.page and h.bbox.shared_area(cited.region) for h in best):
+        yield Role.CITED, cited
+    for hit in check.hits:
+        if not any(map(hit.same_place, (*best, *operands))):
+            yield Role.CANDIDATE, hit
 
 
-def marks_of(places: Iterable[Place]) -> dict[tuple[Path, int], list[Mark]]:
+def marks_of(places: Sequence[EvidencePlace], current: int) -> dict[tuple[Path, int], list[Mark]]:
     marks = defaultdict(list)
-    for _, page, piece, path, is_stale, _ in places:
-        if not (piece and path) or is_stale:
-            continue
-        if not (hit := piece.hit):
-            marks[path, page].append(Mark([piece.region], SELECTION_COLOUR, Style.OFFER))
-            continue
-        look = query_colour(0), Style.HIT
-        if hit.hidden:
-            look = ALERT_COLOUR, Style.HIDDEN
-        elif detail_keys(piece).get("diff"):
-            look = ALERT_COLOUR, Style.UNSURE
-        marks[path, page].append(Mark(hit.boxes, *look))
-        if hit.continues:
-            marks[path, hit.continues.page].append(Mark(hit.continues.boxes, *look))
+    for index, place in enumerate(places):
+        if place.hit and place.path and not place.is_stale:
+            for page, mark in _marks(place.role, place.hit, index == current):
+                marks[place.path, page].append(mark)
     return marks
+
+
+def _marks(role: Role, hit: Hit, is_current: bool) -> Iterator[tuple[int, Mark]]:
+    if not hit.boxes:
+        yield hit.page, Mark([hit.region], SELECTION_COLOUR, Style.OFFER)
+        return
+    look = query_colour(0), Style.HIT
+    if hit.hidden:
+        look = ALERT_COLOUR, Style.HIDDEN
+    elif role is Role.CANDIDATE and not is_current:
+        look = SELECTION_COLOUR, Style.OFFER
+    elif hit.struck or (hit.quote and not hit.quote.exact):
+        look = ALERT_COLOUR, Style.UNSURE
+    yield hit.page, Mark(hit.boxes, *look)
+    if hit.continues:
+        yield hit.continues.page, Mark(hit.continues.boxes, *look)
+    if is_current and hit.figure:
+        yield (
+            hit.page,
+            Mark([box.padded(1) for box in _labels(hit)], SELECTION_COLOUR, Style.REGION),
+        )
+        yield hit.page, Mark(hit.boxes, SELECTION_COLOUR, Style.CURRENT)
+
+
+def _labels(hit: Hit) -> tuple[Box, ...]:
+    clues = hit.figure.clues if hit.figure else ()
+    return tuple(clue.box for clue in clues if clue.page == hit.page)

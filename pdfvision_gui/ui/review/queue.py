@@ -1,77 +1,53 @@
-"""The list of claims, problems first."""
+"""The claims in the order in which they are walked, and the one that is selected."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Iterator
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtCore import QObject, Signal
 
-from pdfvision_gui.core.claims.review import Entry, Verdict
-from pdfvision_gui.ui.review.inspector import Inspector
-from pdfvision_gui.ui.review.ledger import Ledger
-from pdfvision_gui.ui.review.rows import Row, RowPainter
-from pdfvision_gui.ui.review.standing import CHECKING, FILTERS, UNCHECKED_RANK, words_of
-from pdfvision_gui.ui.widgets import LongList
-
-Index = QModelIndex | QPersistentModelIndex
+from pdfvision_gui.core.claims.review import Entry, Outcome, Verdict
+from pdfvision_gui.ui.review.checks import BackgroundChecks
+from pdfvision_gui.ui.review.model import CasebookModel
+from pdfvision_gui.ui.review.rows import FILTERS, UNCHECKED_RANK, Obstacle, Row, words_of
 
 
-class _Model(QAbstractListModel):
-    def __init__(self, rows: dict[str, Row], parent: LongList) -> None:
-        super().__init__(parent)
-        self.rows = rows
-        self.listed: list[str] = []
+class ReviewQueue(QObject):
+    """Problems come first, or else the claims stand in the order of their memo.
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.listed)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.AccessibleTextRole:
-            return self.rows[self.listed[index.row()]].spoken()
-        return None
-
-
-class Queue(LongList):
-    """Signals: `chosen()` when `key` names another entry; `entered()`; `remove_wanted()`;
-    `unjudge_wanted()`; `counted()` after any change to `rows`; `doubted(key)` when a check finds
-    a problem with an entry that was judged supported before it ended.
+    Signals: `chosen()` when `key` names another entry; `changed()` after any change to `rows` or
+    `listed`; `doubted(key)` when a check finds fault with an entry that was judged supported
+    before it ended.
     """
 
     chosen = Signal()
-    entered = Signal()
-    remove_wanted = Signal()
-    unjudge_wanted = Signal()
-    counted = Signal()
+    changed = Signal()
     doubted = Signal(str)
 
-    def __init__(self, ledger: Ledger, inspector: Inspector) -> None:
-        super().__init__("Claims")
-        self._ledger, self._inspector = ledger, inspector
+    def __init__(self, model: CasebookModel, checks: BackgroundChecks) -> None:
+        super().__init__(model)
+        self._model, self._checks = model, checks
         self.rows: dict[str, Row] = {}
+        self.listed: list[str] = []
         self.key: str | None = None
-        self._order: dict[str, tuple[int, int]] = {}
+        self.follows_memo = False
+        self._ranks: dict[str, float] = {}
         self._filter, self._words = FILTERS["All"], list[str]()
         self._late: set[str] = set()
         """Problems that came to light during the review, and have not been selected yet."""
-        self._is_arranging = False
-        self._model = _Model(self.rows, self)
-        self.setModel(self._model)
-        self.setSelectionMode(LongList.SelectionMode.SingleSelection)
-        self.setItemDelegate(RowPainter(lambda at: self.rows[self.listed[at]], self))
-        self.set_row_height(2 * self.fontMetrics().height() + 9)
-        self.selectionModel().currentRowChanged.connect(self._moved)
-        self.chosen.connect(lambda: self._late.discard(self.key or ""))
-        inspector.changed.connect(self._update)
+        checks.changed.connect(self._update)
 
     @property
-    def listed(self) -> list[str]:
-        return self._model.listed
+    def row(self) -> Row | None:
+        return self.rows.get(self.key or "")
 
     @property
     def entry(self) -> Entry | None:
-        return self._ledger.entries.get(self.key) if self.key else None
+        return self._model.entries.get(self.key or "")
+
+    def follow_memo(self, wanted: bool) -> None:
+        self.follows_memo = wanted
+        self.select(self.key)
 
     def narrow(self, name: str, text: str) -> None:
         self._filter, self._words = FILTERS[name], text.casefold().split()
@@ -81,11 +57,9 @@ class Queue(LongList):
     def select(self, key: str | None) -> None:
         """The entry is listed while it is selected, whatever the filter says."""
         before, self.key = self.key, key if key in self.rows else None
-        self._arrange()
-        at = self.currentIndex()
-        if at.isValid():
-            self.scrollTo(at.siblingAtRow(at.row() + 1))  # A look at what comes next.
-        self.scrollTo(at)
+        self._late.discard(self.key or "")
+        self.listed = self._passing(self.key)
+        self.changed.emit()
         if self.key != before:
             self.chosen.emit()
 
@@ -93,84 +67,62 @@ class Queue(LongList):
         if self.key and 0 <= (at := self.listed.index(self.key) + by) < len(self.listed):
             self.select(self.listed[at])
 
-    def next_open(self, taken: Collection[str] = ()) -> str | None:
-        """The next listed entry that has no verdict, going round; but late problems first."""
-        listed = self.listed
+    def next_problem(self, taken: Collection[str] = (), *, back: bool = False) -> str | None:
+        """The next entry that waits for a person, going round. Figures go before mere sentences."""
+        waiting = [key for key in self._onward(taken, back) if self.rows[key].is_waiting]
+        return min(waiting, key=lambda key: self.rows[key].is_statement, default=None)
+
+    def next_unjudged(self, taken: Collection[str] = ()) -> str | None:
+        """Going round, but late problems first."""
+        unjudged = [key for key in self._onward(taken, False) if not self.rows[key].entry.verdict]
+        return min(unjudged, key=lambda key: key not in self._late, default=None)
+
+    def _onward(self, taken: Collection[str], back: bool) -> Iterator[str]:
+        listed = self.listed[::-1] if back else self.listed
         at = listed.index(self.key) + 1 if self.key else 0
-        late = [key for key in listed[:at] if key in self._late]
-        onward = (key for key in (*late, *listed[at:], *listed[:at]) if key not in taken)
-        return next((key for key in onward if not self.rows[key].entry.verdict), None)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        match event.key():
-            case Qt.Key.Key_Return | Qt.Key.Key_Enter:
-                self.entered.emit()
-            case Qt.Key.Key_Delete:
-                self.remove_wanted.emit()
-            case Qt.Key.Key_Backspace if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-                self.remove_wanted.emit()  # A Mac has no other Delete key.
-            case Qt.Key.Key_Backspace:
-                self.unjudge_wanted.emit()
-            case _:
-                super().keyPressEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.scrollTo(self.currentIndex())
+        return (key for key in (*listed[at:], *listed[:at]) if key not in taken)
 
     def _update(self, keys: list[str]) -> None:
         for key in keys:
-            if entry := self._ledger.entries.get(key):
-                standing = self._inspector.standing(entry)
-                was_checking = key in self.rows and self.rows[key].standing is CHECKING
-                self.rows[key] = Row(entry, standing)
-                # While it is checked anew, it keeps its place.
-                kept = self._order[key][0] if key in self._order else UNCHECKED_RANK
-                rank = kept if standing.rank is None else standing.rank
-                if was_checking and standing.is_problem and self.key not in (None, key):
-                    self._late.add(key)
-                    if kept == UNCHECKED_RANK and entry.verdict is Verdict.SUPPORTED:
-                        self.doubted.emit(key)
-                self._order[key] = rank, self._ledger.positions[key]
+            if entry := self._model.entries.get(key):
+                self._put(self._checks.row(entry))
             elif self.rows.pop(key, None):
-                del self._order[key]
+                del self._ranks[key]
         if self.key and self.key not in self.rows:
             at = self.listed.index(self.key)
             nearest = (*self.listed[at:], *self.listed[:at][::-1])
-            self.select(next((key for key in nearest if key in self.rows), None))
+            self.select(next((other for other in nearest if other in self.rows), None))
         else:
-            self._arrange()
-        self.viewport().update()
-        self.counted.emit()
+            self.select(self.key)
+
+    def _put(self, row: Row) -> None:
+        key, rank = row.entry.key, row.rank
+        before, self.rows[key] = self.rows.get(key), row
+        # While it is checked anew, it keeps its place.
+        kept = self._ranks.get(key, UNCHECKED_RANK)
+        self._ranks[key] = kept if rank is None else rank
+        is_news = before and before.obstacle is Obstacle.CHECKING and not row.obstacle
+        if is_news and before and self.key not in (None, key):
+            found = row.entry.found
+            if found is not Outcome.HOLDS:
+                self._late.add(key)
+            was_hasty = kept == UNCHECKED_RANK and row.entry.verdict is Verdict.SUPPORTED
+            if was_hasty and found is Outcome.FAILS:
+                self.doubted.emit(key)
 
     def _passing(self, pinned: str | None) -> list[str]:
         rows = self.rows
-        keys = [key for key, row in rows.items() if self._filter(*row)]
+        keys = [key for key, row in rows.items() if self._filter(row)]
         for word in self._words:
             keys = [key for key in keys if word in words_of(rows[key].entry)]
         if pinned and pinned not in keys:
             keys.append(pinned)
-        return sorted(keys, key=self._order.__getitem__)
+        return sorted(keys, key=self._in_memo if self.follows_memo else self._worst_first)
 
-    def _arrange(self) -> None:
-        """The selected row stays where it is on the screen while others sort in around it."""
-        listed, bar = self._passing(self.key), self.verticalScrollBar()
-        self._is_arranging = True
-        if listed != self.listed:
-            shown, scrolled = self.visualRect(self.currentIndex()), bar.value()
-            if self.key in self.listed and shown.intersects(self.viewport().rect()):
-                scrolled += (listed.index(self.key) - self.listed.index(self.key)) * shown.height()
-            self._model.beginResetModel()
-            self._model.listed = listed
-            self._model.endResetModel()
-            self.updateGeometries()
-            bar.setValue(scrolled)
-        self.setAutoScroll(False)
-        self.setCurrentIndex(self._model.index(listed.index(self.key) if self.key else -1))
-        self.setAutoScroll(True)
-        self._is_arranging = False
+    def _worst_first(self, key: str) -> tuple[float, ...]:
+        span = self.rows[key].entry.claim.span
+        return self._ranks[key], span.start if span else self._model.positions.get(key, 0)
 
-    def _moved(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._is_arranging:
-            self.key = self.listed[index.row()]
-            self.chosen.emit()
+    def _in_memo(self, key: str) -> tuple[float, ...]:
+        span = self.rows[key].entry.claim.span
+        return (0, *span) if span else (1, self._model.positions.get(key, 0))

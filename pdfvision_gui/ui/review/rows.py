@@ -1,87 +1,147 @@
-"""A row of the queue: the person's verdict at the left, the machine's status below the claim."""
+"""An entry as the window lists it: with the state of its PDFs, its order and its filters."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from enum import Enum
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from pdfvision_gui.core.claims.model import ClaimKind, Status
+from pdfvision_gui.core.claims.review import Entry, Outcome, Verdict
+from pdfvision_gui.core.errors import FileMissing, PasswordRequired
 
-from pdfvision_gui.core.claims.review import Entry, Verdict
-from pdfvision_gui.ui.icons import paint_icon
-from pdfvision_gui.ui.review.standing import VERDICT_LOOKS, Standing, title_of, where_of
-from pdfvision_gui.ui.theme import colours
-from pdfvision_gui.ui.widgets import is_selected
+UNCHECKED_RANK = Status.CONFIRMED.rank - 0.5
 
-_BADGE, _MARGIN = 18, 9
+
+class Obstacle(Enum):
+    """Why an entry's stored status cannot be shown now. The value is what is shown instead."""
+
+    CHECKING = "Checking…"
+    STALE = "Stale"
+    MISSING = "PDF not found"
+    LOCKED = "Needs a password"
+
+
+_ERROR_OBSTACLES = {FileMissing.code: Obstacle.MISSING, PasswordRequired.code: Obstacle.LOCKED}
 
 
 class Row(NamedTuple):
     entry: Entry
-    standing: Standing
+    obstacle: Obstacle | None = None
+
+    @classmethod
+    def of(cls, entry: Entry, *, stale: bool, missing: bool) -> Row:
+        if stale or missing:
+            return cls(entry, Obstacle.STALE if stale else Obstacle.MISSING)
+        if entry.recheck:
+            return cls(entry, Obstacle.CHECKING)
+        return cls(entry, _ERROR_OBSTACLES.get(entry.check.error or "") if entry.check else None)
+
+    @property
+    def status_caption(self) -> str:
+        return self.obstacle.value if self.obstacle else self.entry.status_caption
+
+    @property
+    def is_judged(self) -> bool:
+        """A verdict on a PDF that has changed since counts for nothing."""
+        return self.entry.verdict is not None and self.obstacle is not Obstacle.STALE
+
+    @property
+    def caption(self) -> str:
+        return self.entry.caption if self.is_judged else self.status_caption
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None while it is being checked and has no verdict."""
+        if self.is_judged or not self.obstacle:
+            return self.entry.outcome
+        return None if self.obstacle is Obstacle.CHECKING else Outcome.OPEN
+
+    @property
+    def is_waiting(self) -> bool:
+        """It does not hold as far as the machine can tell, and nobody has judged it."""
+        return not self.is_judged and self.outcome in (Outcome.FAILS, Outcome.OPEN)
+
+    @property
+    def is_statement(self) -> bool:
+        """A sentence of a memo with no figure and no quotation."""
+        return self.entry.claim.kind is ClaimKind.STATEMENT
+
+    @property
+    def rank(self) -> float | None:
+        """Sorts the worst first. None while it is being checked."""
+        entry, status = self.entry, self.entry.status
+        if self.obstacle:
+            return {Obstacle.CHECKING: None, Obstacle.STALE: -2}.get(self.obstacle, -1)
+        if status is None or (
+            status is Status.CONFIRMED and entry.check and entry.check.other_version
+        ):
+            return UNCHECKED_RANK - 0.25
+        if status is Status.CONFIRMED and (entry.moved_from or entry.claim.correction):
+            return Status.ELSEWHERE.rank  # It stays where the reviewer is working.
+        return status.rank - 0.5 if entry.check and entry.check.material else status.rank
 
     def spoken(self) -> str:
-        entry = self.entry
-        verdict = entry.verdict.caption if entry.verdict else "Not reviewed"
-        return ". ".join([title_of(entry), self.standing.caption, where_of(entry), verdict])
+        verdict = self.entry.verdict.caption if self.entry.verdict else "Not reviewed"
+        return ". ".join([title_of(self.entry), self.status_caption, where_of(self.entry), verdict])
 
 
-class RowPainter(QStyledItemDelegate):
-    def __init__(self, row_at: Callable[[int], Row], parent: QObject) -> None:
-        super().__init__(parent)
-        self._row_at = row_at
-
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
-        (entry, standing), theme, rect = self._row_at(index.row()), colours(), option.rect
-        painter.save()
-        if is_selected(option):
-            painter.fillRect(rect, QColor(theme.chosen))
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(theme.accent))
-        badge = QRectF(rect.left() + _MARGIN, rect.center().y() - _BADGE / 2, _BADGE, _BADGE)
-        _paint_verdict(painter, badge, entry.verdict)
-        line = rect.adjusted(_BADGE + 2 * _MARGIN, 4, -_MARGIN, 0)
-        line.setHeight(option.fontMetrics.height())
-        painter.setFont(option.font)
-        _write(painter, line, title_of(entry), theme.muted if entry.verdict else theme.text)
-        line.translate(0, line.height() + 1)
-        small = QFont(option.font)
-        small.setPointSizeF(small.pointSizeF() * 0.92)
-        small.setBold(standing.is_problem)
-        painter.setFont(small)
-        used = _write(painter, line, standing.caption, getattr(theme, standing.tone))
-        small.setBold(False)
-        painter.setFont(small)
-        rest = " · ".join(filter(None, ["note" if entry.note else "", where_of(entry)]))
-        _write(painter, line.adjusted(used + 8, 0, 0, 0), rest, theme.muted)
-        painter.restore()
+def can_be_checked(entry: Entry) -> bool:
+    """A sentence that was typed with no PDF waits for evidence to be attached."""
+    claim = entry.claim
+    cites = claim.quote, claim.figure, claim.region, claim.foreign_region, claim.problem
+    return any((*cites, claim.span, claim.file, entry.source, entry.pdf))
 
 
-def _write(painter: QPainter, rect: QRect, text: str, colour: str) -> int:
-    """Returns the width that it took."""
-    metrics = painter.fontMetrics()
-    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
-    painter.setPen(QColor(colour))
-    painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
-    return metrics.horizontalAdvance(shown)
+def title_of(entry: Entry) -> str:
+    claim = entry.claim
+    said = claim.statement or claim.quote or claim.figure or claim.problem
+    if claim.figure and claim.statement:
+        said = f"{claim.figure} — {said}"
+    said = said or next((hit.text for hit in entry.evidence), "") or "A region"
+    return " ".join(said[:300].split())
 
 
-def _paint_verdict(painter: QPainter, rect: QRectF, verdict: Verdict | None) -> None:
-    theme = colours()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if not verdict:
-        painter.setPen(QPen(QColor(theme.faint), 1.2))
-        painter.drawEllipse(rect.adjusted(1, 1, -1, -1))
-        return
-    name, tone = VERDICT_LOOKS[verdict]
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(getattr(theme, tone)))
-    painter.drawEllipse(rect)
-    paint_icon(painter, rect.adjusted(1, 1, -1, -1), name, QColor(theme.panel))
+def file_name(path: str) -> str:
+    """A path may come from any system."""
+    return PureWindowsPath(path).name
+
+
+def where_of(entry: Entry) -> str:
+    """The place of its primary evidence, or else the place that it cites."""
+    page, file = (
+        entry.claim.page,
+        (entry.check and entry.check.file) or entry.pdf or entry.claim.file,
+    )
+    if evidence := entry.evidence:
+        page, file = evidence[0].page, evidence[0].attachment or evidence[0].file
+    return " · ".join(filter(None, [f"p. {page}" if page else "", file_name(file or "")]))
+
+
+def words_of(entry: Entry) -> str:
+    """What the filter box searches."""
+    claim = entry.claim
+    parts = claim.id, claim.statement, claim.quote, claim.figure, entry.note, where_of(entry)
+    return " ".join(filter(None, parts)).casefold()
+
+
+Filter = Callable[[Row], bool]
+
+
+def _judged(verdict: Verdict | None) -> Filter:
+    return lambda row: row.entry.verdict is verdict
+
+
+def _found(status: Status) -> Filter:
+    return lambda row: row.entry.status is status
+
+
+FILTERS: dict[str, Filter] = {
+    "All": lambda _: True,
+    "To review": _judged(None),
+    "Problems": lambda row: row.outcome in (Outcome.FAILS, Outcome.OPEN),
+    **{verdict.caption: _judged(verdict) for verdict in Verdict},
+    **{status.caption: _found(status) for status in Status},
+    "Stale": lambda row: row.obstacle is Obstacle.STALE,
+}

@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QSizePolicy, QWidget
 
 from pdfvision_gui.core.claims.review import Entry, Verdict
-from pdfvision_gui.ui.review.standing import VERDICT_LOOKS
+from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES
 from pdfvision_gui.ui.theme import colours
-from pdfvision_gui.ui.widgets import row, stack
+from pdfvision_gui.ui.widgets import row
 
 VERDICT_KEYS = {Verdict.SUPPORTED: "S", Verdict.NOT_SUPPORTED: "N", Verdict.UNCLEAR: "U"}
 _MOST_NOTE_LINES = 4
@@ -28,12 +28,14 @@ class VerdictBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._key, self._text = "", ""
-        self.note = _Note(self)
+        self.note = _NoteBox(self)
         self.note.textChanged.connect(self._typed)
         self.buttons = {verdict: _VerdictButton(verdict) for verdict in Verdict}
         for verdict, each in self.buttons.items():
             each.clicked.connect(partial(self._clicked, verdict))
-        self.setLayout(stack(self.note, row(*self.buttons.values()), margin=8))
+        layout = row(*self.buttons.values(), self.note)
+        layout.setStretch(len(self.buttons), 1)
+        self.setLayout(layout)
 
     def show_entry(self, entry: Entry | None, *, is_saved: bool) -> None:
         """While typing is on its way to the disk, the box is ahead of `entry`."""
@@ -56,7 +58,7 @@ class VerdictBar(QWidget):
             self.noted.emit(self._key, before, self._text)
 
 
-class _Note(QPlainTextEdit):
+class _NoteBox(QPlainTextEdit):
     """Grows with its text. Enter and Escape leave it; Shift+Enter starts a line."""
 
     def __init__(self, bar: VerdictBar) -> None:
@@ -98,7 +100,11 @@ class _VerdictButton(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, chosen = colours(), self.isChecked()
-        tone = getattr(theme, VERDICT_LOOKS[self._verdict][1]) if self.isEnabled() else theme.faint
+        tone = (
+            getattr(theme, OUTCOME_TONES[self._verdict.outcome])
+            if self.isEnabled()
+            else theme.faint
+        )
         frame = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         side = self.fontMetrics().height()
         spare = max(self.width() - self.sizeHint().width(), 0) // 2

@@ -10,13 +10,14 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.core.wording import counted
 from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.background import Scope
 from pdfvision_gui.ui.icons import icon
 from pdfvision_gui.ui.search import wording
 from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.session import Session, State
-from pdfvision_gui.ui.widgets import Banner, Choice, Dialog, as_caption, button, counted, row, stack
+from pdfvision_gui.ui.widgets import Banner, Choice, Dialog, as_caption, button, row, stack
 
 _MOST_DETAILS = 1_000
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.search.query import Hit, PageResult
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.query import PageResult
 from pdfvision_gui.services.documents.document import Document
 
 _OCR_HELPS = {

@@ -10,11 +10,11 @@ from PySide6.QtGui import QPaintEvent
 
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.services.search.queries import Mode
+from pdfvision_gui.ui.documents.selection import Pick
 from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.hit_delegate import PADDING, HitDelegate
 from pdfvision_gui.ui.search.hit_model import HitModel
 from pdfvision_gui.ui.search.session import Session, State
-from pdfvision_gui.ui.shell.desk import Pick
 from pdfvision_gui.ui.widgets import LongList, paint_placeholder
 
 

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Source
+from pdfvision_gui.core.wording import counted
+from pdfvision_gui.ui.documents.selection import Pick
 from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.session import Session
 from pdfvision_gui.ui.search.wording import alarm, coverage, failure, source_name
-from pdfvision_gui.ui.shell.desk import Pick
-from pdfvision_gui.ui.widgets import as_tooltip, counted
+from pdfvision_gui.ui.widgets import as_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _Place = tuple[int, int]
@@ -56,7 +57,7 @@ class HitModel(QAbstractListModel):
         findings, hit = self.at(row)
         if hit is None or findings.document is None:
             return None
-        return Pick(findings.document, hit.page, hit.region, hit, self._session.request.texts)
+        return Pick(findings.document, hit.page, hit.region, hit)
 
     def listed(self, hits: Sequence[Hit]) -> Sequence[Hit]:
         return [hit for hit in hits if hit.source not in self.left_out] if self.left_out else hits

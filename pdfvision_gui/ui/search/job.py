@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import InvalidQuery, PdfVisionError
-from pdfvision_gui.core.search.query import Hit, PageResult, Query
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.query import PageResult, Query
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
@@ -78,5 +79,4 @@ def find_offer(
 
 
 def _closeness(hit: Hit) -> tuple[object, ...]:
-    keys = hit.detail.to_json() if hit.detail else {}
-    return not hit.hidden, keys.get("score", 0), bool(keys.get("columnHeader"))
+    return not hit.hidden, *(hit.detail.closeness if hit.detail else ())

@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QProgressBar, QToolButton, QWidget
 
+from pdfvision_gui.core.wording import counted
 from pdfvision_gui.services.search.queries import Mode
 from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.background import Background
@@ -20,16 +21,7 @@ from pdfvision_gui.ui.search.form import QueryForm
 from pdfvision_gui.ui.search.hit_list import HitList
 from pdfvision_gui.ui.search.job import Offer, Request
 from pdfvision_gui.ui.search.session import Session, State
-from pdfvision_gui.ui.widgets import (
-    Banner,
-    action_check_box,
-    counted,
-    icon_button,
-    label,
-    named,
-    row,
-    stack,
-)
+from pdfvision_gui.ui.widgets import Banner, action_check_box, icon_button, label, named, row, stack
 
 _PAUSE_MILLISECONDS = {Mode.TEXT: 0, Mode.REGEX: 120, Mode.FIGURE: 120, Mode.QUOTE: 250}
 _INTRODUCTIONS = {

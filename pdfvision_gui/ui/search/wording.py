@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable
 
 from pdfvision_gui.core.errors import PasswordRequired
 from pdfvision_gui.core.page_ranges import format_ranges
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Hidden, Source
+from pdfvision_gui.core.wording import counted
 from pdfvision_gui.ui.search.findings import Findings
-from pdfvision_gui.ui.widgets import counted
 
 SOURCE_NAMES = {
     Source.NATIVE: "text",
@@ -40,12 +40,11 @@ def source_name(hit: Hit) -> str:
 
 def alarm(hit: Hit) -> tuple[str, str] | None:
     """Why the hit must not be taken at face value: in a word, and in a sentence."""
-    keys = hit.detail.to_json() if hit.detail else {}
     if hit.hidden:
         return "hidden", f"No reader can see this text: {_WHY_HIDDEN[hit.hidden]}."
-    if keys.get("material"):
+    if hit.quote and hit.quote.material:
         return "differs", "A number, a negation or a modal differs from what you quoted."
-    if getattr(hit.detail, "contradicts", False):
+    if hit.figure and hit.figure.contradicts:
         return "differs", "The digits are there, but not surely with the claim's sign or scale."
     return None
 

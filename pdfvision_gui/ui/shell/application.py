@@ -44,7 +44,7 @@ def run_viewer(library: Library, flags: argparse.Namespace) -> int:
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: window.background.post(window.close))
-    window.start(flags.paths, flags.search, flags.page, flags.region)
+    window.start(flags.paths, flags.search, flags.page, flags.region, flags.pdf)
     try:
         return application.exec()
     finally:

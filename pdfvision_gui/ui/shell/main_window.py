@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
@@ -11,56 +11,46 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import Destination
 from pdfvision_gui.store.settings import Settings
-from pdfvision_gui.ui.background import Background
 from pdfvision_gui.ui.documents.library import Library
-from pdfvision_gui.ui.documents.overlays import Overlays
-from pdfvision_gui.ui.documents.places import Places
-from pdfvision_gui.ui.documents.selection import Selection
 from pdfvision_gui.ui.documents.tab import DocumentTab
-from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.evidence.copier import Copier
 from pdfvision_gui.ui.evidence.exporter import Exporter
 from pdfvision_gui.ui.evidence.panel import EvidencePanel
 from pdfvision_gui.ui.evidence.subjects import Subjects
-from pdfvision_gui.ui.search.panel import SearchPanel
-from pdfvision_gui.ui.shell.commands import Commands
-from pdfvision_gui.ui.shell.menus import Menus
-from pdfvision_gui.ui.shell.messages import Messages
-from pdfvision_gui.ui.shell.opener import Opener, dropped_paths
-from pdfvision_gui.ui.shell.sides import Sides
+from pdfvision_gui.ui.shell.menus import Menus, Panels
+from pdfvision_gui.ui.shell.opener import Opener, can_take
 from pdfvision_gui.ui.shell.toolbar import Toolbar
-from pdfvision_gui.ui.shell.window_desk import WindowDesk
 from pdfvision_gui.ui.sidebar.outline import Outline
 from pdfvision_gui.ui.sidebar.thumbnails import Thumbnails
 from pdfvision_gui.ui.theme import apply_theme
-from pdfvision_gui.ui.widgets import stack
+from pdfvision_gui.ui.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from pdfvision_gui.ui.review.workbench import Workbench
+if TYPE_CHECKING:  # It is loaded once the first page shows.
+    from pdfvision_gui.ui.review.panel import ReviewPanel
 
 _REMEMBER_MILLISECONDS = 5_000
-_WIDE_ENOUGH_FOR_BOTH = 1500
 _ROOMY, _FRAME = QSize(1480, 920), QSize(4, 32)
 
 
 class MainWindow(QMainWindow):
     def __init__(self, library: Library | None = None, export_folder: Path | None = None) -> None:
         super().__init__()
-        self.settings = Settings.load()
-        self.set_theme(self.settings.theme)
-        self.library, self.background = library or Library(), Background(self)
+        self.settings, self.library = Settings.load(), library or Library()
+        apply_theme(self.settings.theme)
+        self.workspace = workspace = Workspace(self, self.library, self.settings, export_folder)
+        self.background, self.messages = workspace.background, workspace.messages
+        self.documents, self.search = workspace.documents, workspace.search
+        self.selection, self.sides = workspace.selection, workspace.sides
+        self.commands = workspace.commands
         self._scope, self._remembered = self.background.scope(), deepcopy(self.settings)
-        self.desk = WindowDesk(self, export_folder)
-        self._make_parts()
+        self._make_panels()
         self._lay_out()
         self._connect()
-        self._menus = Menus(self)
-        self.toolbar.fill(self.commands)
         self._retitle()
 
     def start(
@@ -69,19 +59,23 @@ class MainWindow(QMainWindow):
         queries: Sequence[str] = (),
         page: int | None = None,
         region: Box | None = None,
+        sources: Sequence[Path] = (),
     ) -> None:
-        """Show the window as the command line asks."""
+        """Show the window as the command line asks. With `sources`, the first path is a memo."""
 
         def arrive(tab: DocumentTab) -> None:
-            if not self.search.isVisible():
+            if not (self.search.isVisible() or self.sides.review.isVisible()):
                 tab.canvas.setFocus()
             if page is not None or region:
-                self.places.go(tab, Destination(1 if page is None else page, region))
+                self.workspace.navigator.go(tab, Destination(1 if page is None else page, region))
             if queries and not region:
                 self.search.select_first()
 
         self.sides.restore(self.settings.layout, self.width())
-        self.opener.open(paths, arrive)
+        if sources:
+            self.opener.open_memo(paths[0], [*paths[1:], *sources], arrive)
+        else:
+            self.opener.open(paths, arrive)
         self.search.form.set_texts(queries)
         if queries:
             self.sides.reveal(self.search)
@@ -89,36 +83,24 @@ class MainWindow(QMainWindow):
         self.search.form.focus()
         if not self.documents.opening:
             self.documents.welcome.show_choices()
-            self._load_workbench()
+            self._load_review()
 
     def open(self, path: Path) -> None:
         self.opener.open([path])
 
     @cached_property
-    def workbench(self) -> Workbench:
-        workbench = _workbench_class()(self.desk)
-        self._review_page.setLayout(stack(workbench))
-        return workbench
-
-    def set_theme(self, name: str) -> None:
-        self.settings.theme = name
-        apply_theme(name)
-
-    def show_keys(self) -> None:
-        _ = self.workbench  # It brings keys of its own.
-        self.commands.show_sheet()
-
-    def adjust_region(self) -> None:
-        self.sides.reveal(self.evidence)
-        self.evidence.focus_numbers()
+    def review(self) -> ReviewPanel:
+        review = _review_class()(self.workspace)
+        review.receiver_changed.connect(self.evidence.name_receiver)
+        return review
 
     def shut_down(self) -> None:
         """Ends all threads and workers. Safe to call twice."""
         if self.background.stopped:
             return
         self._remember()
-        if "workbench" in vars(self):
-            self.workbench.shut_down()
+        if "review" in vars(self):
+            self.review.shut_down()
         self.hide()
         self.background.stop()
         self.library.close()
@@ -126,45 +108,48 @@ class MainWindow(QMainWindow):
         self.settings.save()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.desk.may_close())
+        event.setAccepted(self.workspace.may_close())
         if event.isAccepted():
             self.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_paths(event.mimeData())))
+        event.setAccepted(event.source() is None and can_take(event.mimeData()))
 
     def dropEvent(self, event: QDropEvent) -> None:
         # Never a move: the file manager would then delete the source.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.opener.open(dropped_paths(event.mimeData()))
+        self.opener.take(event.mimeData())
 
-    def _make_parts(self) -> None:
-        library, settings, scope = self.library, self.settings, self.background.scope
-        self.messages, self.commands = Messages(), Commands(self)
-        self.documents = documents = Documents(library, settings, self.background)
-        self.search = search = SearchPanel(library, documents, settings, self.background)
-        self.selection = selection = Selection(search.list.picks, self)
-        self.overlays = Overlays(documents, search, selection)
-        self.places = Places(documents, search, selection, self.messages)
-        self.opener = Opener(documents, settings, scope(), self._review)
+    def _make_panels(self) -> None:
+        workspace, documents, search = self.workspace, self.documents, self.search
+        self.opener = Opener(workspace, self._with_review)
         self.toolbar = Toolbar(documents, search.session)
-        self.thumbnails = Thumbnails(documents, search, library.drawing)
-        self.outline = Outline(documents, library.drawing)
-        subjects = Subjects(selection, documents, search.session, settings)
-        self.copier = Copier(subjects, self.messages, scope())
-        self.exporter = Exporter(self.desk, subjects, search)
-        self.evidence = EvidencePanel(self.desk, subjects, self.copier, self.exporter)
+        self.thumbnails = Thumbnails(documents, search, self.library.drawing)
+        self.outline = Outline(documents, self.library.drawing)
+        subjects = Subjects(self.selection, documents, search.session, self.settings)
+        copier = Copier(subjects, self.messages, self.background.scope())
+        exporter = Exporter(workspace, subjects)
+        self.evidence = EvidencePanel(workspace, subjects, copier, exporter)
+        panels = Panels(
+            self.opener,
+            self.toolbar,
+            self.thumbnails,
+            self.outline,
+            self.evidence,
+            copier,
+            exporter,
+            lambda: self.review,
+        )
+        self._menus = Menus(workspace, panels)
+        self.toolbar.fill(self.commands)
 
     def _lay_out(self) -> None:
-        middle, self._review_page = QWidget(), QWidget()
-        middle.setLayout(stack(self.messages.banner, self.documents, spacing=0))
-        self.sides = sides = Sides(middle)
+        sides = self.sides
         sides.left.addTab(self.search, "Search")
         sides.left.addTab(self.thumbnails, "Pages")
         sides.left.addTab(self.outline, "Outline")
         sides.right.addTab(self.evidence, "Evidence")
-        sides.right.addTab(self._review_page, "Review")
         self.setCentralWidget(sides)
         self.addToolBar(self.toolbar)
         self.statusBar().addWidget(self.search.coverage.status)
@@ -183,28 +168,31 @@ class MainWindow(QMainWindow):
         documents.opened.connect(lambda tab: tab.outside_link.connect(messages.offer_link))
         documents.switched.connect(self._retitle)
         documents.reread.connect(lambda path: messages.note(f"{path.name} has changed: reloaded."))
-        documents.ready.connect(self._load_workbench)
+        documents.ready.connect(self._load_review)
+        welcome.memo_wanted.connect(self.opener.ask_for_memo)
+        welcome.paste_wanted.connect(self.opener.paste)
         welcome.file_wanted.connect(self.opener.ask_for_files)
         welcome.folder_wanted.connect(self.opener.ask_for_folder)
+        welcome.sample_wanted.connect(self.opener.open_sample)
         welcome.chosen.connect(self.open)
         session = self.search.session
         session.progressed.connect(lambda: self.evidence.offer_all(session.hit_count > 0))
         self.toolbar.refused.connect(messages.tell)
-        self.evidence.attach_wanted.connect(lambda: self.workbench.attach(self.selection.picks))
+        self.evidence.attach_wanted.connect(lambda: self.review.attach(self.selection.picks))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         timer = QTimer(self, interval=_REMEMBER_MILLISECONDS)
         timer.timeout.connect(self._save_settings)
         timer.start()
 
-    def _review(self, path: Path) -> None:
-        if self.width() < _WIDE_ENOUGH_FOR_BOTH and not self.search.form.texts:
-            self.sides.make_room()  # A cited line needs the room, to be readable.
-        self.workbench.open(path)
+    def _load_review(self) -> None:
+        self._with_review(lambda _: None)
 
-    def _load_workbench(self) -> None:
-        """Only once the first page shows, and with its imports off the window's thread."""
-        if "workbench" not in vars(self):
-            self._scope.run(_workbench_class, lambda _: self.workbench)
+    def _with_review(self, then: Callable[[ReviewPanel], object]) -> None:
+        """Its imports are done off the window's thread."""
+        if "review" in vars(self):
+            then(self.review)
+        else:
+            self._scope.run(_review_class, lambda _: then(self.review))
 
     def _follow_system(self) -> None:
         apply_theme(self.settings.theme)
@@ -228,7 +216,7 @@ class MainWindow(QMainWindow):
             self._scope.run(self._remembered.save, lambda _: None)
 
 
-def _workbench_class() -> type[Workbench]:
-    from pdfvision_gui.ui.review.workbench import Workbench
+def _review_class() -> type[ReviewPanel]:
+    from pdfvision_gui.ui.review.panel import ReviewPanel
 
-    return Workbench
+    return ReviewPanel

@@ -5,22 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.core.version import __version__
 from pdfvision_gui.ui.canvas.layout import ACTUAL_SIZE
 from pdfvision_gui.ui.canvas.view import Fit
 from pdfvision_gui.ui.documents.tab import DocumentTab
-from pdfvision_gui.ui.shell.commands import on_showing
-from pdfvision_gui.ui.theme import THEMES
+from pdfvision_gui.ui.evidence.copier import Copier
+from pdfvision_gui.ui.evidence.exporter import Exporter
+from pdfvision_gui.ui.evidence.panel import EvidencePanel
+from pdfvision_gui.ui.shell.opener import Opener
+from pdfvision_gui.ui.shell.toolbar import Toolbar
+from pdfvision_gui.ui.theme import THEMES, apply_theme
 from pdfvision_gui.ui.widgets import as_caption
-
-if TYPE_CHECKING:
-    from pdfvision_gui.ui.shell.main_window import MainWindow
+from pdfvision_gui.ui.workspace.commands import on_showing
+from pdfvision_gui.ui.workspace.workspace import Workspace
 
 _ZOOM_STEP = 1.25
 _ABOUT = (
@@ -30,18 +32,32 @@ _ABOUT = (
 )
 
 
+class Panels(NamedTuple):
+    """The parts of the window that commands act on, besides the workspace."""
+
+    opener: Opener
+    toolbar: Toolbar
+    thumbnails: QWidget
+    outline: QWidget
+    evidence: EvidencePanel
+    copier: Copier
+    exporter: Exporter
+    review: Callable[[], QWidget]
+    """Loads it if need be."""
+
+
 class Menus:
-    def __init__(self, window: MainWindow) -> None:
-        self._window, self._commands = window, window.commands
+    def __init__(self, workspace: Workspace, panels: Panels) -> None:
+        self._workspace, self._panels, self._commands = workspace, panels, workspace.commands
         self._needing_document: list[QAction] = []
         for fill in (self._file, self._edit, self._view, self._go, self._search, self._help):
             fill()
-        window.documents.switched.connect(self._refresh)
+        workspace.documents.switched.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         for action in self._needing_document:
-            action.setEnabled(self._window.documents.current is not None)
+            action.setEnabled(self._workspace.documents.current is not None)
 
     def _on_tab(
         self,
@@ -51,63 +67,84 @@ class Menus:
         keys: Sequence[str] = (),
         picture: str = "",
     ) -> QAction:
-        documents = self._window.documents
+        documents = self._workspace.documents
         action = self._commands.add(
             menu, text, lambda: documents.current and run(documents.current), keys, picture
         )
         self._needing_document.append(action)
         return action
 
+    def _set_theme(self, name: str) -> None:
+        self._workspace.settings.theme = name
+        apply_theme(name)
+
+    def _show_keys(self) -> None:
+        self._panels.review()  # It brings keys of its own.
+        self._commands.show_sheet()
+
+    def _toggle_review(self) -> None:
+        review, sides = self._panels.review(), self._workspace.sides
+        sides.hide_review() if review.hasFocus() else sides.enter(review)
+
+    def _adjust_region(self) -> None:
+        self._workspace.sides.reveal(self._panels.evidence)
+        self._panels.evidence.focus_numbers()
+
     def _file(self) -> None:
-        window, opener, exporter = self._window, self._window.opener, self._window.exporter
+        workspace, opener, exporter = self._workspace, self._panels.opener, self._panels.exporter
         add, on_tab = partial(self._commands.add, "File"), partial(self._on_tab, "File")
         add("Open…", opener.ask_for_files, ["Ctrl+O"], "open")
+        add("Open Memo…", opener.ask_for_memo, ["Ctrl+Shift+M"])
         add("Open Folder…", opener.ask_for_folder, ["Ctrl+Shift+O"], "folder")
         on_showing(self._commands.menus["File"].addMenu("Open Recent"), self._recent)
         self._commands.separate("File")
         on_tab("Export Selection…", lambda _: exporter.export_selection(), ["Ctrl+E"], "export")
         on_tab("Export Every Hit…", lambda _: exporter.export_all(), ["Ctrl+Shift+E"])
         self._commands.separate("File")
-        on_tab("Close Document", window.documents.close_tab, ["Ctrl+W"])
-        add("Close All Documents", window.documents.close_all, ["Ctrl+Shift+W"])
-        add("Quit", window.close, ["Ctrl+Q"]).setMenuRole(QAction.MenuRole.QuitRole)
+        on_tab("Close Document", workspace.documents.close_tab, ["Ctrl+W"])
+        add("Close All Documents", workspace.documents.close_all, ["Ctrl+Shift+W"])
+        add("Quit", workspace.window.close, ["Ctrl+Q"]).setMenuRole(QAction.MenuRole.QuitRole)
 
     def _recent(self, menu: QMenu) -> None:
-        recent = self._window.settings.recent_files
+        recent = self._workspace.settings.recent_files
         for path in map(Path, recent):
             caption = as_caption(f"{path.name}  —  {path.parent.name}")
-            menu.addAction(caption, partial(self._window.open, path))
+            menu.addAction(caption, partial(self._panels.opener.open, [path]))
         menu.addSeparator()
         menu.addAction("Clear This List", recent.clear).setEnabled(bool(recent))
 
     def _edit(self) -> None:
-        copier, places = self._window.copier, self._window.places
+        copier, navigator = self._panels.copier, self._workspace.navigator
         on_tab = partial(self._on_tab, "Edit")
+        self._commands.reserve("Edit", "Undo", ["Ctrl+Z"])
+        self._commands.reserve("Edit", "Redo", ["Ctrl+Shift+Z"])
+        self._commands.separate("Edit")
         on_tab("Copy Text or Citation", copier.copy, ["Ctrl+C"])
         on_tab("Copy Crop as Image", lambda _: copier.copy_image(), ["Ctrl+Shift+C"])
         on_tab("Copy Crop as Command", lambda _: copier.copy_command(), ["Ctrl+K"])
+        self._commands.add("Edit", "Paste a Memo", self._panels.opener.paste, ["Ctrl+Shift+V"])
         on_tab("Select Page Text", lambda tab: tab.select.select_page(tab.canvas.page), ["Ctrl+A"])
-        self._commands.add("Edit", "Back to the Page", places.escape, ["Esc"])
+        self._commands.add("Edit", "Back to the Page", navigator.escape, ["Esc"])
         self._commands.separate("Edit")
-        tools = QActionGroup(self._window)
+        tools = QActionGroup(self._workspace.window)
         for text, crops, key, picture in (
             ("Select Tool", False, "V", "select"),
             ("Crop Tool", True, "C", "crop"),
         ):
-            tool = on_tab(text, lambda _, on=crops: places.set_cropping(on), [key], picture)  # type: ignore[misc]
+            tool = on_tab(text, lambda _, on=crops: navigator.set_cropping(on), [key], picture)  # type: ignore[misc]
             tool.setCheckable(True)
             tool.setChecked(not crops)
             tools.addAction(tool)
-        on_tab("Crop Next Table or Figure", places.pick_area, ["F"], "table")
-        on_tab("Crop Whole Page", places.pick_page, ["Shift+C"])
-        on_tab("Adjust Region by Numbers", lambda _: self._window.adjust_region(), ["Ctrl+L"])
-        self._commands.adopt("Edit", self._window.evidence.proofs, ["P"])
+        on_tab("Crop Next Table or Figure", navigator.pick_area, ["F"], "table")
+        on_tab("Crop Whole Page", navigator.pick_page, ["Shift+C"])
+        on_tab("Adjust Region by Numbers", lambda _: self._adjust_region(), ["Ctrl+L"])
+        self._commands.adopt("Edit", self._panels.evidence.proofs, ["P"])
         on_tab(
-            "Enlarge the Preview", lambda _: self._window.evidence.preview.enlarge(), ["Shift+P"]
+            "Enlarge the Preview", lambda _: self._panels.evidence.preview.enlarge(), ["Shift+P"]
         )
 
     def _view(self) -> None:
-        window, on_tab = self._window, partial(self._on_tab, "View")
+        workspace, on_tab = self._workspace, partial(self._on_tab, "View")
 
         def zoom(factor: float, tab: DocumentTab) -> None:
             tab.canvas.set_zoom(tab.canvas.pages.zoom * factor)
@@ -117,49 +154,50 @@ class Menus:
         on_tab("Actual Size", lambda tab: tab.canvas.set_zoom(ACTUAL_SIZE), ["Ctrl+8"])
         on_tab("Fit Page", lambda tab: tab.canvas.set_fit(Fit.PAGE), ["Ctrl+9"], "fit-page")
         on_tab("Fit Width", lambda tab: tab.canvas.set_fit(Fit.WIDTH), ["Ctrl+0"], "fit-width")
-        on_tab("Zoom to Region and Back", window.places.toggle_zoom, ["Z", "F4"], "region")
+        on_tab("Zoom to Region and Back", workspace.navigator.toggle_zoom, ["Z", "F4"], "region")
         self._commands.separate("View")
-        on_tab("Rotate Right", partial(window.places.turn, 90), ["R"], "rotate")
-        on_tab("Rotate Left", partial(window.places.turn, -90), ["Shift+R"])
+        on_tab("Rotate Right", partial(workspace.navigator.turn, 90), ["R"], "rotate")
+        on_tab("Rotate Left", partial(workspace.navigator.turn, -90), ["Shift+R"])
         self._commands.separate("View")
-        add, sides = partial(self._commands.add, "View"), window.sides
+        add, sides = partial(self._commands.add, "View"), workspace.sides
         add("Left Panel", partial(sides.toggle, sides.left), ["F9"], "panel-left")
         add("Right Panel", partial(sides.toggle, sides.right), ["Shift+F9"], "panel-right")
-        add("Thumbnails", partial(sides.enter, window.thumbnails), ["F6"])
-        add("Outline", partial(sides.enter, window.outline), ["F7"])
-        add("Evidence Panel", partial(sides.enter, window.evidence), ["F8"])
-        add("Review Panel", lambda: sides.enter(window.workbench), ["Shift+F8"])
-        themes, group = self._commands.menus["View"].addMenu("Theme"), QActionGroup(window)
+        add("Thumbnails", partial(sides.enter, self._panels.thumbnails), ["F6"])
+        add("Outline", partial(sides.enter, self._panels.outline), ["F7"])
+        add("Evidence Panel", partial(sides.enter, self._panels.evidence), ["F8"])
+        add("Review Panel", self._toggle_review, ["Shift+F8"])
+        themes, group = (
+            self._commands.menus["View"].addMenu("Theme"),
+            QActionGroup(workspace.window),
+        )
         for name in THEMES:
-            choice = group.addAction(
-                themes.addAction(name.title(), partial(window.set_theme, name))
-            )
+            choice = group.addAction(themes.addAction(name.title(), partial(self._set_theme, name)))
             choice.setCheckable(True)
-            choice.setChecked(name == window.settings.theme)
+            choice.setChecked(name == workspace.settings.theme)
 
     def _go(self) -> None:
-        window, on_tab = self._window, partial(self._on_tab, "Go")
+        workspace, on_tab = self._workspace, partial(self._on_tab, "Go")
 
         def leaf(step: int, tab: DocumentTab) -> None:
             tab.canvas.go_to(tab.canvas.page + step)
 
         on_tab("Previous Page", partial(leaf, -1), ["Ctrl+PgUp"], "up")
         on_tab("Next Page", partial(leaf, 1), ["Ctrl+PgDown"], "down")
-        on_tab("Go to Page…", lambda _: window.toolbar.ask_for_page(), ["Ctrl+G"])
-        on_tab("Go to Pasted Region", lambda _: window.places.paste(), ["Ctrl+V"])
+        on_tab("Go to Page…", lambda _: self._panels.toolbar.ask_for_page(), ["Ctrl+G"])
+        on_tab("Go to Pasted Region", lambda _: workspace.navigator.paste(), ["Ctrl+V"])
         self._commands.separate("Go")
         on_tab("Back", lambda tab: tab.retrace(forward=False), ["Alt+Left"], "back")
         on_tab("Forward", lambda tab: tab.retrace(forward=True), ["Alt+Right"], "forward")
         self._commands.separate("Go")
-        on_tab("Next Document", lambda _: window.documents.cycle(1), ["Ctrl+Tab"])
-        on_tab("Previous Document", lambda _: window.documents.cycle(-1), ["Ctrl+Shift+Tab"])
+        on_tab("Next Document", lambda _: workspace.documents.cycle(1), ["Ctrl+Tab"])
+        on_tab("Previous Document", lambda _: workspace.documents.cycle(-1), ["Ctrl+Shift+Tab"])
 
     def _search(self) -> None:
-        window, search, commands = self._window, self._window.search, self._commands
+        workspace, search, commands = self._workspace, self._workspace.search, self._commands
         add, on_tab = partial(commands.add, "Search"), partial(self._on_tab, "Search")
 
         def in_panel(run: Callable[[], object]) -> None:
-            window.sides.reveal(search)
+            workspace.sides.reveal(search)
             run()
 
         add("Find", partial(in_panel, search.form.focus), ["Ctrl+F"])
@@ -192,8 +230,10 @@ class Menus:
         on_tab("What Was Searched", lambda _: coverage.show_details(), ["Ctrl+I"])
 
     def _help(self) -> None:
-        window, add = self._window, partial(self._commands.add, "Help")
-        add("Keys", window.show_keys, ["F1"], "question")
-        add("Open the Sample Report", partial(window.open, resource_path("sample.pdf")))
-        about = add("About", lambda: QMessageBox.about(window, "About pdfvision-gui", _ABOUT))
+        workspace, add = self._workspace, partial(self._commands.add, "Help")
+        add("Keys", self._show_keys, ["F1"], "question")
+        add("Open the Sample", self._panels.opener.open_sample)
+        about = add(
+            "About", lambda: QMessageBox.about(workspace.window, "About pdfvision-gui", _ABOUT)
+        )
         about.setMenuRole(QAction.MenuRole.AboutRole)

@@ -13,8 +13,8 @@ from pdfvision_gui.core.search.query import PageResult
 from pdfvision_gui.ui.canvas.layout import ACTUAL_SIZE
 from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.search.session import Session
-from pdfvision_gui.ui.shell.commands import Commands
 from pdfvision_gui.ui.widgets import LineEdit, label, named
+from pdfvision_gui.ui.workspace.commands import Commands
 
 
 class Toolbar(QToolBar):
@@ -101,7 +101,9 @@ class Toolbar(QToolBar):
             page, zoom = str(tab.canvas.page), f"{tab.canvas.pages.zoom / ACTUAL_SIZE:.0%}"
             result = self._pages.get(tab.canvas.page)
             printed = (result and result.survey.label) or page
-            whole = f" of {len(tab.geometries):,} " + f"({printed[:12]}) " * (printed != page)
+            whole = f" of {len(tab.geometries):,} " + (
+                f"({printed[:12]}) " if printed != page else ""
+            )
         self._of_pages.setText(whole)
         for box, text in ((self.page_box, page), (self.zoom_box, zoom)):
             box.setEnabled(bool(text))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import Destination
+from pdfvision_gui.core.wording import counted
 from pdfvision_gui.ui.canvas.marks import rect_of
 from pdfvision_gui.ui.canvas.painting import paint_page
 from pdfvision_gui.ui.canvas.tiles import Tile, TileStore, tiles_of
@@ -16,7 +17,7 @@ from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.search.hit_model import Index
 from pdfvision_gui.ui.search.panel import SearchPanel
 from pdfvision_gui.ui.theme import LIGHT, colours, query_colour
-from pdfvision_gui.ui.widgets import LongList, counted, is_selected, paint_placeholder
+from pdfvision_gui.ui.widgets import LongList, is_selected, paint_placeholder
 from pdfvision_gui.workers.pool import WorkerPool
 
 _SIDE, _MARGIN = 150, 10

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.search.query import Hit
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.ui.canvas.marks import Mark, Style
 from pdfvision_gui.ui.canvas.scroll_marks import Tick
 from pdfvision_gui.ui.documents.selection import Selection
@@ -36,15 +36,15 @@ class Overlays:
         self.refresh()
 
     def refresh(self) -> None:
-        if tab := self._documents.current:
+        for tab in self._documents.in_view:
             pick = self._selection.current
             here = pick and pick.document is tab.document
             tab.crop.region = (pick.page, pick.region) if pick and here else None
             tab.canvas.viewport().update()
-            self._refresh_hits()
+        self._refresh_hits()
 
     def _refresh_hits(self) -> None:
-        if tab := self._documents.current:
+        for tab in self._documents.in_view:
             tab.ocr = self._session.ocr_of(tab.path)
             tab.show_hits(self._hits_near(tab, tab.canvas.pages_in_view))
             tab.canvas.scroll_bar.refresh()

@@ -55,6 +55,10 @@ class Commands:
             action.setIconVisibleInMenu(False)
         return self.adopt(menu, action, keys)
 
+    def reserve(self, menu: str, text: str, keys: Sequence[str]) -> None:
+        """A disabled command, which a panel that is loaded later takes over."""
+        self.adopt(menu, QAction(text, self._window, enabled=False), keys)
+
     def adopt(self, menu: str, action: QAction, keys: Sequence[str] = ()) -> QAction:
         if sys.platform == "darwin":
             keys = [each for key in keys for each in _ON_A_MAC.get(key, (key,))]

@@ -9,15 +9,14 @@ from PySide6.QtGui import QGuiApplication
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import Destination, parse_destination
-from pdfvision_gui.ui.documents.selection import Selection
+from pdfvision_gui.ui.documents.selection import Pick, Selection
 from pdfvision_gui.ui.documents.tab import DocumentTab
 from pdfvision_gui.ui.documents.tabs import Documents
+from pdfvision_gui.ui.messages import Messages
 from pdfvision_gui.ui.search.panel import SearchPanel
-from pdfvision_gui.ui.shell.desk import Pick
-from pdfvision_gui.ui.shell.messages import Messages
 
 
-class Places:
+class Navigator:
     def __init__(
         self, documents: Documents, search: SearchPanel, selection: Selection, messages: Messages
     ) -> None:
@@ -36,6 +35,17 @@ class Places:
         def show(tab: DocumentTab) -> None:
             if box := self._arrive(tab, Destination(page, region)):
                 tab.show_region(page, box, zoom=True)
+
+        self._documents.show_document(path, show, passing=True)
+
+    def show_in_context(
+        self, path: Path, page: int, focus: Box | None, context: Box | None
+    ) -> None:
+        """At the zoom that the reader has chosen: `focus`, and with it `context` if that fits."""
+
+        def show(tab: DocumentTab) -> None:
+            if box := self._arrive(tab, Destination(page, focus)):
+                tab.centre_on(page, box, context or box)
 
         self._documents.show_document(path, show, passing=True)
 

@@ -1,0 +1,1 @@
+"""The memo as a document, with a mark on each claim."""
