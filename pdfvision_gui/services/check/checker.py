@@ -185,7 +185,7 @@ class _Run:
         from pdfvision_gui.services.check.figures import find_claims
 
         assert row.statement
-        if row.quote and " ".join(row.statement.split()) in " ".join(row.quote.split()):
+        if row.quote and row.statement.split() == row.quote.split():
             return []
         memo = read_markdown(row.statement)
         found = find_claims(memo)
