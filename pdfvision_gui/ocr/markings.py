@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -21,10 +21,21 @@ _BAR_HEIGHTS = 0.08, 0.4
 _SHORTEST_BAR = 0.2
 
 
-def with_markings(fragments: list[Fragment], sheet: Sheet) -> list[Fragment]:
+def without_bars(sheet: Sheet) -> tuple[Sheet, list[Box]]:
+    """Tesseract would take a black bar for part of the next word. The bars are in its frame."""
+    bars = list(_bars(np.asarray(sheet.image) < _BLACK, sheet))
+    if not bars:
+        return sheet, bars
+    image = sheet.image.copy()
+    for bar in bars:
+        left, top, right, bottom = map(round, bar.padded(_BAR_STEP * sheet.dpi))
+        image.paste(255, (left, top, right, bottom))
+    return sheet._replace(image=image), list(map(sheet.to_frame, bars))
+
+
+def with_markings(fragments: list[Fragment], sheet: Sheet, bars: Sequence[Box]) -> list[Fragment]:
     """Struck words are marked, and each black bar becomes a covered character."""
-    shades = np.asarray(sheet.image)
-    inked = shades < _INK
+    inked = np.asarray(sheet.image) < _INK
     upright = [fragment for fragment in fragments if fragment.angle == sheet.angle]
     for fragment in upright:
         words = (list(word) for _, word in groupby(fragment.glyphs, lambda g: g[0].isspace()))
@@ -38,7 +49,6 @@ def with_markings(fragments: list[Fragment], sheet: Sheet) -> list[Fragment]:
         return fragments
     size = float(np.median([fragment.size for fragment in upright]))
     covered = HIDDEN_MARKS[Hidden.COVERED]
-    bars = _bars(shades < _BLACK, sheet)
     return fragments + [Fragment([(COVER, *bar, covered)], sheet.angle, size) for bar in bars]
 
 
@@ -55,6 +65,7 @@ def _is_struck(word: list[Glyph], inked: Mask, sheet: Sheet) -> bool:
 
 
 def _bars(black: Mask, sheet: Sheet) -> Iterator[Box]:
+    """In pixels."""
     step = max(round(_BAR_STEP * sheet.dpi), 1)
     rows, columns = (side // step for side in black.shape)
     blocks = black[: rows * step, : columns * step].reshape(rows, step, columns, step)
@@ -64,5 +75,6 @@ def _bars(black: Mask, sheet: Sheet) -> Iterator[Box]:
         pixels = Box(left, top, right, bottom).scaled(step)
         width, height = pixels.width / sheet.dpi, pixels.height / sheet.dpi
         sized = lowest < height < tallest and width > _SHORTEST_BAR
-        if sized and solid[top:bottom, left:right].mean() > 0.95:
-            yield sheet.to_frame(pixels)
+        # A heading in white on black has holes in it.
+        if sized and solid[top + 1 : bottom - 1, left + 1 : right - 1].mean() > 0.995:
+            yield pixels

@@ -11,6 +11,7 @@ from PIL import Image
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.ocr.direction import text_direction
 from pdfvision_gui.ocr.ink import Boxes, Ink, Mask, in_words, transposed, without_tint
+from pdfvision_gui.ocr.markings import without_bars
 from pdfvision_gui.ocr.points import with_lost_point
 from pdfvision_gui.ocr.sheet import Sheet
 from pdfvision_gui.ocr.tesseract import Layout, recognize
@@ -23,6 +24,7 @@ class PageReading(NamedTuple):
     lines: list[Line]
     sheet: Sheet
     """The page, turned as it was read."""
+    bars: list[Box]
     letters: int
     """About how many letters the page shows."""
     unread: int
@@ -35,18 +37,17 @@ def read_page(sheet: Sheet, language: str, known: Sequence[Box] = ()) -> PageRea
     direction = text_direction(ink.letters)
     if "_vert" in language:
         direction = (direction + 45) % 90 - 45
-    reader = _Reader(sheet.turned(direction), language, known, None if direction else ink)
+    upright = sheet.turned(direction)
+    reader = _Reader(upright, language, known, None if direction else ink)
     reader.read_all()
     if reader.result().unread > 0.5 * reader.result().letters:
         # Capitals, digits and most scripts give no hint of which way is up.
-        flipped = _Reader(reader.sheet.turned(180), language, known)
+        flipped = _Reader(upright.turned(180), language, known)
         flipped.read_all()
         reader = max(reader, flipped, key=lambda one: strength(one.lines))
     if reader.has_doubts() and (cleaned := without_tint(reader.sheet.image)):
         # Tesseract takes a watermark for ink, and loses the letters that it touches.
-        untinted = _Reader(reader.sheet, language, known)
-        untinted.read_all(cleaned)
-        reader = max(reader, untinted, key=lambda one: strength(one.lines))
+        reader.read_again(cleaned)
     reader.read_the_rest()
     reader.restore_points()
     return reader.result()
@@ -56,16 +57,20 @@ class _Reader:
     def __init__(
         self, sheet: Sheet, language: str, known: Sequence[Box], ink: Ink | None = None
     ) -> None:
-        self.sheet = sheet
+        self.sheet, self.bars = without_bars(sheet)
         self.lines: list[Line] = []
         self._language = language
         self._ink = ink or Ink(sheet.image, sheet.dpi)
         letters = self._ink.letters
         self._letters = letters[~_within(letters, [self._pixels(box, 0) for box in known])]
 
-    def read_all(self, cleaned: Image.Image | None = None) -> None:
-        sheet = self.sheet._replace(image=cleaned) if cleaned else self.sheet
-        self.lines = recognize(sheet, self._language, Layout.PAGE)
+    def read_all(self) -> None:
+        self.lines = recognize(self.sheet, self._language, Layout.PAGE)
+
+    def read_again(self, image: Image.Image) -> None:
+        """Keep the better of the present reading and that of another picture of the sheet."""
+        again = recognize(self.sheet._replace(image=image), self._language, Layout.PAGE)
+        self.lines = max(self.lines, again, key=strength)
 
     def has_doubts(self) -> bool:
         unsure = (word.confidence < SURE for line in self.lines for word in line.words)
@@ -94,7 +99,9 @@ class _Reader:
 
     def result(self) -> PageReading:
         letters = max(len(in_words(self._letters)), len(in_words(transposed(self._letters))))
-        return PageReading(self.lines, self.sheet, letters, max(map(len, self._unread())))
+        return PageReading(
+            self.lines, self.sheet, self.bars, letters, max(map(len, self._unread()))
+        )
 
     def _unread(self) -> tuple[Boxes, Boxes]:
         """The letters of horizontal and of vertical words that are still in doubt."""

@@ -37,7 +37,7 @@ def read_whole(sheet: Sheet, language: str, known: Sequence[Box]) -> OcrReading:
     notices = tuple(_notices(reading, language))
     if not known and strength(reading.lines) < _FEWEST_UNREAD_LETTERS and _is_written_on(sheet):
         notices = (_NO_WORDS,)
-    return OcrReading(_layer(reading.lines, reading.sheet), language, notices)
+    return OcrReading(_layer(reading.lines, reading.sheet, reading.bars), language, notices)
 
 
 def read_crop(sheet: Sheet, language: str) -> OcrReading:
@@ -63,9 +63,9 @@ def _is_written_on(sheet: Sheet) -> bool:
     return least < inked / sum(shades) < most
 
 
-def _layer(lines: list[Line], sheet: Sheet) -> TextLayer:
+def _layer(lines: list[Line], sheet: Sheet, bars: Sequence[Box] = ()) -> TextLayer:
     fragments = [fragment for fragment in map(to_fragment, lines) if fragment.glyphs]
-    return compose(with_markings(fragments, sheet), Source.OCR)
+    return compose(with_markings(fragments, sheet, bars), Source.OCR)
 
 
 def _notices(reading: PageReading, language: str) -> Iterator[Notice]:

@@ -15,6 +15,12 @@ PLAIN_PATH_BYTES = 100
 _UNIT_SQUARE = mupdf.FzRect(0, 0, 1, 1)
 _EVERYWHERE = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
 
+# Listeners call these for each operation of a page, and PyMuPDF's wrappers double their cost.
+bound_path = mupdf._mupdf.ll_fz_bound_path
+bound_text = mupdf._mupdf.ll_fz_bound_text
+packed_path_size = mupdf._mupdf.ll_fz_packed_path_size
+float_at = mupdf._mupdf.floats_getitem
+
 
 class Listener(mupdf.FzDevice2):  # type: ignore[misc]
     """A MuPDF device that hears of the operations for which its class has methods."""

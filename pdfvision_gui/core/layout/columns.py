@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +42,8 @@ class _Page:
         self.boxes = {cell: cell.box for line in lines for cell in line}
         if mirrored:
             self.boxes = {c: Box(-b.right, b.top, -b.left, b.bottom) for c, b in self.boxes.items()}
+        self._downward = sorted(self.boxes, key=lambda cell: cell.box.top + cell.box.bottom)
+        self._levels = [(cell.box.top + cell.box.bottom) / 2 for cell in self._downward]
         self.prose = {cell for cell in self.boxes if is_prose(cell.text)}
         self.next = {left: right for line in lines for left, right in pairwise(line)}
 
@@ -107,19 +110,26 @@ class _Page:
             if len(sizes) > 1 and x - margin > _NARROWEST_COLUMN * min(sizes)
         ]
 
-    def _clearings(self, x: float) -> list[_Gutter]:
-        """The stretches of the vertical at `x` that no text and no table row crosses."""
-        crossing = [box for box in self.boxes.values() if box.left < x < box.right]
-        crossing += [
-            self.boxes[right]
+    @cached_property
+    def _everything(self) -> Box:
+        return Box.around(self.boxes.values())
+
+    @cached_property
+    def _row_gaps(self) -> list[tuple[Box, Box]]:
+        """The cells on either side of each gap in a table row."""
+        return [
+            (self.boxes[left], self.boxes[right])
             for line in self.lines
             if len(line) > 3
             for left, right in pairwise(line)
-            if self.boxes[left].right <= x <= self.boxes[right].left
-            and self._drawn_across(left, right)
-            and not self.prose.intersection((left, right))
+            if self._drawn_across(left, right) and not self.prose.intersection((left, right))
         ]
-        everything = Box.around(self.boxes.values())
+
+    def _clearings(self, x: float) -> list[_Gutter]:
+        """The stretches of the vertical at `x` that no text and no table row crosses."""
+        crossing = [box for box in self.boxes.values() if box.left < x < box.right]
+        crossing += [right for left, right in self._row_gaps if left.right <= x <= right.left]
+        everything = self._everything
         clearings = []
         top = everything.top
         for box in sorted([*crossing, everything.moved(0, everything.height)], key=lambda b: b.top):
@@ -129,8 +139,14 @@ class _Page:
         return clearings
 
     def _parts_columns(self, gutter: _Gutter, found: list[_Gutter], size: float) -> bool:
-        beside = [cell for cell, box in self.boxes.items() if gutter.passes(box)]
+        first, last = (
+            bisect_left(self._levels, gutter.top),
+            bisect_right(self._levels, gutter.bottom),
+        )
+        beside = self._downward[first:last]
         right = [cell for cell in beside if 0 < self.boxes[cell].left - gutter.x < 2.5 * size]
+        if len(right) < 2:
+            return False
         before = [
             cell
             for cell in beside
@@ -142,7 +158,7 @@ class _Page:
             for cell in before
             if cell not in self.next or self.boxes[self.next[cell]].left > gutter.x
         ]
-        if len(left) < 2 or len(right) < 2:
+        if len(left) < 2:
             return False
         pairs = [(cell, self.next[cell]) for cell in left if cell in self.next]
         by_rows = 2 * sum(self._drawn_across(*pair) for pair in pairs) > len(pairs)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -60,7 +61,7 @@ def compose(fragments: Iterable[Fragment], source: Source) -> TextLayer:
     characters, *sides, marks = zip(*glyphs, strict=True)
     edges = array("f", bytes(16 * len(glyphs)))
     for index, side in enumerate(sides):
-        edges[index::4] = array("f", side)
+        edges[index::4] = array("f", struct.pack(f"{len(side)}f", *side))
     text, packed = "".join(characters), bytes(marks)
     return TextLayer(
         source, text, tuple(rows), edges, packed, tuple(find_detours(text, rows, edges, packed))

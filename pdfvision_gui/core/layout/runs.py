@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from operator import itemgetter
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.layer import FIRST_HIDDEN_MARK, Fragment, Glyph
@@ -14,6 +15,7 @@ from pdfvision_gui.core.text.layer import FIRST_HIDDEN_MARK, Fragment, Glyph
 WIDE_GAP = 0.8
 """In ems, like every distance in this package."""
 
+_CHARACTER, _MARK = itemgetter(0), itemgetter(5)
 _SPACES = re.compile(r"\s+")
 
 
@@ -26,10 +28,14 @@ class Run:
         self.glyphs, self.size, self.order = glyphs, size, order
         characters, lefts, highs, rights, lows, _ = zip(*glyphs, strict=True)
         self.text: str = "".join(characters)
-        tops, bottoms = sorted(highs), sorted(lows)
-        self.box = Box(min(lefts), tops[0], max(rights), bottoms[-1])
-        self.core: tuple[float, float] = tops[len(tops) // 2], bottoms[len(tops) // 2]
+        top, bottom = highs[0], lows[0]
+        self.core: tuple[float, float] = top, bottom
         """Top and bottom of the ordinary letters, without raised, lowered or oversized ones."""
+        if highs.count(top) < len(highs) or lows.count(bottom) < len(lows):
+            tops, bottoms = sorted(highs), sorted(lows)
+            top, bottom = tops[0], bottoms[-1]
+            self.core = tops[len(tops) // 2], bottoms[len(tops) // 2]
+        self.box = Box(min(lefts), top, max(rights), bottom)
 
     def respell(self, glyphs: list[Glyph]) -> None:
         """Take tidied glyphs that stand in the same place."""
@@ -56,13 +62,15 @@ def split(fragment: Fragment, order: int) -> Iterator[Run]:
     glyphs, size = fragment.glyphs, fragment.size
     if not glyphs:
         return
-    text = "".join([glyph[0] for glyph in glyphs])
+    text = "".join(map(_CHARACTER, glyphs))
     cuts = {0, len(glyphs)}
-    for gap in _SPACES.finditer(text):
-        start, end = gap.span()
-        if start and end < len(text) and glyphs[end][1] - glyphs[start - 1][3] >= WIDE_GAP * size:
-            cuts.add(end)
-    if max([glyph[5] for glyph in glyphs], default=0) >= FIRST_HIDDEN_MARK:
+    wide, last = WIDE_GAP * size, len(text)
+    cuts.update(
+        end
+        for start, end in map(re.Match.span, _SPACES.finditer(text))
+        if start and end < last and glyphs[end][1] - glyphs[start - 1][3] >= wide
+    )
+    if max(map(_MARK, glyphs)) >= FIRST_HIDDEN_MARK:
         was_hidden = None
         for index, glyph in enumerate(glyphs):
             if not glyph[0].isspace() and was_hidden != (glyph[5] >= FIRST_HIDDEN_MARK):

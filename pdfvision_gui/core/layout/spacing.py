@@ -13,13 +13,13 @@ _WIDEST_USUAL = 0.3
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _NEXT_WORD = re.compile(r"\s+([^\W\d_]+)")
 _SHORT_WORD = re.compile(r"[ai] \w|(?:a[nst]|and|are|b[ey]|for|i[fnst]|not?|o[fnr]|the|to)\b")
-_SPACES = re.compile(r"(?<=\S)\s+(?=\S)")
+_SPACES = re.compile(r"\s(?<=\S.)\s*+(?=\S)", re.DOTALL)
 _LETTER_SPACED = re.compile(r"(?<!\S)(?:\S{1,2}\s+){2,}\S[.,:;]?(?!\S)")
 
 
 def settle_spaces(glyphs: list[Glyph], text: str, size: float) -> list[Glyph]:
     """Leave one space, or one joint, in each gap. `text` spells `glyphs`."""
-    gaps = [match.span() for match in _SPACES.finditer(text)]
+    gaps = list(map(re.Match.span, _SPACES.finditer(text)))
     if not gaps:
         return glyphs
     widths = {start: (glyphs[end][1] - glyphs[start - 1][3]) / size for start, end in gaps}

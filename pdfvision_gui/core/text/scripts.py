@@ -10,6 +10,7 @@ UNSPACED = (
     "\uff00-\uffdc\U00020000-\U0003ffff"
 )
 """Scripts in which a line may break between any two letters."""
+_RIGHT_TO_LEFT = re.compile(f"[{RIGHT_TO_LEFT}]")
 _WORD = re.compile(f"[{RIGHT_TO_LEFT}]+|[^\\W\\d_{RIGHT_TO_LEFT}]+")
 
 
@@ -18,7 +19,7 @@ def is_unspaced(character: str) -> bool:
 
 
 def count_right_to_left(text: str) -> int:
-    return 0 if text.isascii() else len(re.findall(f"[{RIGHT_TO_LEFT}]", text))
+    return 0 if text.isascii() else len(_RIGHT_TO_LEFT.findall(text))
 
 
 def is_right_to_left(text: str) -> bool:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import pymupdf
 
-from pdfvision_gui.core.geometry import Box, direction
+from pdfvision_gui.core.geometry import Box, PageGeometry, direction
 from pdfvision_gui.core.text.layer import Fragment, Glyph
 from pdfvision_gui.core.text.scripts import count_right_to_left
 from pdfvision_gui.pdf.text.misnamed import corrections
@@ -36,26 +37,47 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ud800-\udfff]")
 
 def read_fragments(view: PageView, text_page: pymupdf.TextPage) -> list[Fragment]:
     """One fragment for each of MuPDF's lines, in drawing order, with glyphs from left to right."""
-    fragments = []
-    for block in text_page.extractRAWDICT()["blocks"]:
-        for line in block.get("lines", ()):
-            fragment = _fragment(view, line)
-            if fragment.glyphs:
-                fragments.append(fragment)
-    return fragments
+    blocks = text_page.extractRAWDICT()["blocks"]
+    lines = (line for block in blocks for line in block.get("lines", ()))
+    return [fragment for line in lines if (fragment := _fragment(view, line))]
 
 
-def _fragment(view: PageView, line: dict[str, Any]) -> Fragment:
-    geometry = view.geometry
-    shown_angle = math.degrees(math.atan2(line["dir"][1], line["dir"][0]))
+def is_blank(line: str) -> bool:
+    """Such a line gives no fragment. Tables printed by a browser are half made of them."""
+    return not line.strip(" \xa0")
+
+
+class _Frame(NamedTuple):
+    """The way from display points to the upright frame of lines that run in one direction."""
+
+    shown_angle: float
+    angle: float
+    cos: float
+    sin: float
+    x0: float
+    y0: float
+
+
+@lru_cache(maxsize=64)
+def _frame(geometry: PageGeometry, way: tuple[float, float]) -> _Frame:
+    shown_angle = math.degrees(math.atan2(way[1], way[0]))
     quarter = round(shown_angle / 90) * 90
     shown_angle = quarter if abs(shown_angle - quarter) < _SNAP_DEGREES else round(shown_angle, 1)
     angle = (shown_angle - geometry.rotation) % 360
     cos, sin = (part / geometry.user_unit for part in direction(shown_angle))
     x0, y0, *_ = geometry.from_display(Box(0, 0, 0, 0)).turned(-angle)
+    return _Frame(shown_angle, angle, cos, sin, x0, y0)
+
+
+def _fragment(view: PageView, line: dict[str, Any]) -> Fragment | None:
+    spans, geometry = line["spans"], view.geometry
+    text = "".join([char["c"] for span in spans for char in span["chars"]])
+    if is_blank(text):
+        return None
+    shown_angle, angle, cos, sin, x0, y0 = _frame(geometry, line["dir"])
     glyphs: list[Glyph] = []
     size, most = 0.0, 0
-    for span in line["spans"]:
+    for span in spans:
         chars = span["chars"]
         em = _em(span, shown_angle) / geometry.user_unit
         above, below = y0 - _ASCENT * em, y0 + _DESCENT * em
@@ -63,19 +85,8 @@ def _fragment(view: PageView, line: dict[str, Any]) -> Fragment:
             shift = _VERTICAL_SHIFT * em
             boxes = (view.box(char["bbox"]).turned(-angle).moved(-shift, 0) for char in chars)
             glyphs += [(char["c"], *box, 0) for char, box in zip(chars, boxes, strict=True)]
-        elif (cos, sin, x0) == (1, 0, 0):
-            lead, trail = _slant(chars[0]) if chars else (0, 0)
-            glyphs += [
-                (
-                    char["c"],
-                    (box := char["bbox"])[0] + lead,
-                    (y := char["origin"][1]) + above,
-                    box[2] - trail,
-                    y + below,
-                    0,
-                )
-                for char in chars
-            ]
+        elif chars and cos == 1 and not (sin or x0):
+            glyphs += _level_glyphs(chars, above, below)
         else:
             for char in chars:
                 (x, y), box = char["origin"], char["bbox"]
@@ -88,9 +99,27 @@ def _fragment(view: PageView, line: dict[str, Any]) -> Fragment:
         inked = len(chars) - (len(chars) == 1 and chars[0]["c"] == " ")
         if inked > most or not size:
             size, most = em, inked
-    return Fragment(
-        _tidied(_renamed(glyphs, view), size), angle, size, all(map(_may_be_bold, line["spans"]))
-    )
+    if found := corrections(text, view.tex_codes):
+        glyphs = [
+            (c, *glyph[1:]) for at, glyph in enumerate(glyphs) for c in found.get(at, glyph[0])
+        ]
+        text = "".join([glyph[0] for glyph in glyphs])
+    return Fragment(_tidied(glyphs, text, size), angle, size, all(map(_may_be_bold, spans)))
+
+
+def _level_glyphs(chars: list[dict[str, Any]], above: float, below: float) -> list[Glyph]:
+    """The usual case, kept lean: this runs for nearly every character of a document."""
+    lead, trail = _slant(chars[0])
+    baseline = chars[0]["origin"][1]
+    top, bottom = baseline + above, baseline + below
+    return [
+        (char["c"], box[0], top, box[2], bottom, 0)
+        if y == baseline and not lead
+        else (char["c"], box[0] + lead, y + above, box[2] - trail, y + below, 0)
+        for char in chars
+        for box in [char["bbox"]]
+        for y in [char["origin"][1]]
+    ]
 
 
 def _slant(char: dict[str, Any]) -> tuple[float, float]:
@@ -103,9 +132,14 @@ def _slant(char: dict[str, Any]) -> tuple[float, float]:
 
 def _may_be_bold(span: dict[str, Any]) -> bool:
     """The spaces and stops of a bold line are often set in the regular face."""
-    if span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"]):
+    if span["flags"] & pymupdf.TEXT_FONT_BOLD or _is_bold_font(span["font"]):
         return True
     return not any(char["c"].isalnum() for char in span["chars"])
+
+
+@lru_cache(maxsize=256)
+def _is_bold_font(name: str) -> bool:
+    return bool(_BOLD_FONT.search(name))
 
 
 def _em(span: dict[str, Any], angle: float) -> float:
@@ -113,29 +147,23 @@ def _em(span: dict[str, Any], angle: float) -> float:
     size: float = span["size"]
     if angle % 90 == 0 and span["chars"]:
         across = 0 if angle % 180 else 1
-        boxes = [char["bbox"] for char in span["chars"][:12]]
         extent = span["ascender"] - span["descender"]
         if span["font"].startswith("Type3") or span["font"] == "Unnamed-T3":
+            boxes = [char["bbox"] for char in span["chars"][:12]]
             advance = median(box[3 - across] - box[1 - across] for box in boxes)
             size = size if 0.2 * size < advance < 1.2 * size or not advance else 2 * advance
         elif extent >= 1:
-            size = (boxes[0][across + 2] - boxes[0][across]) / extent or size
+            box = span["chars"][0]["bbox"]
+            size = (box[across + 2] - box[across]) / extent or size
     return max(size, 0.01)
 
 
-def _renamed(glyphs: list[Glyph], view: PageView) -> list[Glyph]:
-    found = corrections("".join([glyph[0] for glyph in glyphs]), view.tex_codes)
-    if not found:
-        return glyphs
-    return [(c, *glyph[1:]) for at, glyph in enumerate(glyphs) for c in found.get(at, glyph[0])]
-
-
-def _tidied(glyphs: list[Glyph], size: float) -> list[Glyph]:
-    text = "".join([glyph[0] for glyph in glyphs])
-    if _CONTROL.search(text):
+def _tidied(glyphs: list[Glyph], text: str, size: float) -> list[Glyph]:
+    """`text` spells `glyphs`."""
+    if not text.isprintable() and _CONTROL.search(text):
         # These would read as the text model's own markers.
         glyphs = [(_CONTROL.sub(_printable, glyph[0]), *glyph[1:]) for glyph in glyphs]
-    if count_right_to_left(text) or _ARABIC_DIGIT.search(text):
+    if not text.isascii() and (count_right_to_left(text) or _ARABIC_DIGIT.search(text)):
         return _left_to_right(glyphs, size)
     for index in [i for i, glyph in enumerate(glyphs) if glyph[3] - glyph[1] < _NO_WIDTH]:
         # The later letters of a ligature have no width; all of them share its box.

@@ -9,7 +9,14 @@ import pymupdf
 from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.pdf.devices import PLAIN_PATH_BYTES, Listener, box_of, image_rect
+from pdfvision_gui.pdf.devices import (
+    PLAIN_PATH_BYTES,
+    Listener,
+    bound_path,
+    box_of,
+    image_rect,
+    packed_path_size,
+)
 from pdfvision_gui.pdf.markup.sources import has_markup
 from pdfvision_gui.pdf.render.draw import draw_region
 from pdfvision_gui.pdf.rules import RuleCollector
@@ -24,10 +31,6 @@ _FEW_LINES_BYTES = range(32, 1_000)
 """The packed size of a path that draws several strikes at once. A rectangle takes less."""
 _DETAIL_PIXELS = 800
 _DETAIL_CONTRAST = 24
-
-# These run for each path of each page, and PyMuPDF's wrappers would double their cost.
-_bound_path = mupdf._mupdf.ll_fz_bound_path
-_packed_size = mupdf._mupdf.ll_fz_packed_path_size
 
 
 class Pictures(Listener):
@@ -82,7 +85,7 @@ class Pictures(Listener):
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *rest: Any) -> None:
         rect = self._unless_rule(path, ctm)
-        if rect and (size := _packed_size(path)) > PLAIN_PATH_BYTES:
+        if rect and (size := packed_path_size(path)) > PLAIN_PATH_BYTES:
             box = box_of(rect)
             short, long = sorted((box.width, box.height))
             # A line of letters is dense with curves; a paragraph of them is at least intricate.
@@ -92,7 +95,11 @@ class Pictures(Listener):
 
     def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
         rect = self._unless_rule(path, ctm)
-        if rect and self._figures_walked < _MOST_WALKED and _packed_size(path) in _FEW_LINES_BYTES:
+        if (
+            rect
+            and self._figures_walked < _MOST_WALKED
+            and packed_path_size(path) in _FEW_LINES_BYTES
+        ):
             self._figures_walked += 1
             self.figures.stroke(path, ctm, rect)
 
@@ -101,7 +108,7 @@ class Pictures(Listener):
         self._paths += 1
         if self._paths > _MOST_PATHS:
             self.cookie.set_abort()
-        rect = _bound_path(path, None, ctm)
+        rect = bound_path(path, None, ctm)
         left, top, right, bottom = edges = rect.x0, rect.y0, rect.x1, rect.y1
         if bottom - top < _THICKEST_LINE or right - left < _THICKEST_LINE:
             self.lines.append(edges)

@@ -13,7 +13,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.layer import HIDDEN_MARKS, Fragment, Glyph, Hidden
 from pdfvision_gui.core.text.page import Notice
 from pdfvision_gui.core.text.scripts import count_right_to_left
-from pdfvision_gui.pdf.text.glyphs import read_fragments
+from pdfvision_gui.pdf.text.glyphs import is_blank, read_fragments
 from pdfvision_gui.pdf.view import PageView
 from pdfvision_gui.pdf.visibility.paint import PaintLog, Replacement
 from pdfvision_gui.pdf.visibility.replay import numbered_text
@@ -73,7 +73,8 @@ def read_marked(view: PageView, log: PaintLog) -> tuple[list[Fragment], tuple[No
 def _placed(view: PageView, dropped: set[int]) -> Iterator[Placed]:
     text_page = numbered_text(view, dropped)
     blocks = text_page.extractDICT()["blocks"]
-    lines = [line["spans"] for block in blocks for line in block.get("lines", ()) if line["spans"]]
+    lines = [line["spans"] for block in blocks for line in block.get("lines", ())]
+    lines = [spans for spans in lines if not is_blank("".join(span["text"] for span in spans))]
     for fragment, spans in zip(read_fragments(view, text_page), lines, strict=True):
         operations = [span["color"] for span in spans for _ in span["text"]]
         reordered = any(count_right_to_left(span["text"]) for span in spans)
@@ -120,13 +121,15 @@ def _tiny_glyphs(view: PageView, fragments: list[Fragment]) -> Iterator[tuple[Fr
     point = min(max(geometry.display_size) / _USUAL_PAGE, 1) / geometry.user_unit
     lowest, narrowest = _LOWEST_LINE * point, _NARROWEST_LETTER * point
     for fragment in fragments:
-        for place, (character, left, top, right, bottom, mark) in enumerate(fragment.glyphs):
-            if (
-                (
-                    bottom - top < lowest
-                    or (0.001 < right - left < narrowest and character.isalnum())
-                )
-                and mark != HIDDEN_MARKS[Hidden.MISMATCH]
-                and not character.isspace()
-            ):
+        small = [
+            place
+            for place, (_, left, top, right, bottom, _) in enumerate(fragment.glyphs)
+            if bottom - top < lowest or right - left < narrowest
+        ]
+        for place in small:
+            character, left, top, right, bottom, mark = fragment.glyphs[place]
+            # The later letters of a ligature, and accents, have no width at all.
+            squeezed = right - left > 0.001 and character.isalnum()
+            is_claim = mark == HIDDEN_MARKS[Hidden.MISMATCH]
+            if (bottom - top < lowest or squeezed) and not is_claim and not character.isspace():
                 yield fragment, place

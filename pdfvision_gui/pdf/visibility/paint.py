@@ -8,7 +8,17 @@ from typing import Any, NamedTuple
 from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.pdf.devices import PLAIN_PATH_BYTES, Listener, box_of, image_rect, valid_text
+from pdfvision_gui.pdf.devices import (
+    PLAIN_PATH_BYTES,
+    Listener,
+    bound_path,
+    bound_text,
+    box_of,
+    float_at,
+    image_rect,
+    packed_path_size,
+    valid_text,
+)
 from pdfvision_gui.pdf.rules import RuleCollector
 from pdfvision_gui.pdf.text.actual_text import is_honest
 from pdfvision_gui.pdf.text.clusters import spelling
@@ -126,18 +136,18 @@ class PaintLog(Listener):
         self._text(text, ctm, None, painted=False)
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *colour: Any) -> None:
-        rect, shade = mupdf.ll_fz_bound_path(path, None, ctm), self._shade(*colour)
+        rect, shade = bound_path(path, None, ctm), self._shade(*colour)
         self._collector.fill(path, ctm, rect, shade)
         if rect.y1 - rect.y0 >= _THINNEST_COVER <= rect.x1 - rect.x0:
-            curved = mupdf.ll_fz_packed_path_size(path) > PLAIN_PATH_BYTES
+            curved = packed_path_size(path) > PLAIN_PATH_BYTES
             self._paint(rect, shade, pictorial=curved)
 
     def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *colour: Any) -> None:
-        rect = mupdf.ll_fz_bound_path(path, None, ctm)
+        rect = bound_path(path, None, ctm)
         self._collector.stroke(path, ctm, rect)
         # Many thin strokes in one path are a scribble.
         width = stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm)
-        if width >= _THINNEST_COVER or mupdf.ll_fz_packed_path_size(path) > 3 * PLAIN_PATH_BYTES:
+        if width >= _THINNEST_COVER or packed_path_size(path) > 3 * PLAIN_PATH_BYTES:
             self._paint(mupdf.ll_fz_expand_rect(rect, width / 2), self._shade(*colour))
 
     def fill_shade(self, _: Any, shade: Any, ctm: Any, *rest: Any) -> None:
@@ -191,7 +201,7 @@ class PaintLog(Listener):
     def _text(self, text: Any, ctm: Any, shade: float | None, *, painted: bool) -> None:
         if self._in_markup:
             return
-        box = self._on_page(mupdf.ll_fz_bound_text(text, None, ctm))
+        box = self._on_page(bound_text(text, None, ctm))
         address, index = self._latest
         if address == int(text.this):
             first = self.texts[index]
@@ -211,12 +221,16 @@ class PaintLog(Listener):
             self.paints[-1] = Paint(self._page, None, len(self.texts), pictorial=True)
 
     def _on_page(self, rect: Any) -> Box:
+        left, top, right, bottom = box = box_of(rect)
+        _, _, width, height = self._page
+        if 0 <= left <= right <= width and 0 <= top <= bottom <= height:
+            return box
         return box_of(mupdf.ll_fz_intersect_rect(rect, self._bounds))
 
     def _shade(self, space: Any, colour: Any, alpha: float, params: Any) -> float | None:
         if alpha < 1 or self._blending[-1] or not space:
             return None
-        key = int(space.this), *(mupdf.floats_getitem(colour, part) for part in range(space.n))
+        key = int(space.this), *[float_at(colour, part) for part in range(space.n)]
         if key not in self._shades:
             self._shades[key] = mupdf.ll_fz_convert_color(space, colour, _GREY, None, params)[0]
         return self._shades[key]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import string
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import groupby
@@ -88,6 +89,23 @@ def compare_with_picture(
     return check
 
 
+def may_show_other_text(document: Document, number: int) -> bool:
+    """Whether words that the page's text lacks are worth looking for by OCR."""
+    page = document.page(number)
+    is_scan = any(inset.kind is InsetKind.SCAN for inset in page.insets)
+    return is_scan or page.survey.needs_ocr or bool(_doubtful_characters(document, number))
+
+
+def _doubtful_characters(document: Document, number: int) -> frozenset[str]:
+    """Those that the page's fonts may draw as something else."""
+    index = (number - 1) % _PAGES_AT_ONCE
+    task = check_tasks.doubtful_characters
+    try:
+        return document.remember("doubts", number - index, task, _PAGES_AT_ONCE)[index]
+    except PageFailed:
+        return frozenset(string.printable)
+
+
 class _Comparison:
     """Of the text of one page with its picture."""
 
@@ -157,14 +175,8 @@ class _Comparison:
         scans = [inset.box for inset in self._page.insets if inset.kind is InsetKind.SCAN]
         if any(scan.shared_area(row.box) for scan in scans for row, _ in lines):
             return True
-        number = self._page.number
-        index = (number - 1) % _PAGES_AT_ONCE
-        task = check_tasks.doubtful_characters
-        try:
-            doubtful = self._document.remember("doubts", number - index, task, _PAGES_AT_ONCE)
-        except PageFailed:
-            return True
-        return any(character in doubtful[index] for _, s in lines for character in layer.stored(s))
+        doubtful = _doubtful_characters(self._document, self._page.number)
+        return any(not doubtful.isdisjoint(layer.stored(span)) for _, span in lines)
 
     def _crops(self, layer: TextLayer, lines: list[Line]) -> Iterator[tuple[list[Line], TextLayer]]:
         """The lines of each paragraph, and what OCR reads in their picture."""

@@ -18,6 +18,7 @@ from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.core.text.reading import Reading
 from pdfvision_gui.services.check.forms import LabelledValue
+from pdfvision_gui.services.check.picture import may_show_other_text
 from pdfvision_gui.services.check.ranking import is_anchored, is_match
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.index.shortlist import Shortlist
@@ -39,8 +40,9 @@ class Cancelled(Exception):
 class Searcher:
     """With `ocr`, it reads the pages that need OCR, and tells `progress` how many of how many.
 
-    With `reread_cited`, OCR also reads cited pages whose own text has no match. `shortlists` are
-    for a document among many: with them, it looks only at the pages that the index names.
+    OCR also reads a cited page whose own text has no match and is in doubt, and with `reread_cited`
+    any such page. `shortlists` are for a document among many: with them, it looks only at the
+    pages that the index names.
     """
 
     def __init__(
@@ -246,7 +248,10 @@ class Searcher:
         return self._covering(s.number for s in self._surveys(numbers) if s.needs_ocr)
 
     def _rereading(self, cited: Sequence[int]) -> Ocr | None:
-        return self._covering(cited) if self._reread_cited else None
+        if not self._ocr:
+            return None
+        doubted = (n for n in cited if self._reread_cited or may_show_other_text(self.document, n))
+        return self._covering(doubted)
 
     def _covering(self, numbers: Iterable[int]) -> Ocr | None:
         ocr = self._ocr
