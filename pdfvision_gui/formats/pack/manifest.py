@@ -131,8 +131,9 @@ class Manifest(Record, frozen=True):
         return [*filter(None, paths), *self.picture_paths()]
 
 
-def encode_manifest(manifest: Manifest) -> bytes:
-    return to_json(manifest).encode()
+def encode(record: object) -> bytes:
+    """A manifest or a report. Python's own indenting takes seconds for a thousand claims."""
+    return msgspec.json.format(to_json(record, one_line=True).encode()) + b"\n"
 
 
 def decode_manifest(data: bytes) -> Manifest:

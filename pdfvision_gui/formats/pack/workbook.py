@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import Cell
@@ -99,6 +99,13 @@ class SheetContents(NamedTuple):
     """Rows and columns."""
 
 
+class _Archive(ZipFile):
+    """Most of a workbook is PNGs, which are not worth compressing again."""
+
+    def writestr(self, name: Any, data: Any, *_: Any, **__: Any) -> None:  # type: ignore[override]
+        super().writestr(name, data, ZIP_STORED if name.endswith(".png") else None)
+
+
 def workbook(manifest: Manifest, read: ReadFile) -> bytes:
     book = Workbook()
     for name, (ink, fill) in _STYLES.items():
@@ -124,8 +131,7 @@ def workbook(manifest: Manifest, read: ReadFile) -> bytes:
         _set_up_printing(each, wording.title(manifest))
     book.properties.creator = PROGRAM
     stream = io.BytesIO()
-    # Most of it is PNGs, which more effort would not make smaller.
-    ExcelWriter(book, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1)).save()
+    ExcelWriter(book, _Archive(stream, "w", ZIP_DEFLATED)).save()
     return stream.getvalue()
 
 

@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.formats.json_text import to_json
 from pdfvision_gui.formats.pack import older
 from pdfvision_gui.formats.pack.manifest import (
     MEMO_PDF,
@@ -21,6 +20,7 @@ from pdfvision_gui.formats.pack.manifest import (
     WORKBOOK,
     Manifest,
     PackedSource,
+    encode,
 )
 from pdfvision_gui.formats.pack.page import pack_page
 from pdfvision_gui.formats.pack.verification import Problem
@@ -105,7 +105,7 @@ class Comparison:
         stored = json.loads(self._pack.read(path))
         if not self._manifest.is_current:
             return None if stored["sha256"] == source.sha256 else "it is of another PDF"
-        fresh = json.loads(to_json(workpapers.source_report(self._manifest, source, document)))
+        fresh = json.loads(encode(workpapers.source_report(self._manifest, source, document)))
         changed = (key for key in _OF_THE_EVIDENCE if stored.get(key) != fresh.get(key))
         return next((f"it differs in “{key}”" for key in changed), None)
 

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from pdfvision_gui.core.claims.model import Check, Claim, Status
+from pdfvision_gui.core.claims.model import Check, Claim, ClaimKind, Status
 from pdfvision_gui.formats.pack.manifest import MANIFEST, Manifest, PackedClaim
 from pdfvision_gui.formats.pack.verification import Problem, StatusChange, Verification
 from pdfvision_gui.services.check.checker import Checker, OcrUse
-from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.documents.document import Document, Ocr
+from pdfvision_gui.services.footing import foot
 from pdfvision_gui.services.pack.exhibits import exhibits_of
 from pdfvision_gui.services.pack.writing import ocr_engine
 
@@ -79,13 +80,37 @@ def _checked(
     sources: Callable[[Check], list[Document]],
     ocr: OcrUse,
 ) -> Iterator[Check]:
+    totals = _totals(recorded, sources, ocr.language)
     # An id need not be unique, so each claim goes by its place in the list.
     claims = [replace(packed.entry.claim, id=str(n)) for n, (packed, _) in enumerate(recorded)]
 
     def documents_of(claim: Claim) -> list[Document]:
         return sources(recorded[int(claim.id)][1])
 
-    return Checker(documents_of, ocr=ocr).check_all(claims, manifest.memo)
+    cited = (claim for claim in claims if claim.kind is not ClaimKind.TOTAL)
+    checks = Checker(documents_of, ocr=ocr).check_all(cited, manifest.memo)
+    for packed, old in recorded:
+        claim = packed.entry.claim
+        if claim.kind is not ClaimKind.TOTAL:
+            yield next(checks)
+        else:
+            no_total = Check(claim, Status.NOT_FOUND, "No such total is found there.")
+            yield totals.get((old.sha256, claim.id, claim.figure), no_total)
+
+
+def _totals(
+    recorded: Sequence[_Recorded], sources: Callable[[Check], list[Document]], language: str
+) -> dict[tuple[str | None, str, str | None], Check]:
+    """The totals on the pages that have a recorded one, by hash, id and figure."""
+    pages: dict[Document, set[int]] = {}
+    for packed, check in recorded:
+        if packed.entry.claim.kind is ClaimKind.TOTAL:
+            for document in sources(check):
+                cited = set(packed.entry.claim.pages).intersection(document.selection(None))
+                pages.setdefault(document, set()).update(cited)
+    ocr = Ocr(language) if ocr_engine(language) else None
+    checks = (check for document in pages for check in foot(document, pages[document], ocr))
+    return {(check.sha256, check.claim.id, check.claim.figure): check for check in checks}
 
 
 def _hashes(check: Check) -> set[str]:

@@ -20,7 +20,6 @@ from pdfvision_gui.core.claims.model import Check
 from pdfvision_gui.core.claims.review import Entry, now
 from pdfvision_gui.core.errors import FileChanged, OcrUnavailable, PdfVisionError
 from pdfvision_gui.core.version import __version__
-from pdfvision_gui.formats.json_text import to_json
 from pdfvision_gui.formats.pack import manifest as names
 from pdfvision_gui.formats.pack.manifest import Exhibit, Manifest, PackedClaim, PackedSource
 from pdfvision_gui.formats.pack.paths import file_name, without_paths
@@ -230,7 +229,7 @@ def _write_source_files(
         document = documents[source.sha256]
         if source.report:
             report = workpapers.source_report(manifest, source, document)
-            (stage / source.report).write_bytes(to_json(report).encode())
+            (stage / source.report).write_bytes(names.encode(report))
         if source.highlighted:
             steps.advance(0)
             workpapers.write_highlighted_copy(
@@ -257,7 +256,7 @@ def _write_overviews(
 
 def _seal(manifest: Manifest, stage: Path) -> None:
     hashes = {path: _sha256((stage / path).read_bytes()) for path in sorted(manifest.paths())}
-    encoded = names.encode_manifest(replace(manifest, files=hashes))
+    encoded = names.encode(replace(manifest, files=hashes))
     (stage / names.MANIFEST).write_bytes(encoded)
     # As `sha256sum --check` reads it.
     (stage / names.CHECKSUM).write_bytes(f"{_sha256(encoded)}  {names.MANIFEST}\n".encode())
