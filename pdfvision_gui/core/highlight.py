@@ -7,6 +7,9 @@ from typing import NamedTuple
 from pdfvision_gui.core.claims.review import Outcome
 from pdfvision_gui.core.geometry import Box
 
+SeenWords = dict[int, list[tuple[Box, str]]]
+"""By page, the stretches of text that a reader sees, and where."""
+
 
 class Highlight(NamedTuple):
     """A mark to put into a copy of a PDF."""

@@ -1,6 +1,6 @@
 """Tasks for writing and verifying an evidence pack."""
 
-from pdfvision_gui.core.highlight import Annotated, Highlight, Section
+from pdfvision_gui.core.highlight import Annotated, Highlight, Section, SeenWords
 from pdfvision_gui.core.text.page import PdfFile
 
 
@@ -14,7 +14,7 @@ def page_may_conceal(file: PdfFile, number: int) -> bool:
 def write_highlighted(
     file: PdfFile,
     highlights: list[Highlight],
-    flattened: frozenset[int],
+    flattened: SeenWords,
     target: str,
     password: str | None,
 ) -> None:

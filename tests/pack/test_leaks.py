@@ -29,6 +29,7 @@ def contents_of(path):
             for xref in range(1, pdf.xref_length()):
                 yield pdf.xref_object(xref).encode()
                 yield pdf.xref_stream(xref) or b""
+            yield from (page.get_text().encode() for page in pdf)
 
 
 def files_holding(pack, text):
@@ -103,7 +104,7 @@ def test_nothing_unseen_leaves_in_the_highlighted_copy(engine, tmp_path, how):
 
     assert files_holding(pack, SECRET) == []
     with pymupdf.open(next(pack.rglob("*.pdf"))) as copy:
-        assert (len(copy), PLAIN in copy[0].get_text()) == (2, True)
+        assert [PLAIN in page.get_text() for page in copy] == [True, True]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from pdfvision_gui.core.claims.model import Claim, Interpretation
+from pdfvision_gui.core.claims.model import Claim, ClaimKind, Interpretation
 from pdfvision_gui.core.claims.review import Entry, Outcome
 from pdfvision_gui.core.search.hit import Hit, Origin
 from pdfvision_gui.formats.pack.manifest import Exhibit, Manifest, PackedClaim
@@ -39,6 +39,8 @@ def reviewed(entries: list[Entry]) -> str:
 
 
 def headline(claim: Claim) -> str:
+    if claim.kind is ClaimKind.TOTAL:
+        return ": ".join(filter(None, [claim.statement, claim.figure])) or "A page of totals"
     said = claim.cited or claim.statement or claim.quote or claim.figure
     return said or claim.problem or "A region"
 
@@ -68,7 +70,7 @@ def details(packed: PackedClaim) -> list[tuple[str, str]]:
     labelled = [
         *_decisions(entry),
         ("Id", None if claim.span or claim.id == str(packed.number) else claim.id),
-        *((label, text) for label, text in cited if text != headline(claim)),
+        *((label, text) for label, text in cited if text and text not in headline(claim)),
         ("Cited", _joined(claim.file and file_name(claim.file), cited_place(claim))),
         ("Moved from", entry.moved_from and cited_place(entry.moved_from)),
         # Under one label, so that an imported column "Verdict" cannot pass for the reviewer's.
@@ -82,14 +84,17 @@ def details(packed: PackedClaim) -> list[tuple[str, str]]:
 
 
 def source_says(entry: Entry) -> str:
+    """Nothing for a total, which is itself what the source says."""
+    if entry.claim.kind is ClaimKind.TOTAL:
+        return ""
     return _interpreted(entry.check and entry.check.source_says)
 
 
 def calculation(entry: Entry) -> str:
     if not (entry.check and (worked := entry.check.derivation)):
         return ""
-    result = entry.check.source_says and entry.check.source_says.value
-    return f"{worked.formula} = {result or format(worked.value, ',.12g')}"
+    result = source_says(entry) and entry.check.source_says and entry.check.source_says.value
+    return f"{worked.formula} = {result}" if result else worked.formula
 
 
 def comment(packed: PackedClaim) -> str:

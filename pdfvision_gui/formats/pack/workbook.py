@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import io
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -29,6 +28,7 @@ from pdfvision_gui.formats.pack.amounts import compared_amounts
 from pdfvision_gui.formats.pack.manifest import PROGRAM, Manifest, PackedClaim, Picture
 from pdfvision_gui.formats.pack.paths import file_name
 from pdfvision_gui.formats.plain import printable
+from pdfvision_gui.formats.spreadsheet import enter_text
 
 ReadFile = Callable[[str], bytes]
 """Gives a file of the pack by its path."""
@@ -67,8 +67,6 @@ _LINK_WIDTH, _EXTRA_WIDTH = 10, 20
 _WIDEST_PICTURE, _TALLEST_ROW, _GAP, _LINE = 520, 540, 4, 18
 _PIXELS_PER_POINT = 1.3
 _EMU_PER_PIXEL = 9_525
-_LONGEST_CELL = 32_767
-_READ_AS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 # The colours of text and fill.
 _STYLES = {
     "Body": ("1C2128", None),
@@ -233,10 +231,7 @@ def _enter(cell: Any, entered: Entered) -> None:
     if entered.link:
         cell.hyperlink = entered.link
     if isinstance(entered.value, str):
-        stored = _READ_AS_ESCAPE.sub("_x005F_", printable(entered.value))
-        cell.value = stored if len(stored) <= _LONGEST_CELL else f"{stored[: _LONGEST_CELL - 1]}…"
-        # Text even if it looks like a formula, and still text once somebody has edited it.
-        cell.data_type, cell.quotePrefix = "s", True
+        enter_text(cell, entered.value)
     else:
         cell.value = entered.value
     if entered.number_format:

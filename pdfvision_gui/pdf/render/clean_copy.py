@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import io
 import math
-from collections.abc import Collection
 from contextlib import suppress
 from itertools import groupby
 
@@ -17,6 +16,7 @@ from pymupdf import mupdf
 
 from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.highlight import SeenWords
 from pdfvision_gui.pdf.document import OpenDocument
 from pdfvision_gui.pdf.render.draw import draw_region
 from pdfvision_gui.pdf.view import TEXT_FLAGS, PageView
@@ -35,20 +35,20 @@ def may_conceal(view: PageView) -> bool:
     )
 
 
-def clean_copy(source: OpenDocument, flattened: Collection[int]) -> pymupdf.Document:
-    """The `flattened` pages become pictures of themselves."""
+def clean_copy(source: OpenDocument, flattened: SeenWords) -> pymupdf.Document:
+    """The `flattened` pages become pictures of themselves, over the words that they show."""
     copy = pymupdf.open()
     for flat, group in groupby(range(1, source.info.page_count + 1), flattened.__contains__):
         numbers = list(group)
         if flat:
             for number in numbers:
-                _add_picture(copy, source, number)
+                _add_picture(copy, source, number, flattened[number])
         else:
             pages = {"from_page": numbers[0] - 1, "to_page": numbers[-1] - 1}
             copy.insert_pdf(source.pdf, **pages, links=0, annots=0, widgets=0, final=0)
     for page in copy:
         # Pages may share one list of resources, with the forms that a flattened page drew.
-        if page.get_xobjects() or page.get_images():
+        if page.number + 1 not in flattened and (page.get_xobjects() or page.get_images()):
             page.clean_contents(sanitize=True)
     with suppress(ValueError, RuntimeError, mupdf.FzErrorBase):
         if labels := source.pdf.get_page_labels():
@@ -56,7 +56,9 @@ def clean_copy(source: OpenDocument, flattened: Collection[int]) -> pymupdf.Docu
     return copy
 
 
-def _add_picture(copy: pymupdf.Document, source: OpenDocument, number: int) -> None:
+def _add_picture(
+    copy: pymupdf.Document, source: OpenDocument, number: int, seen: list[tuple[Box, str]]
+) -> None:
     try:
         view = source.view(number)
     except PageFailed:
@@ -69,6 +71,16 @@ def _add_picture(copy: pymupdf.Document, source: OpenDocument, number: int) -> N
     picture.save(jpeg, "JPEG", quality=_JPEG_QUALITY)
     page = copy.new_page(width=width, height=height)
     page.insert_image(page.rect, stream=jpeg.getvalue(), keep_proportion=False)
+    _add_searchable_text(page, [(view.geometry.to_display(box), text) for box, text in seen])
+
+
+def _add_searchable_text(page: pymupdf.Page, seen: list[tuple[Box, str]]) -> None:
+    """Unpainted, as over a scan. Its size makes it as long as the print."""
+    font, writer = pymupdf.Font("helv"), pymupdf.TextWriter(page.rect)
+    for box, text in seen:
+        size = min(box.width / (font.text_length(text, 1) or 1), box.height)
+        writer.append((box.left, box.bottom - box.height / 4), text, font, size)
+    writer.write_text(page, render_mode=3)
 
 
 def _has_markup(view: PageView) -> bool:

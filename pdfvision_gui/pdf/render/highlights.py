@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 import pymupdf
@@ -11,7 +11,7 @@ from pymupdf import mupdf
 
 from pdfvision_gui.core.claims.review import Outcome
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.core.highlight import Highlight
+from pdfvision_gui.core.highlight import Highlight, SeenWords
 from pdfvision_gui.pdf.document import OpenDocument
 from pdfvision_gui.pdf.render.clean_copy import clean_copy
 from pdfvision_gui.pdf.view import PageView
@@ -36,7 +36,7 @@ _LABEL_SIZE, _MOST_NUMBERS = 6.5, 4
 def save_highlighted(
     source: OpenDocument,
     highlights: Sequence[Highlight],
-    flattened: Collection[int],
+    flattened: SeenWords,
     target: str,
     password: str | None,
 ) -> None:
@@ -48,6 +48,8 @@ def save_highlighted(
         for number, marks in by_page.items():
             _mark_page(source.view(number), copy[number - 1], marks)
         copy.set_toc([*_bookmarks(highlights), *_own_contents(source)], collapse=2)
+        if flattened:
+            copy.subset_fonts()
         encryption = pymupdf.PDF_ENCRYPT_AES_256 if password else pymupdf.PDF_ENCRYPT_NONE
         copy.save(target, garbage=1, deflate=True, encryption=encryption, user_pw=password)
 
@@ -61,15 +63,17 @@ def _mark_page(view: PageView, page: pymupdf.Page, highlights: list[Highlight]) 
     sharing = defaultdict(list)
     for highlight in highlights:
         sharing[highlight.boxes].append(highlight)
+    marked = {boxes: [view.geometry.to_display(box) for box in boxes] for boxes in sharing}
     for boxes, group in sharing.items():
-        shown = [view.geometry.to_display(box) for box in boxes]
+        shown = marked[boxes]
+        others = [box for each in marked.values() if each is not shown for box in each]
         outcomes = [outcome for outcome in _PALE if any(h.outcome is outcome for h in group)]
         _mark(target, shown, group, outcomes[0])
         for outcome in outcomes:
             text = _label_text([h.number for h in group if h.outcome is outcome], outcome)
             size = _LABEL_SIZE * view.geometry.user_unit
             width = pymupdf.get_text_length(text, "helv", size) + 2
-            taken.append(_free_place(shown, (width, 1.25 * size), taken, bounds))
+            taken.append(_free_place(shown, (width, 1.25 * size), taken + others, bounds))
             _label(target, taken[-1], text, size, outcome)
 
 
@@ -104,13 +108,15 @@ def _label_text(numbers: list[int], outcome: Outcome) -> str:
 
 
 def _free_place(boxes: list[Box], size: tuple[float, float], taken: list[Box], page: Box) -> Box:
-    """The first place that covers no word: beside the mark, else further along its last line."""
+    """The first place that covers nothing: by the mark, or else further along its last line."""
     width, height = size
     last, gap = boxes[-1], height / 3
     top = min(last.centre[1] - height / 2, last.top + height)
     line = Box(page.left, top, page.right, top + height).padded(-1)
     in_line = [box for box in taken if box.shared_area(line)]
-    lefts = [last.right + gap, last.left - gap - width]
+    # In a table, the room between a currency sign and its figure is often all that there is.
+    within = [box.right + gap for box in in_line if last.left < box.right < last.right - width]
+    lefts = [last.right + gap, *within, last.left - gap - width]
     lefts += sorted(box.right + gap for box in in_line if box.right > last.right)
     lefts.append(min((box.left for box in in_line), default=last.left) - gap - width)
     places = [Box.sized(left, top, width, height) for left in lefts]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 
 from pdfvision_gui.core.errors import InvalidArgument, PageFailed
+from pdfvision_gui.core.highlight import SeenWords
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Page
@@ -23,6 +25,20 @@ def concealing_pages(document: Document) -> tuple[int, ...]:
     answers = in_parallel(document, partial(_may_conceal, document), others)
     marked.update(number for number, conceals in zip(others, answers, strict=True) if conceals)
     return tuple(sorted(marked))
+
+
+def seen_words(document: Document, numbers: Iterable[int]) -> SeenWords:
+    """For each page, its own text without what is hidden."""
+    return {
+        page.number: [
+            (cell.frame.turned(row.angle), text)
+            for layer in filter(None, [page.layer(Source.NATIVE)])
+            for row in layer.rows
+            for cell in row.cells
+            if (text := layer.shown(cell).strip())
+        ]
+        for page in document.pages(numbers)
+    }
 
 
 def visible_only(document: Document, hit: Hit) -> Hit:

@@ -19,6 +19,7 @@ from pdfvision_gui.formats.reports.matches import match_report
 from pdfvision_gui.formats.reports.model import CompactReport, DrawnRegion, PageRegion, ProofCrop
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.export.report import compact_report
+from pdfvision_gui.services.pack.hidden_text import seen_words
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.workers.pack_tasks import write_highlighted, write_typeset
 from pdfvision_gui.workers.pool import WorkerPool
@@ -67,7 +68,7 @@ def write_highlighted_copy(
 ) -> None:
     marks = [mark for shown in manifest.exhibits_from(source) for mark in highlights(*shown)]
     password = document.file.password if document.info.needs_password else None
-    how = marks, frozenset(source.flattened), str(target), password
+    how = marks, seen_words(document, source.flattened), str(target), password
     try:
         document.submit(write_highlighted, *how, seconds=WHOLE_PDF_SECONDS).result()
     except PageFailed as error:
