@@ -111,10 +111,10 @@ class Bench:
     @cached_property
     def baseline(self) -> float:
         """B, in seconds."""
-        return self.time(self._baseline_script)
+        return self.time(self.baseline_script)
 
     @property
-    def _baseline_script(self) -> Command:
+    def baseline_script(self) -> Command:
         return python(_BASELINE, self.filing, PHRASE)
 
     @cached_property
@@ -171,7 +171,7 @@ class Bench:
         return middle(
             Race(
                 self.time(work, before=before, repeats=1),
-                self.time(against or self._baseline_script, before=before, repeats=1),
+                self.time(against or self.baseline_script, before=before, repeats=1),
             )
             for _ in range(repeats or self.repeats)
         )

@@ -6,12 +6,12 @@ import os
 from collections.abc import Iterator
 
 from benchmarks.harness import Bench, Command, Race, Row, benchmark, pdfvision, run
-from benchmarks.review import _citations
+from benchmarks.review import citations
 
 
 @benchmark
 def thousand_claims(bench: Bench) -> Iterator[Row]:
-    claims, pack = _citations(bench.filing, bench.scratch() / "claims.csv"), bench.scratch()
+    claims, pack = citations(bench.filing, bench.scratch() / "claims.csv"), bench.scratch()
     check = pdfvision("check", claims)
     _cpu_seconds(check)  # Fills the cache.
     baseline = min(_cpu_seconds(bench.baseline_script) for _ in range(bench.repeats))

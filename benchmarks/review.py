@@ -22,7 +22,7 @@ _KEY_MILLISECONDS = 250
 
 @benchmark
 def queue(bench: Bench) -> Iterator[Row]:
-    claims = _citations(bench.filing, bench.scratch() / "claims.csv")
+    claims = citations(bench.filing, bench.scratch() / "claims.csv")
     seen = json.loads(run([sys.executable, "-m", "benchmarks.review", claims]))
     saves = seen["saves"]
     work = f"Review of {_CITATIONS:,} citations, empty cache"
@@ -34,7 +34,7 @@ def queue(bench: Bench) -> Iterator[Row]:
     yield bench.against_baseline(f"{work}: {_WATCHED} checked, problems first", seen["checked"])
 
 
-def _citations(filing: Path, path: Path) -> Path:
+def citations(filing: Path, path: Path) -> Path:
     """Lines of the filing. One in ten has a changed digit, and one in ten a wrong page."""
     import pymupdf
 

@@ -36,7 +36,10 @@ class _Typesetter:
             more, filled = story.place(self._room)
         self.bookmarks.append([section.level, section.bookmark, self.page_count, self._room.y0])
         while True:
-            story.element_positions(self._keep_position, {"page_num": self.page_count})
+            # PyMuPDF takes only a plain function here.
+            story.element_positions(
+                lambda p: self.positions.append(p), {"page_num": self.page_count}
+            )
             story.draw(self._device)
             if not more:
                 break
@@ -47,9 +50,6 @@ class _Typesetter:
     def close(self) -> None:
         self._writer.end_page()
         self._writer.close()
-
-    def _keep_position(self, position: Any) -> None:
-        self.positions.append(position)
 
     def _story(self, html: str) -> pymupdf.Story:
         return pymupdf.Story(html, self._style, archive=self._pictures)
