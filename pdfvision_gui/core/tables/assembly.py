@@ -192,17 +192,20 @@ def _is_table(rows: list[DraftRow], columns: Columns, header_lines: int, *, fram
         return framed or bool(header_lines) or share > 0.35
     if len(full) == 1:
         return bool(header_lines) and share == 1 and len(columns) > 2
-    return share > 0.5
+    are_notes = len(full) < 3 and len(columns) == 2 and not header_lines
+    return share > 0.5 and not (are_notes and all(row.lines[0].phrases[0].is_words for row in full))
 
 
 def _has_axis(lines: Sequence[TextLine]) -> bool:
     """Numbers down one edge that fall by equal steps, with little beside them, as on a chart."""
     widest = max(len(line.phrases) for line in lines)
-    for edge in (0, -1):
+    extent = Box.around(line.box for line in lines)
+    for edge, side in ((0, extent.left), (-1, extent.right)):
         ticks = [
             (number, line)
             for line in lines
             if not (edge and line.phrases[0].is_words)
+            if abs(line.phrases[edge].box.centre[0] - side) < 4 * line.size
             if (number := _tick(line.phrases[edge].text)) is not None
         ]
         steps = [a - b for (a, _), (b, _) in pairwise(ticks)]

@@ -103,7 +103,7 @@ def find_columns(lines: Sequence[TextLine], body_start: int, ruling: Ruling) -> 
         parted = [g for g in gaps if g.left < x < g.right and not _is_parted(g, borders)]
         if _is_border(parted, in_body.at(x), shared.at(x), is_ruled=is_ruled):
             borders.insert(bisect_left(borders, x), x)
-    return Columns(_between_text(borders, lines), body or lines, bounds)
+    return Columns(_between_text(_without_strays(borders, body), lines), body or lines, bounds)
 
 
 class _Coverage:
@@ -155,6 +155,18 @@ def _ruled_borders(lines: Sequence[TextLine], bounds: Box, ruling: Ruling) -> li
         for rule in ruling.vertical
         if bounds.left < rule.at < bounds.right and any(rule.start < y < rule.end for y in middles)
     ]
+
+
+def _without_strays(borders: list[float], body: Sequence[TextLine]) -> list[float]:
+    """A border that cuts more figures than it sets apart, as where OCR read one "$" as "8"."""
+    phrases = [phrase for line in body for phrase in line.phrases]
+    kept: list[float] = []
+    for border in borders:
+        cut = sum(p.is_figure and p.box.left + 2 < border < p.box.right - 2 for p in phrases)
+        left = kept[-1] if kept else float("-inf")
+        if not cut or cut < sum(left < p.box.left and p.box.right < border for p in phrases):
+            kept.append(border)
+    return kept
 
 
 def _between_text(borders: list[float], lines: Sequence[TextLine]) -> list[float]:

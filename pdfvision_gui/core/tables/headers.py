@@ -66,8 +66,9 @@ def _numbers_are_headers(line: TextLine, below: Sequence[TextLine]) -> bool:
         return len(others) > 1
     if all(_BRACKET.fullmatch(text) or _DURATION.fullmatch(text) for text in figures):
         return not any(_BRACKET.fullmatch(p.text) for p in following[0].phrases[1:])
-    numbers = [int(digits) for text in figures if (digits := text.strip("()")).isdecimal()]
-    if len(numbers) == len(figures) > 2 and all(b == a + 1 for a, b in pairwise(numbers)):
+    numbers = [int(digits) for text in figures if (digits := text.strip("()=")).isdecimal()]
+    counting = sum(b == a + 1 for a, b in pairwise(numbers))
+    if counting > 1 and counting + 1 >= (0.7 if numbers[0] < 3 else 1) * len(figures):
         return True
     # Among headers in words, such as "14,999" under "$10,000–".
     wordy = sum(map(_is_wordy, others))
@@ -81,7 +82,7 @@ def _numbers_are_headers(line: TextLine, below: Sequence[TextLine]) -> bool:
         other.phrases[0].is_words and other.phrases[0].box.right < line.box.left
         for other in following
     )
-    is_plain = all(re.fullmatch(r"\d{1,3}(?:\.\d)? ?%?", text) for text in figures)
+    is_plain = all(re.fullmatch(r"\d{1,3}(?:\.\d)? ?%?|\(\d+ ?to ?\d+\).*", text) for text in figures)
     return is_plain and (unlabelled or is_unit_line(line.phrases[0].text))
 
 

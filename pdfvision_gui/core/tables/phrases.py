@@ -58,7 +58,7 @@ _DATE = re.compile(
 )
 _PART_OF_HEADER = re.compile(r"(?:19|20)\d\d .*[a-zA-Z].*|[123]?\d,|to \d+")
 """Such as "2022 $ million", or the "28," between "January" and a year."""
-_NIL = re.compile(r"[$€£¥]? ?(?:[-–—―−‒*†‡#]+|\.{2,3}|\([XDSZ]\)|(?i:n[/.]?[am]\.?|nil)) ?%?")
+_NIL = re.compile(r"[$€£¥]? ?(?:[-–—―−‒*†‡#]+|\.{2,3}|:|\([XDSZ]\)|(?i:n[/.]?[am]\.?|nil)) ?%?")
 _BESIDE_DIGITS = re.compile(
     # A footnote's mark, a unit as a word, a letter after the digits, or an exponent's "e".
     r"[¹²³⁰⁴-⁹]|\([a-z]{1,2}\)"
