@@ -17,7 +17,7 @@ from pdfvision_gui.core.tables.headers import (
     header_height,
 )
 from pdfvision_gui.core.tables.model import RowKind, Table, TableCell, TableRow, TableText
-from pdfvision_gui.core.tables.phrases import PhraseReader, TextLine, joined
+from pdfvision_gui.core.tables.phrases import Content, PhraseReader, TextLine, content_of, joined
 from pdfvision_gui.core.tables.rows import BodyReader, DraftRow
 from pdfvision_gui.core.tables.ruling import Ruling
 
@@ -212,11 +212,15 @@ def _has_axis(lines: Sequence[TextLine]) -> bool:
         if len(ticks) >= _FEWEST_TICKS and (step := max(steps, key=steps.count)) > 0:
             is_even = steps.count(step) >= max(0.6 * len(steps), 2)
             is_sparse = 2 * sum(len(line.phrases) < widest for _, line in ticks) > len(ticks)
-            if is_even and (is_sparse or ticks[-1][0] <= 0):
+            # A table of interest rate shocks also runs down to zero, but in full rows.
+            is_ragged = len({len(line.phrases) for _, line in ticks}) > 1
+            if is_even and (is_sparse or (is_ragged and ticks[-1][0] <= 0)):
                 return True
     return False
 
 
 def _tick(text: str) -> Decimal | None:
+    if content_of(text) is Content.DATE:
+        return None  # Years fall by equal steps too, over the parts of a table.
     match = _TICK.fullmatch(text.replace("−", "-"))
     return Decimal(re.sub("[, ]", "", match[1])) if match else None

@@ -249,7 +249,8 @@ class _Run:
     def _is_lone_figure(self, line: TextLine, gap: float) -> bool:
         """An unlabelled total in a table of one column; not the page's number."""
         [first, *others] = line.phrases
-        if others or not first.is_figure or gap > _WIDEST_HEADER_GAP or not self._figured:
+        widest = _WIDEST_HEADER_GAP if first.text.isdecimal() else _WIDEST_TEXT_GAP
+        if others or not first.is_figure or gap > widest or not self._figured:
             return False
         return any(
             phrase.is_figure and abs(phrase.box.right - first.box.right) < 0.6 * line.size
@@ -271,6 +272,10 @@ class _Run:
             return apart > 1.5
         # A row of words, such as "Maturity 2031 2030", has a plain label and follows closely.
         labelled = len(heads) < len(line.phrases) and not is_unit_line(line.phrases[0].text)
+        first = self._celled.index(self._figured[0])
+        names = {p.text for other in self._celled[:first] for p in other.phrases if p.is_words}
+        if len(heads) > 1 and all(phrase.text in names for phrase in heads):
+            return True  # The same header again.
         dated = any(_YEAR.search(phrase.text) for phrase in heads)
         if labelled and not line.bold:
             return apart > (0.9 if dated else 1.4)

@@ -82,7 +82,9 @@ def _numbers_are_headers(line: TextLine, below: Sequence[TextLine]) -> bool:
         other.phrases[0].is_words and other.phrases[0].box.right < line.box.left
         for other in following
     )
-    is_plain = all(re.fullmatch(r"\d{1,3}(?:\.\d)? ?%?|\(\d+ ?to ?\d+\).*", text) for text in figures)
+    is_plain = all(
+        re.fullmatch(r"\d{1,3}(?:\.\d)? ?%?|\(\d+ ?to ?\d+\).*", text) for text in figures
+    )
     return is_plain and (unlabelled or is_unit_line(line.phrases[0].text))
 
 
@@ -129,6 +131,9 @@ def _opens_body(
         is_dated_row = has_label and any(not p.is_figure for p in lines[limit].phrases[1:])
         if not (is_dated_row and _is_underlined(lines, height, columns, ruling)):
             return False
+    size, body_size = lines[height - 1].size, lines[limit].size
+    if has_figures and abs(line.size - size) < 0.02 * size < abs(line.size - body_size):
+        return False  # It is set in the header's type.
     is_ruled_below = any(
         _is_underlined(lines, below, columns, ruling) for below in range(index + 1, limit + 1)
     )
@@ -203,7 +208,17 @@ class HeaderStack:
                 spans = [range(1, len(self._columns))]
             for phrase, span in zip(phrases, spans, strict=True):
                 self._add(phrase, span, line)
+        self._share_with_unnamed()
         return _with_rows(self._cells)
+
+    def _share_with_unnamed(self) -> None:
+        """One header, such as "Change", may stand over both an amount and its percentage."""
+        ink = self._columns.ink
+        for index in range(2, len(ink)):
+            if not any(index in cell.columns for cell in self._cells):
+                for cell in self._cells:
+                    if cell.columns.stop == index and cell.box.right > ink[index - 1].right + 2:
+                        cell.columns = range(cell.columns.start, index + 1)
 
     def _add(self, phrase: Phrase, span: range, line: TextLine) -> None:
         below = self._top[span.start]

@@ -249,7 +249,7 @@ class _RowJoiner:
     def _wraps(self, index: int) -> bool:
         upper, lower, gap = self._lines[index], self._lines[index + 1], self._gaps[index]
         if self._divided[index]:
-            return False
+            return self._ends_label(index)
         if self._has_ruled_rows and (self._is_framed or not self._is_numeric):
             return True
         if gap < _INTERLEAVED and upper.cells.keys().isdisjoint(lower.cells):
@@ -267,6 +267,21 @@ class _RowJoiner:
         if self._is_numeric or upper.figures or lower.figures:
             return self._label_wraps(index)
         return self._words_wrap(index)
+
+    def _ends_label(self, index: int) -> bool:
+        """Filers may give each line of a long label a stripe of its own."""
+        upper, lower = self._lines[index : index + 2]
+        if (
+            self._is_framed
+            or not self._is_numeric
+            or upper.cells.keys() != {0}
+            or 0 not in lower.cells
+        ):
+            return False
+        above, below = upper.cells[0].text, lower.cells[0].text
+        return (
+            below[:2].islower() and not above.endswith(":") and self._gaps[index] < _WIDEST_LEADING
+        )
 
     def _label_passes(self, index: int) -> bool:
         """The label goes on under a line of other cells that stands between its own lines."""
