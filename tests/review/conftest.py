@@ -1,6 +1,6 @@
 import pytest
 
-from tests.review.filings import filing
+from tests.review.filings import filing, report
 
 
 @pytest.fixture(autouse=True)
@@ -11,9 +11,10 @@ def own_drafts(tmp_path, monkeypatch):
 
 @pytest.fixture
 def folder(tmp_path):
-    """It holds filing.pdf."""
+    """It holds filing.pdf and report.pdf."""
     (tmp_path / "audit").mkdir()
     filing(tmp_path / "audit/filing.pdf")
+    report(tmp_path / "audit/report.pdf")
     return tmp_path / "audit"
 
 

@@ -2,6 +2,8 @@
 
 import csv
 
+import pymupdf
+
 from tests.pdfs import column, text_pdf
 
 SALES = "Net sales rose 12.4 percent to $8.42 billion in 2025."
@@ -21,6 +23,38 @@ def filing(path, *, sales=SALES, preface=False):
     first = column(72, 100, ["Annual report", sales, DEBT], leading=30)
     second = [(72, 100, BREACH), (72, 200, UNSEEN, {"render_mode": 3})]
     return text_pdf(path, *[[(72, 100, "A new preface")]] * preface, first, second)
+
+
+RESULTS = [
+    ("(Millions of dollars)", "2025", "2024"),
+    ("Net sales", "8,420", "7,491"),
+    ("Cost of sales", "5,894", "5,318"),
+    ("Operating income", "1,310", "1,052"),
+    ("Net income", "912", "721"),
+]
+MEMO = """# Review of 2025
+
+Net sales were **$8,420 million** in 2025. Net income was $721 million in 2025.
+
+The operating margin was 15.6% in 2025. The widget line brought in $1,052 million.
+"""
+
+
+def report(path, rows=RESULTS):
+    """A cover, and a statement of income on page 2."""
+    cells = [
+        (x - (pymupdf.get_text_length(text) if x > 72 else 0), 130 + 20 * index, text)
+        for index, row in enumerate(rows)
+        for x, text in zip((72, 380, 460), row, strict=True)
+    ]
+    return text_pdf(
+        path, [(72, 100, "Annual report 2025")], [(72, 100, "Statement of income"), *cells]
+    )
+
+
+def memo_file(folder, text=MEMO, name="memo.md"):
+    (folder / name).write_text(text, "utf-8")
+    return folder / name
 
 
 def claims_file(folder, rows=CLAIMS, pdf="filing.pdf"):

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from pdfvision_gui.services.review.sources import versions_of
@@ -49,6 +50,15 @@ class Panel:
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.viewer.activate()
+
+    def click_figure(self, page, x, y):
+        """In the source, while the reading is being corrected."""
+        form, viewer = self.review.evidence.form, self.viewer
+        before = len(form.operands)
+        QTest.mouseClick(
+            viewer.tab.canvas.viewport(), Qt.MouseButton.LeftButton, pos=viewer.point(page, x, y)
+        )
+        self.wait(lambda: len(form.operands) != before)
 
     def save_as(self, path):
         self.press("Ctrl+S")

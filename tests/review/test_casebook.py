@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -10,14 +11,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfvision_gui.core.claims.model import Claim, Status
-from pdfvision_gui.core.claims.review import Entry, Verdict
+from pdfvision_gui.core.claims.review import Entry, Recheck, Verdict
+from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.services.review.session import CasebookSession
 from pdfvision_gui.store.casebook.book import Casebook
 from pdfvision_gui.store.casebook.file import CasebookFailed, CasebookTooNew
 from pdfvision_gui.store.casebook.history import Action
+from pdfvision_gui.store.settings import Settings, settings_path
 
-FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
+VERSION_1 = Path(__file__).resolve().parents[2] / "fixtures/casebooks/version-1"
 IMPORT = Action("import", added=tuple(Entry(Claim(k, quote=k), key=k) for k in "abc"), digest="d")
 
 
@@ -41,7 +45,7 @@ def other(book):
 
 
 def test_version_1_opens_with_all_it_holds(tmp_path):
-    path = Path(shutil.copy(FIXTURES / "casebook-v1.casebook", tmp_path))
+    path = Path(shutil.copy(VERSION_1 / "history.casebook", tmp_path))
     entries = {entry.claim.id: entry for entry in stored(path).values()}
 
     assert {name: entry.check.status for name, entry in entries.items() if entry.check} == {
@@ -60,6 +64,51 @@ def test_version_1_opens_with_all_it_holds(tmp_path):
     with closing(Casebook(path)) as book:
         assert book.step(back=True).label == "verdict"
     assert stored(path)[wrong.key].verdict is None
+    assert {entry.recheck for entry in entries.values() if entry.check} == {Recheck.RULES}
+
+
+def test_the_whole_history_of_version_1_can_be_undone_and_redone(tmp_path):
+    path = Path(shutil.copy(VERSION_1 / "history.casebook", tmp_path))
+    last = stored(path)
+
+    with closing(Casebook(path)) as book:
+        while book.changes().undo != "import":
+            assert not book.step(back=True).refused
+        breach = next(entry for entry in stored(path).values() if entry.claim.id == "breach")
+        assert (breach.claim.page, breach.check.status) == (2, Status.ELSEWHERE)
+        while step := book.step(back=False):
+            assert not step.refused
+
+    assert [(e.claim, e.verdict, e.note, e.attached) for e in stored(path).values()] == [
+        (e.claim, e.verdict, e.note, e.attached) for e in last.values()
+    ]
+
+
+def test_a_read_only_casebook_of_version_1_is_read_and_left_alone(tmp_path):
+    path = Path(shutil.copy(VERSION_1 / "audit.casebook", tmp_path))
+    content = bytearray(path.read_bytes())
+    content[18] = 3  # SQLite writes to no file that says so, whoever runs the test.
+    path.write_bytes(content)
+
+    with closing(Casebook(path)) as book:
+        entries, _ = book.contents()
+        with pytest.raises(CasebookFailed, match="read-only"):
+            book.perform(actions.remove(entries[0].key))
+
+    assert [entry.verdict for entry in entries] == [Verdict.SUPPORTED] * 3
+    assert path.read_bytes() == content
+
+
+def test_a_migration_that_fails_changes_nothing(tmp_path):
+    path = Path(shutil.copy(VERSION_1 / "audit.casebook", tmp_path))
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE entries SET body = '{}' WHERE position = 3")
+    before = path.read_bytes()
+
+    with pytest.raises(CasebookFailed, match="damaged"):
+        Casebook(path)
+
+    assert path.read_bytes() == before
 
 
 def test_a_newer_format_is_refused_and_left_alone(book):
@@ -156,6 +205,82 @@ def test_a_verdict_brings_back_a_claim_that_another_window_removed(book, other):
     book.perform(actions.judge("a", Verdict.UNCLEAR, "first"))
 
     assert stored(book.path)["a"].verdict is Verdict.UNCLEAR
+
+
+def renamed_over(path, content):
+    path.with_suffix(".tmp").write_bytes(content)
+    try:
+        path.with_suffix(".tmp").replace(path)
+    except PermissionError:
+        pytest.skip("this system does not replace open files")
+
+
+def test_a_file_replaced_by_its_copy_takes_the_next_verdict_and_its_undo(book):
+    book.perform(actions.judge("a", Verdict.UNCLEAR, "first"))
+    renamed_over(book.path, book.path.read_bytes())
+
+    book.perform(actions.judge("b", Verdict.SUPPORTED, "first"))
+
+    assert [e.verdict for e in stored(book.path).values()] == ["unclear", "supported", None]
+    book.step(back=True)
+    book.step(back=True)
+    assert [e.verdict for e in stored(book.path).values()] == [None] * 3
+
+
+@pytest.mark.parametrize("put_back", [renamed_over, Path.write_bytes])
+def test_an_older_copy_gets_the_work_that_it_lacks(book, put_back):
+    book.perform(actions.write_note("a", "", "half"))
+    older = book.path.read_bytes()
+    book.perform(actions.write_note("a", "half", "half and whole"))
+    book.perform(actions.add(Entry(Claim("d", quote="d"), key="d")))
+    book.perform(actions.judge("d", Verdict.SUPPORTED, "first"))
+    book.perform(actions.judge("b", Verdict.UNCLEAR, "first"))
+    book.step(back=True)
+    book.changes()
+    ours = stored(book.path)
+
+    put_back(book.path, older)
+
+    assert book.changes().entries == stored(book.path) == ours
+
+
+def test_a_copy_from_another_computer_is_merged(book, tmp_path):
+    with closing(book.copy_to(tmp_path / "theirs.casebook")) as theirs:
+        theirs.perform(actions.judge("a", Verdict.NOT_SUPPORTED, "second"))
+        theirs.perform(actions.write_note("b", "", "their note"))
+        theirs.perform(actions.judge("c", Verdict.UNCLEAR, "second"))
+    book.perform(actions.judge("a", Verdict.SUPPORTED, "first"))
+    book.perform(actions.write_note("b", "", "our note"))
+
+    renamed_over(book.path, theirs.path.read_bytes())
+
+    a, b, c = book.changes().entries.values()
+    assert (a.verdict, a.reviewer) == (Verdict.SUPPORTED, "first")
+    assert a.note.startswith("Not supported (second, ")
+    assert (b.note, c.verdict) == ("their note\nour note", Verdict.UNCLEAR)
+
+
+def test_new_evidence_leads_and_reopens_a_verdict(book):
+    first, second = (Hit(page, Box(0, 0, 9, 9), "words") for page in (1, 2))
+    book.perform(actions.attach("a", [first]))
+    book.perform(actions.judge("a", Verdict.SUPPORTED, "first"))
+
+    book.perform(actions.attach("a", [second]))
+
+    entry = stored(book.path)["a"]
+    assert (entry.evidence, entry.verdict, entry.judged_at) == ((second, first), None, None)
+    assert entry.note.endswith("until its evidence changed.")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a user's folders are private there")
+def test_unnamed_work_and_settings_are_for_their_user_alone(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    with closing(CasebookSession()) as session:
+        path = session.writable().path
+        Settings().save()
+
+        private = path, path.parent, settings_path(), settings_path().parent
+        assert [each.stat().st_mode & 0o077 for each in private] == [0] * 4
 
 
 _WRITER = """

@@ -7,10 +7,12 @@ import threading
 
 import pymupdf
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from pdfvision_gui.core.claims.review import Verdict
 from pdfvision_gui.services.documents.ocr import ocr_languages
 from pdfvision_gui.services.review import checking
+from pdfvision_gui.ui.review.rows import where_of
 from tests.pdfs import text_pdf
 from tests.review.filings import BREACH, CLAIMS, DEBT, SALES, claims_file
 
@@ -156,6 +158,85 @@ def test_an_analyst_types_a_claim_and_attaches_evidence_from_two_pdfs(review, fo
         (str(folder / "filing.pdf"), "8.42 billion"),
     ]
     assert viewer.tab.path == other
+
+
+def test_once_a_person_has_judged_the_verdict_leads(review, folder):
+    panel = review(claims_file(folder, CLAIMS[:2])).settle()
+    assert (panel.signs, panel.tally) == ({"debt": "✗", "sales": "✓"}, "✓ 1 ✗ 1 ? 0")
+
+    panel.select("debt")
+    panel.press("U", "N")
+
+    assert (panel.settle().signs, panel.tally) == ({"debt": "?", "sales": "✗"}, "✓ 0 ✗ 1 ? 1")
+    assert panel.review.evidence.card.caption.text() == "Not supported"
+
+
+def test_the_reviewer_is_asked_for_a_name_at_the_first_verdict_only(review, folder):
+    panel = review(claims_file(folder, CLAIMS[1:3]), reviewer="").settle()
+
+    panel.press("N")
+    panel.answer("Second Reviewer")
+    panel.press("S")
+
+    assert [entry.reviewer for entry in panel.settle().entries.values()] == ["Second Reviewer"] * 2
+
+
+def test_evidence_goes_to_the_claim_that_is_named_and_asks_before_it_reopens_one(review, folder):
+    panel = review(claims_file(folder, CLAIMS[1:2])).settle()
+    window = panel.viewer.window
+    panel.press("N")
+    panel.settle().viewer.search("covenant")
+    panel.press("Return")
+    panel.wait(lambda: panel.viewer.pick)
+    window.sides.reveal(window.evidence)
+    assert f"“{CLAIMS[1][3]}”" in [each.text() for each in window.evidence.findChildren(QLabel)]
+
+    panel.viewer.click("Add to This Claim")
+    assert panel.entries["debt"].verdict is Verdict.NOT_SUPPORTED
+    panel.answer()
+
+    panel.wait(lambda: panel.progress == "0 of 1 reviewed")
+    assert where_of(panel.entries["debt"]) == "p. 2 · filing.pdf"
+    window.sides.hide_review()
+    panel.viewer.click("Keep as a New Claim")
+    panel.wait(lambda: len(panel.entries) == 2)
+
+
+def test_a_new_claim_is_not_checked_against_whatever_pdf_is_in_front(review, folder):
+    panel = review(text_pdf(folder / "memo.pdf", [(72, 100, "Sales were $9.99 billion.")]))
+    assert panel.viewer.tab
+
+    panel.press("Ctrl+N")
+    dialog = panel.viewer.dialog()
+    dialog.figure.setText("$9.99 billion")
+
+    assert (dialog.pdf.currentData(), dialog.yes.isEnabled()) == (None, False)
+    dialog.reject()
+
+
+def test_every_match_is_listed_and_a_wrong_one_can_be_removed(review, folder):
+    pages = ([(72, 100, f"The {fee} fee is $4,250.")] for fee in ("filing", "audit", "late"))
+    text_pdf(folder / "fees.pdf", *pages)
+    (folder / "fee.json").write_text(
+        json.dumps([{"id": "fee", "file": "fees.pdf", "figure": "$4,250"}])
+    )
+    panel = review(folder / "fee.json").settle()
+    assert [place[4:8] for place in panel.places] == ["p. 1", "p. 2", "p. 3"]
+
+    panel.press("X")
+    assert [place[4:8] for place in panel.settle().places] == ["p. 2", "p. 3"]
+    panel.press("L")
+    panel.wait(lambda: panel.viewer.tab.canvas.page == 3)
+    panel.press("A")
+
+    assert panel.settle().entries["fee"].evidence[0].page == 3
+
+
+def test_a_claim_with_no_match_shows_its_cited_page(review, folder):
+    panel = review(claims_file(folder, CLAIMS[3:4])).settle()
+
+    assert panel.listed == [("buyback", "Not found")]
+    panel.wait(lambda: panel.viewer.tab.canvas.page == 2)
 
 
 def test_attached_text_that_no_reader_sees_is_called_out(review, folder):

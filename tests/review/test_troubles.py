@@ -1,16 +1,26 @@
 """PDFs that are missing, locked or changed, and casebooks that cannot be written."""
 
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pymupdf
 import pytest
 
 from pdfvision_gui.core.claims.review import Verdict
+from pdfvision_gui.services.review import sources
 from pdfvision_gui.services.review.session import CasebookSession
 from tests.review.filings import CLAIMS, SALES, claims_file, filing
+
+VERSION_1 = Path(__file__).resolve().parents[2] / "fixtures/casebooks/version-1"
+
+
+def unlock(panel):
+    panel.viewer.click("Unlock…")
+    panel.answer("pw")
 
 
 def test_a_missing_pdf_is_asked_for_and_its_neighbours_are_then_found(review, folder, tmp_path):
@@ -60,8 +70,7 @@ def test_claims_on_an_encrypted_pdf_are_checked_once_it_is_unlocked(review, fold
     panel = review(claims_file(folder, CLAIMS[1:2], "locked.pdf")).settle()
     assert panel.listed == [("debt", "Needs a password")]
 
-    panel.viewer.click("Unlock…")
-    panel.answer("pw")
+    unlock(panel)
 
     panel.wait(lambda: panel.listed == [("debt", "Meaning differs")])
 
@@ -142,9 +151,16 @@ def test_what_a_locked_casebook_refuses_is_not_shown_as_done_and_outlives_the_wi
 
         assert "not saved. Another program has locked" in panel.wait(lambda: panel.trouble)
         assert panel.progress == "0 of 2 reviewed"
-        panel.viewer.window.shut_down()
+        assert not panel.viewer.window.close()
+        assert "saving your latest changes" in panel.viewer.message
+        panel.viewer.click("Give It Up and Close")
 
-    assert [(work.claims, work.reviewed) for work in CasebookSession().unnamed()] == [(2, 1)]
+    later = review(path)
+    assert later.wait(lambda: later.viewer.message).startswith(
+        "q4.casebook lacks your last changes"
+    )
+    later.viewer.click("Open the Copy")
+    later.wait(lambda: later.progress == "1 of 2 reviewed")
 
 
 def test_a_casebook_that_was_deleted_while_open_can_be_saved_elsewhere(review, folder):
@@ -161,6 +177,85 @@ def test_a_casebook_that_was_deleted_while_open_can_be_saved_elsewhere(review, f
 
     assert panel.settle().progress == "1 of 2 reviewed"
     assert (panel.review.model.named.name, panel.trouble) == ("again.casebook", "")
+
+
+def test_verdicts_reach_a_casebook_that_a_sync_client_has_replaced(review, folder):
+    panel = review(claims_file(folder, CLAIMS[1:3])).settle()
+    path = panel.save_as(folder / "q4")
+    try:
+        shutil.copy2(path, folder / "download").replace(path)
+    except PermissionError:
+        pytest.skip("this system does not replace open files")
+
+    panel.press("N", "S")
+    panel.viewer.window.close()
+    panel.wait(lambda: panel.viewer.window.background.stopped)
+
+    assert CasebookSession().unnamed() == []
+    assert review(path).settle().progress == "2 of 2 reviewed"
+
+
+def test_no_verdict_is_stored_on_a_pdf_that_was_swapped_unnoticed(review, folder, monkeypatch):
+    # As on a file system that keeps neither the inode nor its time.
+    monkeypatch.setattr(sources, "_stamp_of", lambda path: (1,) if path.exists() else None)
+    panel = review(claims_file(folder, CLAIMS[:1])).settle()
+    pdf = folder / "filing.pdf"
+    before = pdf.stat()
+    pdf.write_bytes(pdf.read_bytes().replace(b"%PDF-1.7", b"%PDF-1.6"))
+    os.utime(pdf, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    panel.press("S")
+
+    assert panel.wait(lambda: panel.viewer.message).startswith("The verdict was not saved")
+    panel.wait(lambda: panel.listed == [("sales", "Stale")])
+    assert panel.entries["sales"].verdict is None
+
+
+def test_a_casebook_keeps_no_text_of_a_pdf_with_a_password(review, folder):
+    with pymupdf.open(folder / "filing.pdf") as plain:
+        plain.save(folder / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="pw")
+    first = review(claims_file(folder, CLAIMS[1:2], "locked.pdf")).settle()
+    unlock(first)
+    assert "keeps none of its text" in first.wait(lambda: first.viewer.message)
+    assert "within 30 days" in first.settle().card
+    first.viewer.search("Net sales rose")
+    first.press("Return")
+    first.wait(lambda: first.viewer.pick)
+    first.press("Ctrl+D")
+    first.wait(lambda: "8.42 billion" in first.card)
+    first.review.setFocus()
+    first.press("N")
+    path = first.save_as(folder / "q4")
+    first.viewer.window.shut_down()
+
+    assert [
+        word
+        for word in (b"30 days", "“30”".encode(), b"8.42", b"Net sales")
+        if word in path.read_bytes()
+    ] == []
+    later = review(path).settle()
+    assert later.listed == [("debt", "Needs a password")]
+    unlock(later)
+    later.wait(lambda: later.listed == [("debt", "Meaning differs")])
+    assert later.progress == "1 of 1 reviewed"
+
+
+def test_version_1_is_checked_under_todays_rules_and_keeps_its_verdicts(review, tmp_path):
+    path = shutil.copytree(VERSION_1, tmp_path / "moved") / "audit.casebook"
+    assert b"Kestrel" in path.read_bytes()
+
+    panel = review(path).settle()
+
+    assert dict(panel.listed) == {
+        "sales": "Confirmed",
+        "income": "Differs",
+        "premium": "Needs a password",
+    }
+    panel.select("premium")
+    unlock(panel)
+    panel.wait(lambda: dict(panel.listed)["premium"] == "Confirmed")
+    assert [entry.verdict for entry in panel.entries.values()] == [Verdict.SUPPORTED] * 3
+    assert b"Kestrel" not in path.read_bytes()
 
 
 def test_a_newer_casebook_is_refused_in_plain_words(review, folder):
