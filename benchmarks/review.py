@@ -1,4 +1,4 @@
-"""The Review panel while it checks 1,000 citations and somebody judges four a second."""
+"""The review while it checks a long list or memo, and somebody judges four claims a second."""
 
 import csv
 import itertools
@@ -9,32 +9,46 @@ import re
 import statistics
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.harness import Bench, Row, benchmark, run
 
 _CITATIONS = 1_000
-_WATCHED = 250
-"""The run ends once this many are checked: every problem, and some that OCR has confirmed."""
+_FIGURES, _FILINGS = 500, 10
 _KEY_MILLISECONDS = 250
+_LEAST_KEYS = 40
+_STATEMENT_ROW = re.compile(r"\s*([A-Z][a-z]+(?: [a-z]+){1,5})\s+\$?\s*(\d{1,3},\d{3})\s+\$?\s*\d")
 
 
 @benchmark
 def queue(bench: Bench) -> Iterator[Row]:
-    claims = citations(bench.filing, bench.scratch() / "claims.csv")
-    seen = json.loads(run([sys.executable, "-m", "benchmarks.review", claims]))
+    claims = _citations(bench.filing, bench.scratch() / "claims.csv")
+    yield from _rows(bench, f"Review of {_CITATIONS:,} citations, empty cache", [claims])
+
+
+@benchmark
+def memo(bench: Bench) -> Iterator[Row]:
+    filings = sorted(bench.filing.parents[1].glob("filings/*_10K.pdf"))[::2][:_FILINGS]
+    if len(filings) < _FILINGS:
+        raise RuntimeError(f"This needs {_FILINGS} annual reports in a folder of filings.")
+    path = _memo(filings, bench.scratch() / "memo.md")
+    work = f"Tie-out of {_FIGURES} figures on {_FILINGS} filings, empty cache"
+    yield from _rows(bench, work, [path, *filings])
+
+
+def _rows(bench: Bench, work: str, paths: Sequence[Path]) -> Iterator[Row]:
+    seen = json.loads(run([sys.executable, "-m", "benchmarks.review", *paths]))
     saves = seen["saves"]
-    work = f"Review of {_CITATIONS:,} citations, empty cache"
     note = f"the window's own CPU time between two events was at most {seen['busy'] * 1000:.0f} ms"
     yield Row(f"{work}: longest event-loop gap", seen["gap"] * 1000, "ms", 50, note=note)
     note = f"{len(saves)} verdicts"
     yield Row(f"{work}: key to saved verdict", statistics.median(saves) * 1000, "ms", note=note)
     yield bench.against_baseline(f"{work}: first claim ready", seen["first"])
-    yield bench.against_baseline(f"{work}: {_WATCHED} checked, problems first", seen["checked"])
+    yield bench.against_baseline(f"{work}: all checked", seen["checked"])
 
 
-def citations(filing: Path, path: Path) -> Path:
+def _citations(filing: Path, path: Path) -> Path:
     """Lines of the filing. One in ten has a changed digit, and one in ten a wrong page."""
     import pymupdf
 
@@ -49,12 +63,38 @@ def citations(filing: Path, path: Path) -> Path:
         table = csv.writer(stream)
         table.writerow(["file", "page", "quote"])
         for index, (page, line) in enumerate(random.Random(1).sample(lines, _CITATIONS)):
-            changed = re.sub(r"\d", lambda digit: str(9 - int(digit[0])), line, count=1)
-            table.writerow([filing, page + (index % 10 == 1), line if index % 10 else changed])
+            table.writerow(
+                [filing, page + (index % 10 == 1), line if index % 10 else _spoilt(line)]
+            )
     return path
 
 
-def _review(claims: Path) -> dict[str, object]:
+def _memo(filings: Sequence[Path], path: Path) -> Path:
+    """A section for each filing, from the rows of its tables. One figure in ten is mistyped."""
+    import pymupdf
+
+    paragraphs = []
+    for filing in filings:
+        company, year, *_ = filing.stem.rsplit("_", 2)
+        with pymupdf.open(filing) as document:
+            texts = (" ".join(page.get_text().splitlines()) for page in document)
+            rows = (row.groups() for text in texts for row in _STATEMENT_ROW.finditer(text))
+            chosen = list(itertools.islice(itertools.cycle(rows), _FIGURES // len(filings)))
+        sentences = [
+            f"{label} was ${figure if index % 10 else _spoilt(figure)} million in {year}."
+            for index, (label, figure) in enumerate(chosen)
+        ]
+        paragraphs.append(f"## {company.title()}")
+        paragraphs += (" ".join(sentences[at : at + 5]) for at in range(0, len(sentences), 5))
+    path.write_text("\n\n".join(paragraphs), "utf-8")
+    return path
+
+
+def _spoilt(text: str) -> str:
+    return re.sub(r"\d", lambda digit: str(int(digit[0]) % 9 + 1), text, count=1)
+
+
+def _review(paths: Sequence[Path]) -> dict[str, object]:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtTest import QTest
@@ -66,20 +106,25 @@ def _review(claims: Path) -> dict[str, object]:
     application = QApplication([])
     keep_interpreter_responsive(application)
     window = MainWindow()
+    window.settings.reviewer = "benchmark"
+    window.resize(1400, 900)
     window.start()
     panel = window.review
     QTest.qWait(500)
-    ticks, saves, firsts = [time.perf_counter()], [], []
-    cpu = [time.thread_time()]
+    ticks, cpu = [time.perf_counter()], [time.thread_time()]
+    presses, saves, ends = [], [], []
     pressed: dict[str, float] = {}
 
     def judge() -> None:
-        if key := panel.queue.key:
-            firsts.append(time.perf_counter())
-            if len(firsts) < _CITATIONS:
-                pressed[key] = firsts[-1]
-                QTest.keyClick(panel.queue, Qt.Key.Key_S)
-            if len(panel.checks.under_way) <= _CITATIONS - _WATCHED:
+        if not panel.queue.entry:
+            return
+        presses.append(time.perf_counter())
+        if not panel.queue.entry.verdict:
+            pressed[panel.queue.key] = presses[-1]
+        QTest.keyClick(application.focusWidget() or window, Qt.Key.Key_S)
+        if not panel.checks.under_way:
+            ends.append(time.perf_counter())
+            if len(presses) >= _LEAST_KEYS:
                 application.exit()
 
     def note_saved(keys: list[str]) -> None:
@@ -93,18 +138,19 @@ def _review(claims: Path) -> dict[str, object]:
     panel.model.changed.connect(note_saved)
     pulse.start()
     keys.start()
-    window.open(claims)
+    window.opener.open(paths)
     application.exec()
-    checked = sum(entry.check is not None for entry in panel.model.entries.values())
+    checks = [entry.check for entry in panel.model.entries.values()]
+    checked = sum(bool(check and not check.error) for check in checks)
     window.shut_down()
-    if checked < _WATCHED or not saves:
-        raise RuntimeError(f"{checked} citations were checked, and {len(saves)} judged")
+    if checked < _FIGURES or not saves:
+        raise RuntimeError(f"{checked} claims were checked, and {len(saves)} judged")
     return {
         "gap": _longest_step(ticks),
         "busy": _longest_step(cpu),
         "saves": saves,
-        "first": firsts[0] - ticks[0],
-        "checked": ticks[-1] - ticks[0],
+        "first": presses[0] - ticks[0],
+        "checked": ends[0] - ticks[0],
     }
 
 
@@ -113,4 +159,4 @@ def _longest_step(times: list[float]) -> float:
 
 
 if __name__ == "__main__":
-    print(json.dumps(_review(Path(sys.argv[1]))))
+    print(json.dumps(_review([Path(word) for word in sys.argv[1:]])))

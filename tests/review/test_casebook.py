@@ -84,11 +84,14 @@ def test_the_whole_history_of_version_1_can_be_undone_and_redone(tmp_path):
     ]
 
 
-def test_a_read_only_casebook_of_version_1_is_read_and_left_alone(tmp_path):
+def test_a_read_only_casebook_of_version_1_is_read_and_left_alone(tmp_path, monkeypatch):
     path = Path(shutil.copy(VERSION_1 / "audit.casebook", tmp_path))
-    content = bytearray(path.read_bytes())
-    content[18] = 3  # SQLite writes to no file that says so, whoever runs the test.
-    path.write_bytes(content)
+    content, connect = path.read_bytes(), sqlite3.connect
+
+    def read_only(address, **options):  # Permissions do not hold for an administrator.
+        return connect(address.replace("mode=rw", "mode=ro"), **options)
+
+    monkeypatch.setattr(sqlite3, "connect", read_only)
 
     with closing(Casebook(path)) as book:
         entries, _ = book.contents()
