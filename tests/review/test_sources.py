@@ -38,7 +38,7 @@ class Case:
     def check(self):
         due = [entry for entry in self.entries.values() if not entry.check]
         self.session.book.derive(
-            {e.key: update for e, update in check_entries(due, None, self.sources)}
+            {r.asked.key: r.apply for r in check_entries(due, None, self.sources)}
         )
 
     def load(self, path):

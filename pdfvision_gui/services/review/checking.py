@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,10 +20,30 @@ from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.review.actions import withdrawn
 from pdfvision_gui.services.review.sources import Sources
 
-Update = Callable[[Entry], Entry]
-
 _KEPT_MATCHES = 50
 """Of each quote or figure. A lone digit may match on every page."""
+
+
+class CheckResult(NamedTuple):
+    asked: Entry
+    """The entry as it was when its check began."""
+    check: Check
+
+    def apply(self, entry: Entry) -> Entry:
+        """Give the check to the entry as it is now."""
+        claim, check = entry.claim, self.check
+        if (claim, entry.pdf) != (self.asked.claim, self.asked.pdf):
+            return entry  # It was edited meanwhile.
+        if entry.check and entry.verdict:
+            if check.error and not entry.check.error:
+                return entry  # Its evidence is kept, to compare with once the PDFs open again.
+            if entry.recheck is not Recheck.RULES and _shows_otherwise(entry.check, check):
+                entry = withdrawn(entry, "its evidence changed")
+        # A row takes the page and the region as the check placed them. A memo's claim stays as
+        # it was read, to be compared with the next draft.
+        if not claim.span:
+            claim = replace(check.claim, correction=claim.correction)
+        return replace(entry, claim=claim, check=check, recheck=None)
 
 
 def check_entries(
@@ -34,8 +54,7 @@ def check_entries(
     *,
     ocr: OcrUse | None = None,
     progress: Progress | None = None,
-) -> Iterator[tuple[Entry, Update]]:
-    """Each entry, with the update that gives it its check."""
+) -> Iterator[CheckResult]:
     documents = _Documents(entries, tie_out, sources)
     # While it is checked, a claim goes by its entry's key: ids need not be unique.
     claims = (replace(_with_values(entry.claim, sources), id=entry.key) for entry in entries)
@@ -48,7 +67,7 @@ def check_entries(
             file=check.file or (documents.last_tried.get(entry.key) if check.error else None),
             hits=_best_few(check.hits),
         )
-        yield entry, partial(_update, entry, check)
+        yield CheckResult(entry, check)
 
 
 class _Documents:
@@ -128,23 +147,6 @@ def _with_text(hit: Hit, sources: Sources) -> Hit:
                 return figure
             return replace(hit, text=document.page(hit.page).text_in(hit.bbox))
     return hit
-
-
-def _update(asked: Entry, check: Check, entry: Entry) -> Entry:
-    if (entry.claim, entry.pdf) != (asked.claim, asked.pdf):
-        return entry  # It was edited meanwhile.
-    if entry.check and entry.recheck is not Recheck.RULES:
-        if check.error and not entry.check.error:
-            # What the verdict rests on is kept, to compare with once the PDFs open again.
-            return entry if entry.verdict else replace(entry, check=check, recheck=None)
-        if _shows_otherwise(entry.check, check):
-            entry = withdrawn(entry, "its evidence changed")
-    # A row takes the page and the region as the check placed them. A memo's claim stays as it
-    # was read, to be compared with the next draft.
-    claim = (
-        entry.claim if entry.claim.span else replace(check.claim, correction=entry.claim.correction)
-    )
-    return replace(entry, claim=claim, check=check, recheck=None)
 
 
 def _shows_otherwise(old: Check, new: Check) -> bool:

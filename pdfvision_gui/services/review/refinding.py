@@ -49,8 +49,8 @@ def find_again(
     finder = _EvidenceFinder(sources, cancel, language)
     renewed = {entry.key: finder.renew(entry) for entry in entries}
     due = [renewed[old.key] for old in entries if old.check and not renewed[old.key].check]
-    for entry, update in check_entries(due, tie_out, sources, cancel, ocr=OcrUse(language)):
-        renewed[entry.key] = update(entry)
+    for result in check_entries(due, tie_out, sources, cancel, ocr=OcrUse(language)):
+        renewed[result.asked.key] = result.apply(result.asked)
     edits = {old.key: partial(_apply, old, renewed[old.key]) for old in entries}
     changed = {old.key for old in entries if _differ(old, renewed[old.key])}
     lost = finder.lost - changed

@@ -26,6 +26,7 @@ _HEADING_SIZES = (1.45, 1.2, 1.08)
 _FOOTNOTE_SIZE = 0.88
 _LINE_PERCENT = 132
 _INDENT = 22
+_LONGEST_FIGURE = 24
 _RULE_COLOUR = QColor(128, 128, 128, 90)
 """Faint on a light and on a dark ground."""
 _ONE_LINE = str.maketrans(dict.fromkeys("\n\r\t\x0b\x0c\u2028\u2029\ufdd0\ufdd1", " "))
@@ -82,16 +83,22 @@ class MemoDocument(QTextDocument):
                 return Span(origins[0], origins[-1] + 1)
         return None
 
-    def leave_room(self, position: int, pixels: float) -> None:
-        """Widen the gap before `position` without adding a character."""
-        cursor, spaced = QTextCursor(self), QTextCharFormat()
+    def leave_room(self, span: Span, pixels: float) -> None:
+        """Widen the gap after a stretch of the memo, without adding a character."""
+        (start, end), spaced = self.positions(span), QTextCharFormat()
         spaced.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         spaced.setFontLetterSpacing(pixels)
-        cursor.setPosition(position)
-        cursor.movePosition(
-            QTextCursor.MoveOperation.PreviousCharacter, QTextCursor.MoveMode.KeepAnchor
-        )
-        cursor.mergeCharFormat(spaced)
+        self._selecting(end - 1, end).mergeCharFormat(spaced)
+        # "$721" at the end of one line and "million" on the next would read as two claims.
+        for position in range(start, end) if end - start <= _LONGEST_FIGURE else ():
+            if self.characterAt(position) == " ":
+                self._selecting(position, position + 1).insertText("\N{NO-BREAK SPACE}")
+
+    def _selecting(self, start: int, end: int) -> QTextCursor:
+        cursor = QTextCursor(self)
+        cursor.setPosition(max(start, 0))
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        return cursor
 
     def _position(self, offset: int, inside: int) -> int:
         index = bisect_right(self._by_span, inside, key=lambda block: block.span.start) - 1
@@ -108,6 +115,7 @@ class MemoDocument(QTextDocument):
         shape.setBorderBrush(_RULE_COLOUR)
         shape.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
         shape.setCellPadding(4)
+        shape.setTopMargin(6)
         shape.setBottomMargin(10)
         rows = max(cell.row + cell.row_span for _, cell in cells)
         columns = max(cell.column + cell.column_span for _, cell in cells)

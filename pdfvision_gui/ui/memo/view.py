@@ -64,6 +64,7 @@ class MemoView(QTextEdit):
         )
         self._bar = MarkedScrollBar()
         self._bar.ticks = self._ticks
+        self._bar.rangeChanged.connect(lambda *_: self._bar.refresh())
         self.setVerticalScrollBar(self._bar)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setMouseTracking(True)
@@ -71,8 +72,8 @@ class MemoView(QTextEdit):
         self._current: str | None = None
         self._memo: Memo | None = None
         self._shown: MemoDocument | None = None
-        self._gaps: set[int] = set()
-        """The places in the memo after which there is room for a sign."""
+        self._signed: set[Span] = set()
+        """The stretches of the memo that have room for a sign after them."""
         self._placed: list[tuple[Span, str]] = []
         """The marks' positions in the document, in order."""
         self._rects: dict[Span, list[QRectF]] = {}
@@ -98,7 +99,7 @@ class MemoView(QTextEdit):
         self.marks = marks
         is_other = memo is not self._memo and memo != self._memo
         self._memo = memo
-        if memo and (is_other or len(self._wanted_gaps() ^ self._gaps) > _MOST_LIVE_EDITS):
+        if memo and (is_other or len(self._wanted_signed() ^ self._signed) > _MOST_LIVE_EDITS):
             self._steps = self._set(memo)
             self._setting.start()
         elif moved and self.is_ready:
@@ -170,20 +171,20 @@ class MemoView(QTextEdit):
     def _scrolled(self) -> QPointF:
         return QPointF(self.horizontalScrollBar().value(), self._bar.value())
 
-    def _wanted_gaps(self) -> set[int]:
-        return {mark.span.end for mark in self.marks.values() if not mark.is_quiet}
+    def _wanted_signed(self) -> set[Span]:
+        return {mark.span for mark in self.marks.values() if not mark.is_quiet}
 
     def _set(self, memo: Memo) -> Iterator[None]:
-        self._gaps = self._wanted_gaps()
-        return self._setting_steps(memo, sorted(self._gaps))
+        self._signed = self._wanted_signed()
+        return self._setting_steps(memo, sorted(self._signed))
 
-    def _setting_steps(self, memo: Memo, gaps: list[int]) -> Iterator[None]:
+    def _setting_steps(self, memo: Memo, signed: list[Span]) -> Iterator[None]:
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.1)
         document = MemoDocument(memo, font)
         yield from document.fill()
-        for end in gaps:
-            document.leave_room(document.positions(Span(end - 1, end)).end, _ROOM)
+        for span in signed:
+            document.leave_room(span, _ROOM)
             yield
         old, self._shown = self._shown, document
         document.setParent(self)
@@ -202,11 +203,12 @@ class MemoView(QTextEdit):
 
     def _place_marks(self) -> None:
         assert self._shown
-        document, wanted = self._shown, self._wanted_gaps()
-        for end in wanted ^ self._gaps:
-            position = document.positions(Span(end - 1, end)).end
-            document.leave_room(position, _ROOM if end in wanted else 0)
-        self._gaps = wanted
+        document, wanted = self._shown, self._wanted_signed()
+        for span in self._signed - wanted:
+            document.leave_room(span, 0)
+        for span in wanted - self._signed:
+            document.leave_room(span, _ROOM)
+        self._signed = wanted
         self._placed = sorted((document.positions(m.span), key) for key, m in self.marks.items())
         self._rects.clear()
         self._bar.refresh()
@@ -277,7 +279,7 @@ class MemoView(QTextEdit):
 
     def _ticks(self) -> Iterator[Tick]:
         theme, length = colours(), len(self._memo.text) if self._memo else 0
-        for mark in self.marks.values():
+        for mark in self.marks.values() if self._bar.maximum() else ():
             if mark.outcome in (Outcome.FAILS, Outcome.OPEN) and not mark.is_quiet:
                 colour = getattr(theme, OUTCOME_TONES[mark.outcome])
                 yield mark.span.start / max(length, 1), colour, mark.outcome is Outcome.OPEN

@@ -147,7 +147,9 @@ class CardController(QObject):
 
     def _lay_out(self, holder: QWidget) -> None:
         judging = QWidget()
-        judging.setLayout(stack(self.card, self.verdicts))
+        layout = stack(self.card, self.verdicts)
+        layout.setStretch(0, 1)
+        judging.setLayout(layout)
         self._pages = QStackedWidget()
         self._pages.addWidget(judging)
         self._pages.addWidget(self.form)

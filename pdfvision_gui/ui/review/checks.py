@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
+from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from pdfvision_gui.core.claims.model import Check, Status
 from pdfvision_gui.core.claims.review import Entry, Recheck, TieOut
 from pdfvision_gui.core.errors import PasswordRequired, PdfVisionError
 from pdfvision_gui.services.documents.document import Document
@@ -20,7 +23,8 @@ from pdfvision_gui.ui.review.model import CasebookModel
 from pdfvision_gui.ui.review.rows import Obstacle, Row, can_be_checked, file_name
 from pdfvision_gui.ui.workspace.workspace import Workspace
 
-_Update = Callable[[Entry], Entry]
+if TYPE_CHECKING:  # It brings in the checker, which is loaded off the window's thread.
+    from pdfvision_gui.services.review.checking import CheckResult
 
 _SAVE_MILLISECONDS = 150
 _WATCH_MILLISECONDS = 1_000
@@ -45,13 +49,13 @@ class BackgroundChecks(QObject):
         self.scans = 0, 0
         """How many scanned pages have been read, and of how many."""
         self._versions: dict[str, list[Version]] = {}
-        self._tried: dict[str, object] = {}
-        """What was last checked for each key, so that a check that fails is not started again."""
+        self._failed: dict[str, tuple[object, Check]] = {}
+        """The question and the outcome of each check that ended in an error."""
         self._passwords: dict[Path, str] = {}
         self._announced: set[str] = set()
         self._scope, self._hurrying = workspace.background.scope(), workspace.background.scope()
         self._runs: dict[threading.Event, set[str]] = {}
-        self._results: SimpleQueue[tuple[str, object, _Update]] = SimpleQueue()
+        self._results: SimpleQueue[tuple[object, CheckResult]] = SimpleQueue()
         self._is_looking = False
         self._saving = QTimer(self, interval=_SAVE_MILLISECONDS)
         self._saving.timeout.connect(self._save)
@@ -63,6 +67,8 @@ class BackgroundChecks(QObject):
     def row(self, entry: Entry) -> Row:
         if entry.key in self.under_way:
             return Row(entry, Obstacle.CHECKING)
+        if (entry.recheck or not entry.check) and (failure := self._failure(entry)):
+            entry = replace(entry, check=failure, recheck=None)
         places = [self.locations.get(version) for version in self._versions.get(entry.key, ())]
         return Row.of(
             entry,
@@ -77,13 +83,18 @@ class BackgroundChecks(QObject):
             return
         scope, asked = self._workspace.background.scope(), {e.key: self._question(e) for e in due}
         self.under_way |= asked
-        self._tried |= asked
+        for key in asked:
+            self._failed.pop(key, None)
         for cancel, keys in list(self._runs.items()):
             self._runs[cancel] = keys - asked.keys()
         self._runs[scope.cancel] = set(asked)
         self._end_idle_runs()
 
         def failed(error: PdfVisionError) -> None:
+            for entry in due:
+                if self.under_way.get(entry.key) == asked[entry.key]:
+                    check = Check(entry.claim, Status.UNREADABLE, str(error), error=error.code)
+                    self._failed[entry.key] = asked[entry.key], check
             self._finish(asked)
             self._workspace.messages.complain(error)
 
@@ -108,10 +119,8 @@ class BackgroundChecks(QObject):
 
     def retry(self, code: str) -> None:
         """Check again whatever the error with this code kept from being checked."""
-        entries = self._model.entries.values()
-        self.check(
-            e for e in entries if e.check and (e.check.error == code or e.recheck is Recheck.INPUTS)
-        )
+        checks = ((e, self._failure(e) or e.check) for e in self._model.entries.values())
+        self.check([entry for entry, check in checks if check and check.error == code])
 
     def shut_down(self) -> None:
         self._saving.stop()
@@ -135,8 +144,8 @@ class BackgroundChecks(QObject):
         ocr = OcrUse(self._workspace.settings.ocr_language, everywhere=everywhere)
         progress = partial(self._scope.post, self._note_scans)
         found = check_entries(entries, tie_out, self.sources, cancel, ocr=ocr, progress=progress)
-        for entry, update in self._scope.giving_way(found):
-            self._results.put((entry.key, _question(entry, tie_out), update))
+        for result in self._scope.giving_way(found):
+            self._results.put((_question(result.asked, tie_out), result))
 
     def _note_scans(self, done: int, total: int) -> None:
         self.scans = done, total
@@ -146,13 +155,15 @@ class BackgroundChecks(QObject):
         self.sources.homes = self._model.homes
         due = []
         for key in keys:
-            self._versions.pop(key, None)
+            is_new = self._versions.pop(key, None) is None
             if not (entry := self._model.entries.get(key)):
                 self.under_way.pop(key, None)
-                self._tried.pop(key, None)
+                self._failed.pop(key, None)
                 continue
             self._versions[key] = versions_of(entry)
-            if self._is_due(entry):
+            if entry.check and not entry.recheck:
+                self._failed.pop(key, None)
+            if self._is_due(entry, is_new=is_new):
                 due.append(entry)
             elif key in self.under_way and self.under_way[key] != self._question(entry):
                 del self.under_way[key]  # What called for the check was undone.
@@ -164,18 +175,22 @@ class BackgroundChecks(QObject):
         if not self._watching.isActive():
             self._watching.start()
 
-    def _is_due(self, entry: Entry) -> bool:
+    def _is_due(self, entry: Entry, *, is_new: bool) -> bool:
         if not entry.check:
-            return can_be_checked(entry)
-        is_untried = self._tried.get(entry.key) != self._question(entry)
-        if entry.recheck is Recheck.RULES:
+            return can_be_checked(entry) and not self._failure(entry)
+        if entry.recheck is Recheck.RULES and not self._failure(entry):
             # Evidence from a PDF that is gone or has changed must stay until a person decides.
             places = [self.locations.get(version) for version in self._versions[entry.key]]
-            return is_untried and all(p and p.path and not p.changed for p in places)
+            return all(place and place.path and not place.changed for place in places)
+        if entry.recheck:
+            return not self._failure(entry)
         # A PDF that was missing or locked last time may not be so now.
-        return is_untried and bool(
-            entry.recheck or (entry.check.error and entry.key not in self._tried)
-        )
+        return is_new and entry.check.error is not None
+
+    def _failure(self, entry: Entry) -> Check | None:
+        """The error that keeps it from getting the check that it is due."""
+        question, check = self._failed.get(entry.key, (None, None))
+        return check if question == self._question(entry) else None
 
     def _end_idle_runs(self) -> None:
         for cancel, wanted in list(self._runs.items()):
@@ -184,12 +199,16 @@ class BackgroundChecks(QObject):
                 del self._runs[cancel]
 
     def _save(self) -> None:
-        results = [self._results.get() for _ in range(self._results.qsize())]
-        results = [result for result in results if self.under_way.get(result[0]) == result[1]]
+        asked, results = {}, []
+        for question, result in (self._results.get() for _ in range(self._results.qsize())):
+            if self.under_way.get(key := result.asked.key) == question:
+                asked[key] = question
+                results.append(result)
+                if result.check.error:
+                    self._failed[key] = question, result.check
         if results:
-            updates = {key: update for key, _, update in results}
-            finish = partial(self._finish, {key: asked for key, asked, _ in results})
-            self._model.in_turn(partial(_derive, updates), lambda _: finish(), lambda _: finish())
+            finish = partial(self._finish, asked)
+            self._model.in_turn(partial(_derive, results), lambda _: finish(), lambda _: finish())
         elif not self.under_way:
             self._saving.stop()
 
@@ -239,6 +258,6 @@ def _question(entry: Entry, tie_out: TieOut | None) -> object:
     return entry.claim, entry.pdf, tie_out if entry.claim.span else None
 
 
-def _derive(updates: dict[str, _Update], session: CasebookSession) -> None:
+def _derive(results: list[CheckResult], session: CasebookSession) -> None:
     if session.book:
-        session.book.derive(updates)
+        session.book.derive({result.asked.key: result.apply for result in results})

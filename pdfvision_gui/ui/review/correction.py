@@ -64,9 +64,9 @@ class CorrectionForm(QWidget):
         form = QFormLayout()
         form.addRow("Subject", words)
         form.addRow("Or cells", cells)
-        form.addRow("", small_label(with_native_keys(_HINT), wrap=True))
+        hint = small_label(with_native_keys(_HINT), wrap=True)
         buttons = row(self._submit, button("Cancel", self.cancelled.emit), None, self._reset)
-        self.setLayout(stack(self._title, form, None, buttons))
+        self.setLayout(stack(self._title, form, hint, None, buttons))
         self.setFocusProxy(self.subject)
 
     def start(self, entry: Entry) -> None:

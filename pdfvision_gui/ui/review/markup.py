@@ -9,7 +9,7 @@ from datetime import datetime
 
 from rapidfuzz.distance import Indel
 
-from pdfvision_gui.core.claims.model import Check, Interpretation
+from pdfvision_gui.core.claims.model import Check, Interpretation, Status
 from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.ui.review.places import EvidencePlace, Role
@@ -50,7 +50,8 @@ def source_says(check: Check | None, place: EvidencePlace | None) -> str:
             ]
         )
     if not hit:
-        return _muted("Nothing was found on the cited page." if place else "Nothing was found.")
+        is_absent = check and check.status is Status.NOT_FOUND
+        return _muted("Nothing was found." if is_absent else "There is no passage to show.")
     if says and says.value and hit.figure and role is Role.MATCH:
         lines = _figure(says.value, says.subject, says.period)
     elif hit.figure:
@@ -75,7 +76,10 @@ def remarks(entry: Entry) -> str:
 
 
 def _figure(value: str, *about: str | None) -> list[str]:
-    return [f"<big><big><b>{plain(value)}</b></big></big>", plain(" · ".join(filter(None, about)))]
+    return [
+        f'<b style="font-size:x-large">{plain(value)}</b>',
+        plain(" · ".join(filter(None, about))),
+    ]
 
 
 def _muted(text: str) -> str:

@@ -18,6 +18,7 @@ from pdfvision_gui.ui.review.checks import BackgroundChecks
 from pdfvision_gui.ui.review.dialogs import PackDialog
 from pdfvision_gui.ui.review.files import FileCommands
 from pdfvision_gui.ui.review.model import CasebookModel
+from pdfvision_gui.ui.review.rows import Obstacle
 from pdfvision_gui.ui.workspace.workspace import Workspace
 
 
@@ -34,7 +35,7 @@ class PackExport(QObject):
         self._scope = workspace.background.scope()
         self._waiting: Callable[[], None] | None = None
         self._release: Callable[[], None] | None = None
-        checks.progressed.connect(self._go_on)
+        checks.changed.connect(lambda _: self._go_on())
         model.state_changed.connect(self._go_on)
 
     def offer(self, occasion: str) -> None:
@@ -72,9 +73,13 @@ class PackExport(QObject):
     def _go_on(self) -> None:
         if self._waiting and self._model.failure:
             self._end(f"No pack was written. {self._model.failure}", "danger")
-        elif self._waiting and not (self._checks.under_way or self._model.unsaved):
+        elif self._waiting and not (self._model.unsaved or self._is_checking()):
             write, self._waiting = self._waiting, None
             write()
+
+    def _is_checking(self) -> bool:
+        rows = map(self._checks.row, self._model.entries.values())
+        return any(row.obstacle is Obstacle.CHECKING for row in rows)
 
     def _write(self, folder: Path, highlighted: bool) -> None:
         scope, entries, title = self._scope, list(self._model.entries.values()), self._files.title

@@ -305,21 +305,29 @@ class ReviewPanel(QWidget):
             self.queue.follow_memo(wants_memo)
             self.memo.select(self.queue.key)
 
+    def _is_first_known(self) -> bool:
+        """A memo is checked in order, so its first problem is final. A list takes time to sort."""
+        rows = self.queue.rows.values()
+        checking = sum(each.obstacle is Obstacle.CHECKING for each in rows)
+        if self.queue.follows_memo:
+            return not checking or any(each.is_waiting and not each.is_statement for each in rows)
+        return not checking or (not self._sorting.isActive() and checking < len(rows))
+
     def _pick_first(self) -> None:
         self._wants_first, queue = False, self.queue
         if not queue.key:
-            problem = queue.next_problem()
-            if problem and queue.rows[problem].is_statement:
-                problem = None
-            first = problem or queue.next_unjudged(self.checks.under_way) or queue.next_unjudged()
+            sentences = {key for key, each in queue.rows.items() if each.is_statement}
+            first = (
+                queue.next_problem(sentences)
+                or queue.next_unjudged({*sentences, *self.checks.under_way})
+                or queue.next_unjudged()
+            )
             queue.select(first or next(iter(queue.listed), None))
 
     def _refresh(self) -> None:
         self._switch_view()
         rows, tie_out = self.queue.rows, self.model.tie_out
-        checking = sum(each.obstacle is Obstacle.CHECKING for each in rows.values())
-        is_sorted = not checking or (not self._sorting.isActive() and checking < len(rows))
-        if self._wants_first and is_sorted:
+        if self._wants_first and self._is_first_known():
             self._pick_first()
         marks = {
             key: ClaimMark(span, each.outcome, each.is_judged, each.is_statement, each.caption)

@@ -78,6 +78,8 @@ class Row(NamedTuple):
             status is Status.CONFIRMED and entry.check and entry.check.other_version
         ):
             return UNCHECKED_RANK - 0.25
+        if self.is_statement:
+            return status.rank + 0.1
         if status is Status.CONFIRMED and (entry.moved_from or entry.claim.correction):
             return Status.ELSEWHERE.rank  # It stays where the reviewer is working.
         return status.rank - 0.5 if entry.check and entry.check.material else status.rank
@@ -97,7 +99,9 @@ def can_be_checked(entry: Entry) -> bool:
 def title_of(entry: Entry) -> str:
     claim = entry.claim
     said = claim.statement or claim.quote or claim.figure or claim.problem
-    if claim.figure and claim.statement:
+    if claim.span and claim.quote:
+        said = f"“{claim.quote}”"
+    elif claim.figure and claim.statement:
         said = f"{claim.figure} — {said}"
     said = said or next((hit.text for hit in entry.evidence), "") or "A region"
     return " ".join(said[:300].split())
