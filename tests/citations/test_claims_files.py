@@ -72,6 +72,7 @@ SAME_CLAIMS = {
     "a Markdown table": "# Claims\n\n| id | file | page | quote | figure | claim |\n"
     "|---|:--|--:|---|---|---|\n| a | memo.pdf | 1 | The company’s sales rose | | Sales grew |\n"
     "| b | `memo.pdf` | 2 | | **1,577** | Capex in € |\n",
+    "a terminal's colours": CSV.replace("Sales grew", "\x1b[32mSales grew\x1b[0m"),
     "JSON": JSON,
     "fenced JSON": f"```json\n{JSON}\n```",
     "JSON Lines": "\n".join(map(json.dumps, ROWS)),

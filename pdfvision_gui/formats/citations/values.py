@@ -29,6 +29,8 @@ class Uncited(NamedTuple):
 ReadPart = Claim | Skipped | Uncited
 """What a format's reader yields."""
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+"""Left in text that was captured from a terminal."""
 _LAST_PAGE = 1_000_000
 _FARTHEST = 1e9
 
@@ -77,7 +79,7 @@ def text(value: object) -> str | None:
     """None for nothing but white space."""
     if isinstance(value, dict | list | bool):
         raise InvalidClaim(f"{shortened(value)} stands where text belongs.")
-    return None if value is None else str(value).strip() or None
+    return None if value is None else _COLOUR_CODE.sub("", str(value)).strip() or None
 
 
 def shortened(value: object) -> str:
