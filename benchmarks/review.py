@@ -23,7 +23,7 @@ _STATEMENT_ROW = re.compile(r"\s*([A-Z][a-z]+(?: [a-z]+){1,5})\s+\$?\s*(\d{1,3},
 
 @benchmark
 def queue(bench: Bench) -> Iterator[Row]:
-    claims = _citations(bench.filing, bench.scratch() / "claims.csv")
+    claims = citations(bench.filing, bench.scratch() / "claims.csv")
     yield from _rows(bench, f"Review of {_CITATIONS:,} citations, empty cache", [claims])
 
 
@@ -48,7 +48,7 @@ def _rows(bench: Bench, work: str, paths: Sequence[Path]) -> Iterator[Row]:
     yield bench.against_baseline(f"{work}: all checked", seen["checked"])
 
 
-def _citations(filing: Path, path: Path) -> Path:
+def citations(filing: Path, path: Path) -> Path:
     """Lines of the filing. One in ten has a changed digit, and one in ten a wrong page."""
     import pymupdf
 

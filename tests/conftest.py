@@ -38,6 +38,9 @@ def viewer(qtbot, tmp_path, monkeypatch):
 
     for kind in ("CONFIG", "DATA", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
+    # On a busy machine, workers that give way to everything would run into the tests' patience.
+    for kind in ("DRAWING", "READING"):
+        monkeypatch.setattr(f"pdfvision_gui.ui.documents.library._{kind}_NICENESS", 0)
     started = []
 
     def start(*paths, **options):
