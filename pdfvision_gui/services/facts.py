@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from itertools import groupby
+from itertools import groupby, islice
 
 from msgspec.structs import replace
 
@@ -68,13 +68,17 @@ def page_facts(
 
 def document_calendar(document: Document, ocr: Ocr | None = None) -> FiscalCalendar:
     """The document's fiscal year, and the period that it reports on."""
+    texts = _opening_texts(document, ocr)
+    return document.cached(_kind("calendar", ocr), FiscalCalendar, lambda: read_calendar(texts))
 
-    def texts() -> Iterator[str]:
-        for number in range(1, min(document.info.page_count, _OPENING_PAGES) + 1):
-            page = document.page(number)
-            yield _text_of(document.page(number, ocr) if ocr and page.survey.needs_ocr else page)
 
-    return document.cached(_kind("calendar", ocr), FiscalCalendar, lambda: read_calendar(texts()))
+def document_company(document: Document, ocr: Ocr | None = None) -> str:
+    """As its cover or headline names it. Only the first pages are read."""
+
+    def read() -> str:
+        return company_named(list(islice(_opening_texts(document, ocr), _COVER_PAGES)))
+
+    return document.cached(_kind("company", ocr), str, read)
 
 
 def facts_on(document: Document, number: int, ocr: Ocr | None = None) -> tuple[Fact, ...]:
@@ -132,21 +136,23 @@ def _read_document(
     document: Document, ocr: Ocr | None, cancel: threading.Event | None
 ) -> DocumentFacts:
     facts: list[Fact] = []
-    cover: list[str] = []
     abbreviations: dict[str, str] = {}
     unread = []
     for page, _, own in page_facts(document, None, ocr, cancel):
         facts += own
-        text = _text_of(page)
-        if page.number <= _COVER_PAGES:
-            cover.append(text)
-        abbreviations = dict(abbreviations_in(text)) | abbreviations
+        abbreviations = dict(abbreviations_in(_text_of(page))) | abbreviations
         if not is_fully_read(page):
             unread.append(page.number)
     if cancel and cancel.is_set():
         raise CancelledError
-    calendar = document_calendar(document, ocr)
-    return DocumentFacts(tuple(facts), calendar, company_named(cover), abbreviations, tuple(unread))
+    calendar, company = document_calendar(document, ocr), document_company(document, ocr)
+    return DocumentFacts(tuple(facts), calendar, company, abbreviations, tuple(unread))
+
+
+def _opening_texts(document: Document, ocr: Ocr | None) -> Iterator[str]:
+    for number in range(1, min(document.info.page_count, _OPENING_PAGES) + 1):
+        page = document.page(number)
+        yield _text_of(document.page(number, ocr) if ocr and page.survey.needs_ocr else page)
 
 
 def _rule_before(document: Document, number: int) -> UnitLine | None:

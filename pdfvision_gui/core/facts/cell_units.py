@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from statistics import median_high
 
+from pdfvision_gui.core.facts.cell_periods import CHANGE
 from pdfvision_gui.core.facts.grid import CellAmount, Grid, without_marks
 from pdfvision_gui.core.facts.unit_lines import UnitLine
 from pdfvision_gui.core.numbers.amounts import Amount
@@ -19,6 +20,7 @@ from pdfvision_gui.core.numbers.declarations import Declaration, declaration_in,
 from pdfvision_gui.core.numbers.vocabulary import CENTS, Measure, Unit, narrowed
 
 _TOO_MANY_SHARES = 10**11
+_PERCENT = Unit(measure=Measure.PERCENT)
 
 
 def _words(pattern: str) -> Callable[[str], re.Match[str] | None]:
@@ -118,7 +120,7 @@ def unit_of(cell: FigureCell) -> Unit:
         return written._replace(currency=_currency(cell))
     if not written.currency:
         if _is_percent(cell) and not cell.amount.is_year:
-            return Unit(measure=Measure.PERCENT)
+            return _PERCENT
         if _is_plain_number(cell):
             return Unit(measure=Measure.COUNT)
         if _is_ratio(cell):
@@ -183,6 +185,9 @@ def _currency(cell: FigureCell) -> str | None:
 
 def _is_percent(cell: FigureCell) -> bool:
     label, header = cell.by_label, cell.by_header
+    # A column of changes has its percent sign on the first line, whatever the rows are in.
+    if CHANGE.search(cell.header) and cell.grid.column_marks[cell.column] == {_PERCENT}:
+        return True
     if header.percent and not (label.scales and header.scales):
         return not (cell.column_has_currency and cell.row_has_currency)
     if label.scales or header.scales:

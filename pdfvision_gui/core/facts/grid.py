@@ -8,8 +8,10 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from pdfvision_gui.core.numbers.amounts import Amount, Sign, find_amounts
-from pdfvision_gui.core.numbers.declarations import is_unit_line
+from pdfvision_gui.core.numbers.declarations import declaration_in, is_unit_line
 from pdfvision_gui.core.numbers.numerals import Numeral, Style
 from pdfvision_gui.core.numbers.plain import PlainText
 from pdfvision_gui.core.numbers.vocabulary import Measure, Unit, currency_of
@@ -18,6 +20,7 @@ from pdfvision_gui.core.tables.model import RowKind, Table, TableCell
 _BESIDE_VALUES = re.compile(r"(?:[\W_]|\([a-z]{1,2}\)|\b(?:(?:[Uu]p )?to|[a-z]|[ERP]|CR|Cr)\b)*")
 _NIL = re.compile(r"(?P<currency>[$€£¥])? ?\(?(?:[-–—―−‒]+|(?i:nil))\)? ?(?P<percent>%)?")
 _DAY_AND_YEAR = re.compile(r"\d, (?:19|20)\d\d")
+_OPENING_ASIDE = re.compile(r"\([^()]*\bin\b[^()]*\)")
 _FOOTNOTE = re.compile(r"\(\d\d?\)")
 
 
@@ -78,11 +81,20 @@ class Grid:
         return any(re.match(r"\d{1,3}\D\d{3}", amount.digits) for amount in self.figures)
 
     @cached_property
+    def column_marks(self) -> dict[int, set[Unit]]:
+        """The signs and units that stand anywhere in each column, also beside a dash."""
+        marks: dict[int, set[Unit]] = defaultdict(set)
+        for one in self.amounts:
+            if any(one.amount.unit):
+                marks[one.cell.column].add(one.amount.unit)
+        return marks
+
+    @cached_property
     def headers(self) -> dict[int, list[TableCell]]:
         """For each column, without a unit line that stands over all of the figures."""
         columns = range(len(self.table.columns))
         return {
-            column: [cell for cell in self.table.headers(column) if not self._is_for_all(cell)]
+            column: [rest for cell in self.table.headers(column) if (rest := self._own_part(cell))]
             for column in columns
         }
 
@@ -91,7 +103,9 @@ class Grid:
         """The header cells that speak of the whole table: those over the labels, and unit lines."""
         table = self.table
         headers = [cell for cell in table.cells if cell.header] or table.carried_headers
-        return [c for c in headers if c.column < table.label_columns or self._is_for_all(c)]
+        stub = [cell for cell in headers if cell.column < table.label_columns]
+        lines = [(cell, self._unit_line_for_all(cell)) for cell in headers if cell not in stub]
+        return stub + [replace(cell, text=line) for cell, line in lines if line]
 
     @cached_property
     def header_texts(self) -> dict[int, str]:
@@ -101,9 +115,20 @@ class Grid:
     def stub_text(self) -> str:
         return text_of(self.stub)
 
-    def _is_for_all(self, cell: TableCell) -> bool:
-        covers_all = len(self.columns) > 1 and set(self.columns) <= set(cell.columns)
-        return covers_all and is_unit_line(cell.text)
+    def _own_part(self, cell: TableCell) -> TableCell | None:
+        line = self._unit_line_for_all(cell) if cell.column >= self.table.label_columns else ""
+        rest = cell.text.removeprefix(line).strip()
+        return replace(cell, text=rest) if rest else None
+
+    def _unit_line_for_all(self, cell: TableCell) -> str:
+        """One that spans the figures, or that is set flush right over the topmost header."""
+        if len(self.columns) < 2 or not declaration_in(cell.text).scales:
+            return ""
+        if set(self.columns) <= set(cell.columns) and is_unit_line(cell.text):
+            return cell.text
+        opening = _OPENING_ASIDE.match(cell.text)
+        topmost = cell in self.table.headers(self.columns[-1])[:1]
+        return opening[0] if opening and topmost and is_unit_line(opening[0]) else ""
 
 
 def text_of(cells: list[TableCell]) -> str:

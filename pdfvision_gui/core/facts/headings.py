@@ -73,6 +73,11 @@ class HeadingTrail:
         """The outermost first."""
         return tuple(heading.text for heading in self._open[-_MOST_LEVELS:])
 
+    @property
+    def latest(self) -> tuple[str, ...]:
+        """Those that nothing stands under yet."""
+        return self.headings[-self._just_opened :] if self._just_opened else ()
+
     def turn_page(self) -> None:
         self._blocks_on_page = 0
 

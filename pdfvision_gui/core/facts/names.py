@@ -14,6 +14,12 @@ _NAME = r"[A-Z0-9][\w.'’-]*(?: (?:& )?[A-Z][\w.'’-]*){0,4}"
 _COMPANY = re.compile(rf"(?<![\w&] )\b({_NAME}(?: &)?,? (?=[A-Zp]){_LEGAL_FORM}\b\.?)")
 _LISTED = re.compile(rf"({_NAME}(?:,? {_LEGAL_FORM}\.?)?) \((?i:nyse|nasdaq|lse|asx|tsx)\b")
 _HEADLINE = re.compile(rf"(?m)^({_NAME}(?:,? {_LEGAL_FORM}\.?)?) (?i:reports|announces)\b")
+_AFTER_FILE_NUMBER = re.compile(
+    rf"(?i:commission file n\w+)\W*[\d-]+\s+({_NAME},? {_LEGAL_FORM}\b\.?)"
+)
+_NO_COMPANY = re.compile(
+    r"(?i)^(?:the|our|this|a) (?:company|corporation)\b|exchange|stock market|documents|shell|reporting"
+)
 _DEFINED = re.compile(r"\((?:the |or )?[“\"]?([A-Z][A-Za-z&-]{0,7}[A-Z\d])s?[”\"]?\)")
 _MINOR_WORDS = frozenset({"and", "&", "of", "the", "for", "on", "in", "to", "from", "per"})
 
@@ -26,10 +32,11 @@ def company_named(first_pages: Sequence[str]) -> str:
             if _REGISTRANT.match(line) and not re.search(r"(?i)commission|file n", lines[index]):
                 return " ".join(lines[index].split())
     whole = "\n".join(first_pages)
+    if named := _AFTER_FILE_NUMBER.search(whole):
+        return named[1]
     if named := _LISTED.search(whole) or _HEADLINE.search(whole):
         return named[1]
-    counts = Counter(_COMPANY.findall(whole))
-    del counts["The Company"], counts["The Company."]
+    counts = Counter(name for name in _COMPANY.findall(whole) if not _NO_COMPANY.search(name))
     return max(counts, key=counts.__getitem__, default="")
 
 

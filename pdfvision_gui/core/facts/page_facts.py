@@ -98,7 +98,7 @@ class PageFactReader:
         order = [(start, index, None) for index, start in enumerate(starts)]
         for _, index, rows in sorted([*order, *((p[0].start, -1, p) for p in paragraphs)]):
             if rows is None:
-                statement = self._statement(index, statement)
+                statement = self._statement(index, trail.latest, statement)
                 under = context._replace(headings=trail.headings)
                 yield from self._table_facts(index, under, rule, statement)
                 trail.pass_body()
@@ -124,10 +124,12 @@ class PageFactReader:
             for fact in paragraph_facts(cell.spans, context._replace(unit_line=line)):
                 yield replace(fact, title=grid.table.title, row_name="" if cell.header else label)
 
-    def _statement(self, index: int, before: Statement | None) -> Statement | None:
+    def _statement(
+        self, index: int, headings: Sequence[str], before: Statement | None
+    ) -> Statement | None:
         grid = self._grids[index]
         titles = [grid.table.title, *(part.text for part in (*grid.table.above, *grid.stub))]
-        return statement_named(titles) or (before if grid.table.continues else None)
+        return statement_named([*titles, *headings]) or (before if grid.table.continues else None)
 
     def _paragraphs(self, layer: TextLayer) -> list[list[Row]]:
         """The rows outside the tables. A paragraph may go on in the next column."""

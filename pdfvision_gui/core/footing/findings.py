@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from pdfvision_gui.core.claims.model import Status
 from pdfvision_gui.core.facts.fact import Fact
-from pdfvision_gui.core.footing.lines import Quantity, TablePart, columns_of, rows_of
+from pdfvision_gui.core.footing.lines import (
+    Quantity,
+    TableLine,
+    TablePart,
+    Term,
+    columns_of,
+    rows_of,
+)
 from pdfvision_gui.core.footing.structure import Total, find_totals
 from pdfvision_gui.core.footing.sums import Addition, add, main_terms
 from pdfvision_gui.core.wording import counted
@@ -38,10 +45,18 @@ class Footing(NamedTuple):
 def foot_table(parts: Sequence[TablePart]) -> list[Footing]:
     """`parts` are one table, as it runs over several pages. Its totals come in reading order."""
     found = list(_footings(find_totals(rows_of(parts)), across=False))
-    for _, facts in parts:
-        for columns in columns_of(facts):
-            found += _footings(find_totals(columns, across=True), across=True)
+    for table, facts in parts:
+        best: dict[TableLine, Total] = {}
+        for columns in columns_of(table, facts):
+            for total in find_totals(columns, across=True):
+                best[total.line] = max(best.get(total.line, total), total, key=_soundness)
+        found += _footings(list(best.values()), across=True)
     return sorted(found, key=lambda one: (one.total.page, one.total.cell, one.across))
+
+
+def _soundness(total: Total) -> tuple[bool, int]:
+    additions = (add(total.formula, *item) for item in main_terms(total.line).items())
+    return total.sure, sum(addition.holds for addition in additions)
 
 
 def _footings(totals: Sequence[Total], *, across: bool) -> Iterator[Footing]:
@@ -61,29 +76,53 @@ def _footings(totals: Sequence[Total], *, across: bool) -> Iterator[Footing]:
         if across and not (total.sure or total.line.is_bare_total):
             continue
         main = main_terms(total.line)
-        own = [additions[total.line][key] for key in main]
+        own = {key: additions[total.line][key] for key in main}
         for key, addition in additions[total.line].items():
             judged = (
-                _judged(total, addition, own, exact)
-                if key in main
-                else _judged_beside(total, addition)
+                _judged(total, key, own, exact) if key in main else _judged_beside(total, addition)
             )
-            if judged and (addition.terms or addition.total.value):
+            if judged and (
+                addition.terms or (addition.total.value and not (across and total.sure))
+            ):
                 yield _footing(total, addition, judged, across)
 
 
-def _judged(total: Total, addition: Addition, own: Sequence[Addition], exact: bool) -> Status:
-    """`own` are the additions of all of the total's main cells."""
+def _judged(
+    total: Total, key: Hashable, own: dict[Hashable, Addition], exact: bool
+) -> Status | None:
+    """`own` are the additions of all of the total's main cells. None for a cell that is no sum."""
+    addition = own[key]
+    unread = any(_may_hide_part(part.line, total.line, key) for part in total.formula)
     if total.left_out:
         return Status.NEEDS_REVIEW
     if not total.sure:
-        return Status.DIFFERS if _is_plainly_wrong(total, addition, own) else Status.NEEDS_REVIEW
+        wrong = not unread and _is_plainly_wrong(total, addition, list(own.values()))
+        return Status.DIFFERS if wrong else Status.NEEDS_REVIEW
     if addition.holds:
         slipped = exact and abs(addition.gap) > addition.total.step
         return Status.DIFFERS if slipped else Status.CONFIRMED
-    if not addition.terms or _is_average(addition):
+    fact = addition.total.fact
+    if _AVERAGE.search(fact.column) and _is_average(addition):
+        return None
+    if unread or not addition.terms or _is_average(addition):
+        return Status.NEEDS_REVIEW if total.line.called_total else None
+    # Beside a balance that rolls forward, a column of market values has no movements.
+    if len(addition.terms) == 1 and not (addition.is_one_slip or total.line.called_total):
+        return None
+    # An amount that is in the total column alone, such as funds at net asset value.
+    unallocated = (abs(other.total.value) for other in own.values() if not other.terms)
+    failing = sum(bool(other.terms) and not other.holds for other in own.values())
+    if abs(addition.gap) in unallocated or (failing > 2 and not addition.is_one_slip):
         return Status.NEEDS_REVIEW
     return Status.DIFFERS
+
+
+def _may_hide_part(line: TableLine, total: TableLine, key: Hashable) -> bool:
+    """Where its figure should be, it has words; or nothing, and something odd in another place."""
+    if key in line.unread or key in line.terms:
+        return key in line.unread
+    astray = line.terms.keys() - total.terms.keys() - total.unread
+    return bool(line.unread or any(line.terms[k].quantity is Quantity.AMOUNT for k in astray))
 
 
 def _judged_beside(total: Total, addition: Addition) -> Status | None:
@@ -130,45 +169,41 @@ def _is_average(addition: Addition) -> bool:
 
 
 def _footing(total: Total, addition: Addition, status: Status, across: bool) -> Footing:
-    fact = addition.total.fact
-    value = sum((sign * term.fact.value for sign, term in addition.terms), Decimal(0))
+    printed = addition.total
+    number = sum((sign * term.number for sign, term in addition.terms), Decimal(0))
     formula = ""
     for sign, term in addition.terms:
         operator = "+" if sign * term.value > 0 else "−"
-        number = _number(abs(term.fact.value), fact)
-        formula += f" {operator} {number}" if formula else f"{operator.strip('+')}{number}"
-    reason = _reason(total, addition, status, value, "column" if across else "row")
+        shown = _shown(abs(term.number), printed)
+        formula += f" {operator} {shown}" if formula else f"{operator.strip('+')}{shown}"
+    reason = _reason(total, addition, status, number, "column" if across else "row")
     parts = tuple(term.fact for _, term in addition.terms)
-    return Footing(fact, across, status, reason, parts, formula, value)
+    return Footing(printed.fact, across, status, reason, parts, formula, number * printed.scale)
 
 
-def _reason(total: Total, addition: Addition, status: Status, value: Decimal, line: str) -> str:
-    fact, count = addition.total.fact, len(addition.terms)
-    printed, added = _number(fact.value, fact), _number(value, fact)
-    gap = _number(abs(fact.value - value), fact)
-    parts = f"The {counted(count, line)} {'adds' if count == 1 else 'add'} up to {added}"
+def _reason(total: Total, addition: Addition, status: Status, number: Decimal, line: str) -> str:
+    term, count = addition.total, len(addition.terms)
+    printed, added = _shown(term.number, term), _shown(number, term)
+    gap = _shown(abs(term.number - number), term)
+    parts = f"{counted(count, line)} {'comes' if count == 1 else 'add up'} to {added}"
     if total.left_out:
         names = ", ".join(f"“{other.label}”" for other in total.left_out[:3])
-        return f"{parts}, but only without {names}."
+        return f"Its {parts}, but only without {names}."
     if status is Status.CONFIRMED:
-        return (
-            f"{parts}, {gap} from the printed {printed} by rounding."
-            if addition.gap
-            else f"{parts}."
-        )
+        rounding = f", which is {gap} from the printed {printed} and within their rounding"
+        return f"Its {parts}{rounding if addition.gap else ''}."
     if status is Status.DIFFERS:
-        more = "more" if fact.value > value else "less"
-        return f"{parts}, but the printed total is {printed}, which is {gap} {more}."
-    if count < 2:
+        more = "more" if term.number > number else "less"
+        return f"Its {parts}, but the printed total is {printed}, which is {gap} {more}."
+    if not count:
         return f"The {line}s that {printed} is the total of were not found in this table."
     if total.sure:
-        return f"{parts}, not {printed}, which may be an average and not a sum."
-    return f"It is unclear which {line}s {printed} sums: {parts[0].lower()}{parts[1:]}."
+        return f"Its {parts} and not to {printed}, but it may be no sum, or have parts without a figure."
+    return f"It is unclear which {line}s {printed} sums: the nearest {parts}."
 
 
-def _number(value: Decimal, total: Fact) -> str:
-    """In the scale in which the total is printed."""
-    scaled = value.scaleb(-total.unit.exponent)
-    decimals = max(-total.step.scaleb(-total.unit.exponent).adjusted(), 0)
-    decimals = max(decimals, -int(scaled.normalize().as_tuple().exponent))
-    return f"{scaled:,.{decimals}f}".replace("-", "−")
+def _shown(number: Decimal, total: Term) -> str:
+    """With at least the decimals of the total."""
+    decimals = max(-(total.fact.step / total.scale).adjusted(), 0)
+    decimals = max(decimals, -int(number.normalize().as_tuple().exponent))
+    return f"{number:,.{decimals}f}".replace("-", "−")

@@ -23,8 +23,12 @@ _BARE_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL})(?: due| amount)?\W*")
 _NO_SUM = re.compile(r"(?i)%|\b(?:percent\w*|ratio|as a share|of total|to total|return|lump)\b")
 _RESULT = re.compile(
     r"(?i)\b(?:net|gross|income|earnings|profit|loss|margin|ebit\w*|balances?|end|ending|closing"
-    r"|cash|adjusted|consolidated|result|fair value|carrying|funded status|year)\b"
+    r"|activities|adjusted|consolidated|result|funded status|free cash)\b"
 )
+_RESULT_COLUMN = re.compile(
+    r"(?i)\b(?:net|balances?|end|ending|closing|adjusted|consolidated|fair value|carrying|year)\b"
+)
+_OWN_SCALE = re.compile(r"\d ?[A-Za-z万億]{2}|\d[kmbKMB万億]")
 _RATES = (Measure.PERCENT, Measure.POINTS, Measure.RATIO, Measure.MULTIPLE)
 
 
@@ -32,18 +36,29 @@ class Quantity(Enum):
     """Only figures of one quantity add up."""
 
     AMOUNT = auto()
-    SHARES = auto()
+    COUNT = auto()
     PER_SHARE = auto()
     RATE = auto()
 
 
 class Term(NamedTuple):
-    """A figure as a whole number of the table's smallest step."""
+    """A figure as a whole number of the table's smallest step.
+
+    It counts as printed: a column adds up whatever scale we took each of its rows to have.
+    """
 
     fact: Fact
     value: int
     step: int
     quantity: Quantity
+
+    @property
+    def scale(self) -> Decimal:
+        return _unseen_scale(self.fact)
+
+    @property
+    def number(self) -> Decimal:
+        return self.fact.value / self.scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +67,14 @@ class TableLine:
     terms: dict[Hashable, Term]
     """A row's by column, and a column's by row."""
     called_total: bool
-    set_off: bool
-    """Its type, a rule or its words suggest a total, as those of "Gross profit" do."""
+    cues: int
+    """How many of its type and its words suggest a total, as those of "Gross profit" do."""
     sections: tuple[str, ...] = ()
     indent: float = 0.0
     name: str = ""
     """What it shares with the same line of other sections, such as "sales" in each segment."""
+    unread: frozenset[Hashable] = frozenset()
+    """Where it has something other than one figure, such as "(b)" or "n/a"."""
 
     @property
     def is_bare_total(self) -> bool:
@@ -79,7 +96,7 @@ def rows_of(parts: Sequence[TablePart]) -> list[TableLine]:
     for table, facts in parts:
         terms: dict[int, dict[Hashable, Term]] = defaultdict(dict)
         for (index, column), fact in _by_cell(facts).items():
-            terms[index][column] = _term(fact, unit, shares_apart=False)
+            terms[index][column] = _term(fact, unit, counts_apart=False)
         body = [row for row in table.rows if row.kind is RowKind.BODY]
         # Where nearly every row is ruled or bold, that says nothing.
         rules_tell = sum(row.ruled_above for row in body) < 0.7 * len(body)
@@ -88,44 +105,48 @@ def rows_of(parts: Sequence[TablePart]) -> list[TableLine]:
             row, fact = table.rows[index], next(iter(own.values())).fact
             label = fact.label if row.label else ""
             by_type = (row.ruled_above and rules_tell) or (row.bold and bold_tells)
-            set_off = by_type or not label or bool(_RESULT.search(label))
+            cues = by_type + (not label or bool(_RESULT.search(label)))
+            unread = frozenset(cell.column for cell in table.row_cells(index)) - own.keys()
+            unread -= frozenset(range(table.label_columns))
             line = TableLine(
                 label,
                 own,
                 _is_called_total(label),
-                set_off,
+                cues,
                 fact.sections,
                 row.indent,
                 _name(label),
+                unread,
             )
             lines.append(line)
     return lines
 
 
-def columns_of(facts: Sequence[Fact]) -> Iterator[list[TableLine]]:
-    """The runs of columns that may add up across: those of each period, or else all of them."""
+def columns_of(table: Table, facts: Sequence[Fact]) -> Iterator[list[TableLine]]:
+    """The runs of columns that may add up across: those of each period, and all of them."""
     unit = _smallest_step(facts)
     terms: dict[int, dict[Hashable, Term]] = defaultdict(dict)
     for (row, column), fact in _by_cell(facts).items():
-        terms[column][row] = _term(fact, unit, shares_apart=True)
-    lines = [_column(own) for _, own in sorted(terms.items())]
-    by_period: dict[Hashable, list[TableLine]] = defaultdict(list)
-    for line in lines:
-        by_period[_period_key(line)].append(line)
-    groups = [group for group in by_period.values() if len(group) > 2]
-    if not any(line.called_total or line.set_off for group in groups for line in group):
-        groups = [lines]
-    yield from (group for group in groups if len(group) > 2)
+        terms[column][row] = _term(fact, unit, counts_apart=True)
+    lines = [_column(table, column, own) for column, own in sorted(terms.items())]
+    periods = {line: _period_key(line) for line in lines}
+    for period in dict.fromkeys(filter(None, periods.values())):
+        group = [line for line in lines if periods[line] == period]
+        if 2 < len(group) < len(lines):
+            yield group
+    if len(lines) > 2:
+        yield lines
 
 
-def _column(terms: dict[Hashable, Term]) -> TableLine:
+def _column(table: Table, column: int, terms: dict[Hashable, Term]) -> TableLine:
     fact = next(iter(terms.values())).fact
     headers = [re.sub(r"\(.*?\)", "", header).strip() for header in fact.headers]
     called = fact.column if _is_called_total(fact.column) else ""
     label = next(filter(_is_called_total, reversed(headers)), called or fact.column_name)
-    set_off = bool(_RESULT.search(fact.column) or (fact.period and fact.period.months == 12))
+    suggests = bool(_RESULT_COLUMN.search(" ".join(headers[-2:])))
+    unread = frozenset(cell.row for cell in table.cells if cell.column == column) - terms.keys()
     name = _name(headers[-1]) if headers else ""
-    return TableLine(label, terms, _is_called_total(label), set_off, name=name)
+    return TableLine(label, terms, _is_called_total(label), int(suggests), name=name, unread=unread)
 
 
 def _period_key(line: TableLine) -> Hashable:
@@ -149,19 +170,25 @@ def _by_cell(facts: Sequence[Fact]) -> dict[tuple[int, int], Fact]:
 
 
 def _smallest_step(facts: Sequence[Fact]) -> Decimal:
-    return min((fact.step for fact in facts), default=Decimal(1))
+    return min((fact.step / _unseen_scale(fact) for fact in facts), default=Decimal(1))
 
 
-def _term(fact: Fact, unit: Decimal, *, shares_apart: bool) -> Term:
+def _unseen_scale(fact: Fact) -> Decimal:
+    """The scale that only a heading gives it."""
+    return Decimal(1).scaleb(0 if _OWN_SCALE.search(fact.text) else fact.unit.exponent)
+
+
+def _term(fact: Fact, unit: Decimal, *, counts_apart: bool) -> Term:
     """Down a column, a row that adds to shares often does not say that it counts shares."""
     quantity = Quantity.AMOUNT
     if fact.unit.measure in _RATES:
         quantity = Quantity.RATE
     elif fact.per_share:
         quantity = Quantity.PER_SHARE
-    elif shares_apart and fact.unit.measure is Measure.SHARES:
-        quantity = Quantity.SHARES
-    return Term(fact, int(fact.value / unit), int(fact.step / unit), quantity)
+    elif counts_apart and fact.unit.measure:
+        quantity = Quantity.COUNT
+    scale = _unseen_scale(fact)
+    return Term(fact, int(fact.value / scale / unit), int(fact.step / scale / unit), quantity)
 
 
 def _is_called_total(label: str) -> bool:

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, pairwise, takewhile
 from typing import NamedTuple
 
@@ -35,9 +36,9 @@ _ASIDE = re.compile(r"(?i)^\W*(?:of which|thereof|including|incl\.|memo|davon|do
 _MOST_PARTS = 400
 _MOST_DISTANT = 40
 _PIVOTS = 2
-# The least score for a line that is called a total, one that is set off, and any other.
-_NEEDED = {"called": 0.5, "set off": 1.5, "plain": 3.0}
-_NEEDED_TO_DIFFER = {"called": 1.0, "set off": 2.0, "plain": 4.0}
+# The least score for a line with no cue, one or two, and for one that is called a total.
+_NEEDED = (3.0, 2.0, 1.2, 0.5)
+_NEEDED_TO_DIFFER = (4.0, 2.5, 1.8, 1.0)
 
 
 class Total(NamedTuple):
@@ -65,19 +66,37 @@ class _TotalFinder:
         for index, line in enumerate(self._lines):
             terms = main_terms(line)
             # A plain column is too often the difference of two others to be called their total.
-            wanted = line.called_total or line.set_off or not self._across
+            wanted = line.called_total or line.cues or not self._across
             total = self._total(index, terms) if terms and wanted else None
             if total:
                 self._found[line] = total
-                taken = {part.line for part in total.formula} if total.sure else set()
-                self._open = [other for other in self._open if other not in taken]
+                if total.sure:
+                    self._take_in(total)
             self._open.append(line)
         return list(self._found.values())
+
+    def _take_in(self, total: Total) -> None:
+        """Its parts stay open only in the columns that it leaves blank."""
+        taken = {part.line for part in total.formula}
+        amounts = main_terms(total.line)
+        quantities = {term.quantity for term in amounts.values()}
+        blank = {key for line in taken for key in line.terms} - total.line.terms.keys()
+        still_open = []
+        for line in self._open:
+            if line not in taken:
+                still_open.append(line)
+            elif rest := {
+                key: term
+                for key, term in line.terms.items()
+                if key in blank - total.line.unread and term.quantity in quantities
+            }:
+                still_open.append(replace(line, terms=rest))
+        self._open = still_open
 
     def _total(self, index: int, terms: dict[Hashable, Term]) -> Total | None:
         line = self._lines[index]
         trials = [trial for trial in self._usual(index, terms) if self._convinces(line, trial)]
-        if (line.called_total or line.set_off) and not any(trial.holds for trial in trials):
+        if (line.called_total or line.cues) and not any(trial.holds for trial in trials):
             trials += (t for t in self._unusual(index, terms) if self._convinces(line, t))
         best = max(trials, key=lambda trial: (trial.holds, trial.score), default=None)
         if best:
@@ -87,7 +106,7 @@ class _TotalFinder:
         return Total(line, tuple(map(_natural, self._section_of(line))), sure=False)
 
     def _convinces(self, line: TableLine, trial: Trial) -> bool:
-        cue = "called" if line.called_total else "set off" if line.set_off else "plain"
+        cue = -1 if line.called_total else line.cues
         added = [addition for addition in trial.additions if len(addition.terms) > 1]
         if not trial.formula or not (added or line.called_total):
             return False
@@ -97,6 +116,12 @@ class _TotalFinder:
             return whole or trial.score >= _NEEDED[cue]
         fitting = [a for a in trial.additions if a.terms and (a.holds or a.is_one_slip)]
         tested = [a for a in trial.additions if a.terms or a.total.value]
+        if (
+            self._across
+            and not line.called_total
+            and 4 * sum(a.holds for a in tested) < 3 * len(tested)
+        ):
+            return False
         return (
             bool(added)
             and 2 * len(fitting) >= len(tested)
@@ -111,7 +136,8 @@ class _TotalFinder:
             formula = tuple(naturals[-count:])
             whole = line.called_total and self._is_section(line, formula)
             yield try_formula(formula, terms, -1 if whole else 0 if line.called_total else 0.5)
-        for count in range(2, min(len(lines), 4) + 1):
+        # Any plain part of a total is also the difference between that and its other parts.
+        for count in range(2, min(len(lines), 4) + 1) if line.called_total or line.cues else ():
             first, *rest = lines[-count:]
             formula = (Part(first), *(Part(other, -1) for other in rest))
             if self._may_subtract(line, formula) and _comes_close(formula, terms):
@@ -131,31 +157,24 @@ class _TotalFinder:
 
     def _unusual(self, index: int, terms: dict[Hashable, Term]) -> Iterator[Trial]:
         line = self._lines[index]
-        pivots = sorted(terms.items(), key=lambda item: -abs(item[1].value))[:_PIVOTS]
+        recent = self._lines[max(index - _MOST_DISTANT, 0) : index]
+        fullest = sorted(terms.items(), key=lambda item: values_of(recent, *item).count(0))
+        pivots = [item for item in fullest if item[1].value][:_PIVOTS]
         formulas: dict[Formula, float] = {}
         for key, total in pivots:
             for signs in signs_that_give(values_of(self._open, key, total), total):
                 lines = self._open[len(self._open) - len(signs) :]
                 formula = tuple(Part(other, s) for other, s in zip(lines, signs, strict=True) if s)
                 formulas[formula] = _cost(signs)
-            if total.value:
-                formulas = dict(self._distant_pairs(index, key, total)) | formulas
+            formulas = dict(_distant_pairs(recent, key, total)) | formulas
+        # One of its parts may have been taken for a subtotal by mistake.
+        for count in self._promising([_natural(other) for other in recent], terms):
+            formulas.setdefault(tuple(map(_natural, recent[-count:])), 0.5)
         if line.called_total or self._across:
-            formulas |= dict.fromkeys(self._by_layout(index), 0.5)
+            formulas |= {f: 0.5 for f in self._by_layout(index) if _comes_close(f, terms)}
         for formula, cost in formulas.items():
             if len(formula) > 1 and self._may_subtract(line, formula):
                 yield try_formula(formula, terms, cost)
-
-    def _distant_pairs(
-        self, index: int, key: Hashable, total: Term
-    ) -> Iterator[tuple[Formula, float]]:
-        """Two earlier lines, open or not, as in "Total liabilities and equity"."""
-        lines = self._lines[max(index - _MOST_DISTANT, 0) : index]
-        valued = [pair for pair in zip(lines, values_of(lines, key, total), strict=True) if pair[1]]
-        for (first, a), (second, b) in combinations(valued, 2):
-            for sign in (1, -1):
-                if abs(a + sign * b - total.value) <= total.step:
-                    yield (Part(first), Part(second, sign)), 3.0
 
     def _by_layout(self, index: int) -> Iterator[Formula]:
         """Parts that do not stand right above their total."""
@@ -187,6 +206,8 @@ class _TotalFinder:
         """A plain "Total" subtracts only what reads as a deduction. Else a sign is wrong."""
         if formula[0].sign < 0 and all(part.sign < 0 for part in formula):
             return False
+        if self._across and not line.called_total and formula[0].line.called_total:
+            return bool(_NETS.search(line.label))
         if not line.called_total or _NETS.search(line.label):
             return True
         subtracted = (part.line for part in formula if part.sign < 0)
@@ -223,6 +244,17 @@ class _TotalFinder:
             if other.sections == used[0].sections and abs(other.indent - used[0].indent) < 0.3
             if try_formula((Part(other),), terms, 0).formula
         )
+
+
+def _distant_pairs(
+    lines: Sequence[TableLine], key: Hashable, total: Term
+) -> Iterator[tuple[Formula, float]]:
+    """Two earlier lines, open or not, as in "Total liabilities and equity"."""
+    valued = [pair for pair in zip(lines, values_of(lines, key, total), strict=True) if pair[1]]
+    for (first, a), (second, b) in combinations(valued, 2):
+        for sign in (1, -1):
+            if abs(a + sign * b - total.value) <= total.step:
+                yield (Part(first), Part(second, sign)), 3.0
 
 
 def _natural(line: TableLine) -> Part:

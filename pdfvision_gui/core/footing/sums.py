@@ -11,6 +11,7 @@ from pdfvision_gui.core.footing.lines import Quantity, TableLine, Term
 _MOST_FREE_PARTS = 7
 _MOST_PARTS_WITH_A_RUN = 24
 _MISS_PENALTY = 1.0
+_MIXED_DECIMALS_PENALTY = 1.5
 
 
 class Part(NamedTuple):
@@ -52,11 +53,12 @@ class Addition(NamedTuple):
     @property
     def weight(self) -> float:
         """In digits: 3 if one in a thousand unrelated sums would come as close."""
-        steps = self._scale / self.total.step
+        # Large parts that cancel out, as an issue and its redemption do, prove little.
+        steps = min(self._scale / self.total.step, 3 * abs(self.total.value) / self.total.step + 10)
         if self.holds:
             return max(log10(steps / (1 + 2 * abs(self.gap) / self.total.step)), 0)
         if self.is_one_slip:
-            return max(log10(steps / (36 * len(str(int(steps))))), 0)
+            return max(log10(steps / (36 * len(str(int(steps))))), -_MISS_PENALTY / 2)
         return -_MISS_PENALTY
 
     @property
@@ -78,7 +80,7 @@ class Trial(NamedTuple):
 
 def main_terms(line: TableLine) -> dict[Hashable, Term]:
     """Its amounts. Beside those, its rates and amounts per share are seldom sums."""
-    for wanted in ((Quantity.AMOUNT, Quantity.SHARES), (Quantity.PER_SHARE,), (Quantity.RATE,)):
+    for wanted in ((Quantity.AMOUNT, Quantity.COUNT), (Quantity.PER_SHARE,), (Quantity.RATE,)):
         terms = {key: term for key, term in line.terms.items() if term.quantity in wanted}
         if any(term.value for term in terms.values()):
             rates = wanted == (Quantity.RATE,)
@@ -95,8 +97,8 @@ def try_formula(formula: Formula, totals: dict[Hashable, Term], cost: float) -> 
     additions = tuple(add(formula, key, total) for key, total in totals.items())
     # A column that repeats another, as a total does its only component, proves nothing more.
     weights = {
-        (abs(a.total.value), len(a.terms)): a.weight if len(a.terms) > 1 else min(a.weight, 0.5)
-        for a in additions
+        abs(a.total.value): a.weight if len(a.terms) > 1 else min(a.weight, 0.5)
+        for a in sorted(additions, key=lambda a: len(a.terms))
         if a.terms or a.total.value
     }
     used = tuple(
@@ -104,6 +106,8 @@ def try_formula(formula: Formula, totals: dict[Hashable, Term], cost: float) -> 
         for part in formula
         if any(_counts(part.line.terms.get(key), total) for key, total in totals.items())
     )
+    if any(len({term.step for _, term in addition.terms}) > 1 for addition in additions):
+        cost += _MIXED_DECIMALS_PENALTY
     return Trial(used, additions, sum(weights.values()) - cost)
 
 

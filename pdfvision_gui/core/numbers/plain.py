@@ -25,12 +25,17 @@ _UNSEEN = re.compile(
 )
 _GAP_IN_NUMBER = re.compile(r"[\t$(][-–−]?\d[\d,]*(?:,(?= \d{3}\b)|\.)( )\d+[)%]*(?=[\t\n\f]|\Z)")
 """After a separator in a number that fills its cell, as OCR and some typesetters leave."""
+_NEEDS_WORK = re.compile(r"[^\x00-\x7f’‘“”•—–]|-\n|[.,] \d+[)%]*(?:[\t\n\f]|\Z)")
+"""A quick test, which most English text fails."""
 
 
 class PlainText:
     """`text` has no joints, broken scale words or footnote marks, and only ASCII digits."""
 
     def __init__(self, original: str, left_out: Iterable[int] = ()) -> None:
+        if not _NEEDS_WORK.search(original):
+            self.text, self._dropped, self._seams = original, [], []
+            return
         unseen = (at for match in _UNSEEN.finditer(original) for at in range(*match.span()))
         gaps = (match.start(1) for match in _GAP_IN_NUMBER.finditer(original))
         self._dropped = sorted({*unseen, *gaps, *left_out})

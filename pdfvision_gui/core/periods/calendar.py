@@ -18,7 +18,9 @@ _LENGTHS = {1: "month", 3: "three months", 6: "six months", 9: "nine months", 12
 _REPORTS_ON = re.compile(
     r"(?i)\bfor the (?:fiscal |financial )?(?:year|quarterly period|quarter) ended:? "
 )
-_HEADLINE = 1_500
+_OTHER_PERIOD = re.compile(r"(?i)\bending\b|\b10-[KQ],? for the\b")
+"""A release refers to the last annual report, and looks ahead to a year that is still to end."""
+_HEADLINE = 6_000
 
 
 class FiscalCalendar(Record, frozen=True):
@@ -208,27 +210,38 @@ def _calendar_of(text: str, mentions: list[PeriodMention]) -> FiscalCalendar:
         for mention in mentions
         if mention.day and mention.year and (period := blank.resolve(mention))
     ]
-    current = _reported_period(text, dated)
+    own = [
+        pair
+        for pair in dated
+        if not _OTHER_PERIOD.search(text, max(pair[0].start - 60, 0), pair[0].end)
+    ]
+    current = _reported_period(text, own)
     month = _year_end_month(current, mentions, [period for _, period in dated])
+    headline = _headline(mentions) if current is None else None
+    if headline and month is None and not any(mention.fiscal for mention in mentions):
+        month = 12
     if month is None:
-        return _calendar_of_headline(mentions, current)
+        return FiscalCalendar(current=current)
     calendar = FiscalCalendar(month, current)
     # What a text dates at the end of a year without saying that a year ended may be any event.
-    closing = [period for _, period in dated if period.months]
+    closing = [period for _, period in reversed(dated) if period.months]
     calendar = calendar.knowing([*closing, *filter(None, [current])])
+    if headline and (period := calendar.resolve(headline)):
+        calendar = replace(calendar, current=period.lasting(12 if headline.into_year == 12 else 3))
     return replace(calendar, named_for_start=_is_named_for_start(calendar, mentions))
 
 
 def _reported_period(text: str, dated: list[tuple[PeriodMention, Period]]) -> Period | None:
     """What the cover says; else the latest period of those that the text keeps coming back to."""
-    if cover := _REPORTS_ON.search(text, 0, 3 * _HEADLINE):
+    if cover := _REPORTS_ON.search(text, 0, _HEADLINE):
         for mention, period in dated:
             if mention.start <= cover.end() + 1 < mention.end + 3:
                 return period.lasting(3 if "quarter" in cover[0].lower() else 12)
     lasting = [period for _, period in dated if period.months in (3, 6, 9, 12)]
     counts = Counter(period.month_index for period in lasting)
     usual = [p for p in lasting if 4 * counts[p.month_index] >= max(counts.values())]
-    latest = max(usual, key=lambda period: period.end, default=None)
+    days = Counter(period.end for period in usual)
+    latest = max(usual, key=lambda p: (p.month_index or 0, days[p.end]), default=None)
     if latest is None:
         return None
     lengths = {period.months for period in lasting if period.ends_with(latest)}
@@ -239,7 +252,8 @@ def _year_end_month(
     current: Period | None, mentions: list[PeriodMention], periods: list[Period]
 ) -> int | None:
     if current is None or (end := current.month_index) is None:
-        return None
+        years = (period.month_index for period in periods if period.months == 12)
+        return next((index % 12 + 1 for index in years if index), None)
     if current.months == 12:
         return end % 12 + 1
     # Six or nine months to the date of the report started with the fiscal year.
@@ -263,16 +277,10 @@ def _year_end_month(
     return (end - 3) % 12 + 1 if opens_year else None
 
 
-def _calendar_of_headline(mentions: list[PeriodMention], current: Period | None) -> FiscalCalendar:
+def _headline(mentions: list[PeriodMention]) -> PeriodMention | None:
     """For a release that names "Q2 2023" and no date on which it ended."""
-    headline = [m for m in mentions if m.start < _HEADLINE and m.into_year and m.months]
-    named = next((mention for mention in headline if mention.year), None)
-    if current or named is None or any(mention.fiscal for mention in mentions):
-        return FiscalCalendar(current=current)
-    calendar = FiscalCalendar(12)
-    period = calendar.resolve(named)
-    whole_year = named.into_year == 12
-    return FiscalCalendar(12, period.lasting(12) if period and whole_year else period)
+    named = (m for m in mentions if m.into_year and m.months and m.year)
+    return next((mention for mention in named if mention.start < _HEADLINE), None)
 
 
 def _is_named_for_start(calendar: FiscalCalendar, mentions: list[PeriodMention]) -> bool:
