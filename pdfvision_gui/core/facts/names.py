@@ -18,7 +18,8 @@ _AFTER_FILE_NUMBER = re.compile(
     rf"(?i:commission file n\w+)\W*[\d-]+\s+({_NAME},? {_LEGAL_FORM}\b\.?)"
 )
 _NO_COMPANY = re.compile(
-    r"(?i)^(?:the|our|this|a) (?:company|corporation)\b|exchange|stock market|documents|shell|reporting"
+    r"(?i)^(?:the|our|this|a) (?:company|corporation)\b"
+    r"|exchange|stock market|documents|shell|reporting"
 )
 _DEFINED = re.compile(r"\((?:the |or )?[“\"]?([A-Z][A-Za-z&-]{0,7}[A-Z\d])s?[”\"]?\)")
 _MINOR_WORDS = frozenset({"and", "&", "of", "the", "for", "on", "in", "to", "from", "per"})

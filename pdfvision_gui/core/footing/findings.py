@@ -198,7 +198,7 @@ def _reason(total: Total, addition: Addition, status: Status, number: Decimal, l
     if not count:
         return f"The {line}s that {printed} is the total of were not found in this table."
     if total.sure:
-        return f"Its {parts} and not to {printed}, but it may be no sum, or have parts without a figure."
+        return f"Its {parts} and not to {printed}, which may be no sum or have other parts."
     return f"It is unclear which {line}s {printed} sums: the nearest {parts}."
 
 

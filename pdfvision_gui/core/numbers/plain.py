@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 
 from pdfvision_gui.core.text.layer import JOINT, SOFT_HYPHEN, Span
 
@@ -32,13 +31,13 @@ _NEEDS_WORK = re.compile(r"[^\x00-\x7f’‘“”•—–]|-\n|[.,] \d+[)%]*(?
 class PlainText:
     """`text` has no joints, broken scale words or footnote marks, and only ASCII digits."""
 
-    def __init__(self, original: str, left_out: Iterable[int] = ()) -> None:
+    def __init__(self, original: str) -> None:
         if not _NEEDS_WORK.search(original):
             self.text, self._dropped, self._seams = original, [], []
             return
         unseen = (at for match in _UNSEEN.finditer(original) for at in range(*match.span()))
         gaps = (match.start(1) for match in _GAP_IN_NUMBER.finditer(original))
-        self._dropped = sorted({*unseen, *gaps, *left_out})
+        self._dropped = sorted({*unseen, *gaps})
         self._seams = [at - index for index, at in enumerate(self._dropped)]
         edges = zip([-1, *self._dropped], [*self._dropped, len(original)], strict=True)
         self.text = "".join(original[start + 1 : end] for start, end in edges)
