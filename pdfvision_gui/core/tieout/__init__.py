@@ -1,0 +1,1 @@
+"""Tie the figures of a memo to the facts of its sources."""

@@ -1,0 +1,331 @@
+"""Each fact of a source in the terms of the vocabulary, so that a memo's subject can meet it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pdfvision_gui.core.facts.fact import DocumentFacts, Fact
+from pdfvision_gui.core.periods.period import Period
+from pdfvision_gui.core.record import Record
+from pdfvision_gui.core.tieout.subjects import (
+    EXCLUDING,
+    NO_TERMS,
+    Glossary,
+    Subject,
+    Terms,
+    all_terms_of,
+    names_of,
+    terms_of,
+)
+from pdfvision_gui.core.tieout.values import Kind
+from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary
+from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, read_wording
+
+_ASIDE = re.compile(r"\([^()]*\)")
+_BROKEN_DOWN = ("revenue", "operating_income")
+"""The metrics whose breakdowns tell us the names of segments, products and regions."""
+_LONGEST_NAME = 5
+_MOST_OF_GROUP = Decimal("0.95")
+_MOVES = (Role.UP, Role.DOWN, Role.CHANGE)
+
+
+class Description(Record, frozen=True):
+    """What the facts of one row, or one figure of a sentence, are about."""
+
+    kind: Kind
+    form: Form = Form.LEVEL
+    metric: str | None = None
+    outer_metric: bool = False
+    """Only a title, a heading or another clause names the metric."""
+    share_of: str | None = None
+    words: Terms = NO_TERMS
+    """What else its label and column say. A subject that lacks them is another subject."""
+    nearby: Terms = NO_TERMS
+    """The words of its sections, of asides in its label, or of its clause."""
+    context: Terms = NO_TERMS
+    segments: Terms = NO_TERMS
+    outer_segments: Terms = NO_TERMS
+    bases: Terms = NO_TERMS
+    outer_bases: Terms = NO_TERMS
+    negative: bool = False
+    """Its label says "loss" and nothing else, so a plain number is negative."""
+    changes_sign: bool = False
+    """Its row is mostly positive, so brackets mean a reversal and not just an outflow."""
+    prose: bool = False
+
+
+class SourceDescriptions(Record, frozen=True):
+    segments: Terms = NO_TERMS
+    descriptions: tuple[Description, ...] = ()
+    facts: tuple[tuple[int, ...], ...] = ()
+    """For each description, the indexes of its facts."""
+
+
+def describe(source: DocumentFacts, vocabulary: Vocabulary) -> SourceDescriptions:
+    company = source.company
+    glossary = Glossary(vocabulary, company, source.abbreviations)
+    segments = _segment_names(source.facts, glossary)
+    reader = _Reader(Glossary(vocabulary, company, source.abbreviations, segments))
+    described: dict[Description, list[int]] = defaultdict(list)
+    for index, description in enumerate(reader.read(source.facts)):
+        described[description].append(index)
+    facts = tuple(tuple(indexes) for indexes in described.values())
+    return SourceDescriptions(segments, tuple(described), facts)
+
+
+def _segment_names(facts: Sequence[Fact], glossary: Glossary) -> Terms:
+    """The names by which tables break down revenue or operating income."""
+    vocabulary = glossary.vocabulary
+
+    @cache
+    def metric(text: str) -> str | None:
+        head = head_of(glossary.plain_tokens(_ASIDE.sub(" ", text)), None, vocabulary)
+        return head.name if head and head.role is Role.METRIC else None
+
+    @cache
+    def name(text: str) -> str:
+        tokens = glossary.plain_tokens(_ASIDE.sub(" ", text))
+        words = [token.name for token in tokens if token.role is Role.WORD]
+        fits = all(token.role in _IN_NAME for token in tokens) and len(words) <= _LONGEST_NAME
+        return " ".join(words) if fits and not set(words) & vocabulary.general_words else ""
+
+    whole: dict[Period | None, Decimal] = {}
+    for fact in facts:
+        if fact.statement and metric(fact.label) == "revenue":
+            whole[fact.period] = max(fact.value, whole.get(fact.period, fact.value))
+    names: Counter[str] = Counter()
+    for fact in facts:
+        if not fact.cell or fact.change or Kind.of(fact.unit).is_ratio:
+            continue
+        if metric(fact.label) in _BROKEN_DOWN:
+            names.update(map(name, (fact.column, *fact.sections[-1:])))
+            group = whole.get(fact.period)
+            is_part = group is not None and 0 < fact.value < group * _MOST_OF_GROUP
+            if is_part and metric(fact.label) == "revenue" and not name(fact.column):
+                names.update(map(name, (fact.title, fact.stub, *fact.headings[-1:])))
+        elif not metric(fact.label):
+            outer = (fact.column, *reversed(fact.sections), fact.stub, fact.title)
+            if next(filter(None, map(metric, outer)), None) == "revenue":
+                names.update(map(name, (fact.label, *fact.sections[-1:])))
+    return frozenset(filter(None, names))
+
+
+_IN_NAME = frozenset(
+    {Role.WORD, Role.AND, Role.OF, Role.PART, Role.TOTAL, Role.COMPANY, Role.MARK, Role.FILLER}
+)
+
+
+class _Words(NamedTuple):
+    """What one label, header or title says."""
+
+    head: str | None = None
+    words: Terms = NO_TERMS
+    asides: Terms = NO_TERMS
+    segments: Terms = NO_TERMS
+    bases: Terms = NO_TERMS
+    form: Form = Form.LEVEL
+    share_of: str | None = None
+    negative: bool = False
+
+    @property
+    def terms(self) -> Terms:
+        named = (word for segment in self.segments for word in segment.split())
+        return self.words.union(self.asides, named, filter(None, [self.head]))
+
+
+class _Reader:
+    def __init__(self, glossary: Glossary) -> None:
+        self._glossary = glossary
+        self._vocabulary = glossary.vocabulary
+        self._words = cache(self._read_words)
+        self._cell = cache(self._read_cell)
+
+    def read(self, facts: Sequence[Fact]) -> Iterator[Description]:
+        def place(fact: Fact) -> object:
+            return fact.page, fact.cell.table if fact.cell else fact.sentence
+
+        for _, together in groupby(facts, place):
+            group = list(together)
+            yield from self._table(group) if group[0].cell else self._sentence(group)
+
+    def _table(self, facts: Sequence[Fact]) -> Iterator[Description]:
+        above = ""
+        # What stands over every column, such as the company's name, tells none from the others.
+        is_shared = len({fact.column for fact in facts}) == 1 and bool(facts[0].statement)
+        for label, cells in groupby(facts, lambda fact: fact.label):
+            row = list(cells)
+            signs = [fact.value > 0 for fact in row if fact.value and not fact.change]
+            changes_sign = not all(signs) and 2 * sum(signs) >= len(signs)
+            words = self._words(label)
+            # "Percent of sales" and "% change" speak of the row above.
+            continues = not (words.words or words.segments) and (
+                words.head == "margin" or (not words.head and words.form is not Form.LEVEL)
+            )
+            for fact in row:
+                column = "" if is_shared else fact.column
+                outer = fact.sections, column, fact.stub, fact.title, fact.headings
+                kind = Kind.of(fact.unit, fact.per_share)
+                labels = (above, label) if continues and above else (label,)
+                found = self._cell(labels, *outer, kind, fact.change, bool(fact.statement))
+                yield replace(found, changes_sign=True) if changes_sign else found
+            above = above if continues else label
+
+    def _read_words(self, text: str) -> _Words:
+        asides = self._glossary.tokens(" ; ".join(_ASIDE.findall(text)))
+        tokens = self._glossary.tokens(_ASIDE.sub(" ", text))
+        roles = [token.role for token in tokens]
+        form, share_of = Form.LEVEL, None
+        if Role.AS_SHARE in roles:
+            at = roles.index(Role.AS_SHARE)
+            whole = head_of(tokens[at:], None, self._vocabulary)
+            form, share_of = Form.SHARE, whole.name if whole else None
+            tokens, asides = tokens[:at], asides + tokens[at:]
+        elif any(role in _MOVES for role in roles):
+            form = Form.CHANGE
+        # "Net income including noncontrolling interest" is net income.
+        cut = next(
+            (n for n, t in enumerate(tokens) if t.text.lower() == "including" and n), len(tokens)
+        )
+        tokens, asides = tokens[:cut], asides + tokens[cut:]
+        head = _first_head(tokens, self._vocabulary)
+        cut = roles.index(Role.EXCLUDING) if Role.EXCLUDING in roles else len(tokens)
+        bases = names_of([*tokens, *asides], Role.BASIS) | ({EXCLUDING} if tokens[cut:] else set())
+        if "dilut" in terms_of(tokens):
+            bases -= {"basic"}
+        spoken = set(re.findall(r"[a-z]+", text.lower()))
+        return _Words(
+            head.name if head else None,
+            terms_of(t for t in tokens if t is not head and t.role is not Role.SEGMENT),
+            all_terms_of([*asides, *tokens[cut:], *filter(None, [head])]),
+            names_of(tokens[:cut], Role.SEGMENT),
+            bases,
+            form,
+            share_of,
+            "loss" in spoken and not spoken & {"income", "earnings", "profit", "gain"},
+        )
+
+    def _read_cell(
+        self,
+        labels: tuple[str, ...],
+        sections: tuple[str, ...],
+        column: str,
+        stub: str,
+        title: str,
+        headings: tuple[str, ...],
+        kind: Kind,
+        change: bool,
+        in_statement: bool,
+    ) -> Description:
+        own = [self._words(text) for text in (*labels, column)]
+        inner = [self._words(text) for text in (*reversed(sections), stub)]
+        outer = [self._words(text) for text in (title, *reversed(headings))]
+        named = [part.head for part in own + inner if part.head]
+        titled = [] if in_statement else [part.head for part in outer[:2] if part.head]
+        heads = named + [key for key in titled if not self._vocabulary.metrics[key].vague]
+        metric = heads[0] if heads else None
+        form, share_of = next(
+            ((p.form, p.share_of) for p in own[::-1] + inner if p.form is not Form.LEVEL),
+            (Form.LEVEL, None),
+        )
+        if "margin" in named[1:] and len(labels) > 1:
+            form, share_of = Form.SHARE, "revenue"
+        if change or (form is Form.SHARE and not kind.is_ratio):
+            form = Form.CHANGE if change else Form.LEVEL
+        if metric:
+            metric = fitted(Subject((metric,)), kind, self._vocabulary).metric
+        segments = _union(part.segments for part in own + inner)
+        words = _union(part.words for part in own)
+        words |= {
+            part.head for part in own if part.head and part.head not in (heads[0], metric, "margin")
+        }
+        if not own[0].head and metric:
+            # "Diluted" under "Adjusted earnings per share" is all of that.
+            words |= next((part.words for part in inner if part.head), NO_TERMS) & _NARROWING
+        return self._as_ratio(
+            Description(
+                kind,
+                form,
+                metric,
+                outer_metric=not named,
+                share_of=share_of,
+                words=words,
+                nearby=_union(part.terms for part in inner) | _union(p.asides for p in own),
+                context=_union(part.terms for part in outer),
+                segments=segments,
+                outer_segments=NO_TERMS if in_statement else _nearest_segments(outer),
+                bases=_union(part.bases for part in own + inner[:-1]),
+                outer_bases=NO_TERMS
+                if in_statement
+                else _union(p.bases for p in inner + outer[:2]),
+                negative=own[0].negative,
+            )
+        )
+
+    def _sentence(self, facts: Sequence[Fact]) -> Iterator[Description]:
+        first = facts[0]
+        kinds = [Kind.of(fact.unit, fact.per_share) for fact in facts]
+        figures = [Token(*fact.emphasis, Role.FIGURE, "", fact.text) for fact in facts]
+        tokens = self._glossary.tokens(first.sentence, figures)
+        wordings = read_wording(tokens, kinds, self._vocabulary)
+        outer = [self._words(text) for text in reversed(first.headings)]
+        context = _union(part.terms for part in outer[:2])
+        # "We expect" is the company's forecast when the company says it.
+        stance = (t for t in tokens if t.role is Role.OUTSIDE and t.text.lower().startswith("we "))
+        forecast = names_of(tokens, Role.BASIS) & {"forecast"} or {"forecast" for _ in stance}
+        for fact, kind, wording in zip(facts, kinds, wordings, strict=True):
+            subject, other = wording.subject, wording.other
+            form = Form.CHANGE if fact.change else wording.form
+            metric = subject.metric or (other.metric if other else None)
+            yield self._as_ratio(
+                Description(
+                    kind,
+                    form,
+                    metric,
+                    outer_metric=subject.guessed,
+                    share_of=other.metric if other else None,
+                    words=subject.words | _union(a.words | set(a.metrics) for a in wording.addends),
+                    nearby=subject.nearby | subject.spelled | (other.words if other else NO_TERMS),
+                    context=subject.context | context,
+                    segments=subject.segments,
+                    outer_segments=NO_TERMS if subject.whole else _nearest_segments(outer),
+                    bases=subject.bases,
+                    outer_bases=frozenset(forecast),
+                    prose=True,
+                )
+            )
+
+    def _as_ratio(self, description: Description) -> Description:
+        """Gross profit as a share of sales is the gross margin."""
+        metric, whole = description.metric, description.share_of
+        ratio = self._vocabulary.ratio(metric, whole) if metric and whole else None
+        if ratio and description.form is Form.SHARE:
+            return replace(description, metric=ratio, form=Form.LEVEL, share_of=None)
+        return description
+
+
+_NARROWING = frozenset({"continu", "dilut"})
+
+
+def _first_head(tokens: Sequence[Token], vocabulary: Vocabulary) -> Token | None:
+    """The metric of a label's first phrase: "Revenue, net of interest expense" is revenue."""
+    first = next((n for n, token in enumerate(tokens) if token.role is Role.METRIC), None)
+    if first is None:
+        return None
+    stops = (n for n in range(first, len(tokens)) if tokens[n].role not in (Role.METRIC, Role.WORD))
+    return head_of(tokens[: next(stops, len(tokens))], None, vocabulary)
+
+
+def _union(sets: Iterable[Terms]) -> Terms:
+    return NO_TERMS.union(*sets)
+
+
+def _nearest_segments(outer: Sequence[_Words]) -> Terms:
+    return next((part.segments for part in outer if part.segments), NO_TERMS)

@@ -1,0 +1,381 @@
+"""Find the facts that a subject is about, and say how well each fits.
+
+A fit is a sum of evidence. It never looks at the figure's value, so that the best fit is what the
+source says, whatever the memo says.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from pdfvision_gui.core.facts.fact import DocumentFacts, Fact, Statement
+from pdfvision_gui.core.periods.calendar import FiscalCalendar
+from pdfvision_gui.core.periods.period import Period
+from pdfvision_gui.core.tieout.descriptions import Description, SourceDescriptions
+from pdfvision_gui.core.tieout.subjects import NO_TERMS, Glossary, Subject, Terms
+from pdfvision_gui.core.tieout.values import Place
+from pdfvision_gui.core.tieout.vocabulary import Vocabulary
+from pdfvision_gui.core.tieout.wording import Form
+
+TIED = 2.0
+"""The least score at which a fact can be what a subject is about."""
+MARGIN = 0.9
+"""A fact that scores so much less than another is not the one that was meant."""
+
+_METRIC = 3.0
+_SEGMENT = 3.0
+_WORD = 1.5
+_PROMINENCE = {Statement.INCOME: 1.0, Statement.BALANCE_SHEET: 1.0, Statement.CASH_FLOWS: 0.7}
+_OPTIONAL_WORDS = frozenset({"dilut", "declar"})
+"""EPS is diluted and a dividend is declared, whether or not the writer says so."""
+
+
+class Fit(NamedTuple):
+    score: float
+    conflict: bool
+    """The fact is of another metric, segment or basis."""
+    exact: bool
+    """Neither has a word that narrows it and that the other lacks."""
+
+
+class Candidate(NamedTuple):
+    score: float
+    conflict: bool
+    exact: bool
+    place: Place
+    description: Description
+
+    @property
+    def fact(self) -> Fact:
+        return self.place.fact
+
+
+class SourceIndex:
+    """The facts of one document, by the terms that describe them and by their size."""
+
+    def __init__(self, source: DocumentFacts, described: SourceDescriptions) -> None:
+        self.source = source
+        self.described = described
+        self._postings: dict[str, list[int]] = defaultdict(list)
+        self.label_words: set[str] = set()
+        self.words: set[str] = set()
+        for number, one in enumerate(described.descriptions):
+            terms = one.words | one.nearby if one.prose or not one.metric else one.words
+            named = (word for segment in one.segments for word in segment.split())
+            for term in terms.union(named, one.outer_segments, filter(None, [one.metric])):
+                self._postings[term].append(number)
+            self.words.update(one.words, one.nearby, one.context)
+            if not one.prose:
+                self.label_words |= one.words
+
+    def described_by(self, terms: Iterable[str]) -> list[int]:
+        return sorted({number for term in terms for number in self._postings.get(term, ())})
+
+    def sized(self, least: Decimal, most: Decimal) -> list[tuple[int, int]]:
+        """The description and index of each fact whose size, scaled or printed, is in the range."""
+        sizes = self._sizes
+        found = sizes[bisect_left(sizes, (float(least),)) : bisect_right(sizes, (float(most), 1e9))]
+        return sorted({(number, index) for _, number, index in found})
+
+    @cached_property
+    def _sizes(self) -> list[tuple[float, int, int]]:
+        sizes = []
+        for number, indexes in enumerate(self.described.facts):
+            for index in indexes:
+                fact = self.source.facts[index]
+                sizes.append((size := abs(float(fact.value)), number, index))
+                if fact.unit.exponent:
+                    sizes.append((size / 10.0**fact.unit.exponent, number, index))
+        return sorted(sizes)
+
+
+class Lookup:
+    """The sources about one company. Each keeps the number that it has in `indexes`."""
+
+    def __init__(self, indexes: dict[int, SourceIndex], vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._indexes = indexes
+        sources = [index.source for index in indexes.values()]
+        self.calendar = max((source.calendar for source in sources), key=_recency)
+        self.glossary = Glossary(
+            vocabulary,
+            sources[0].company,
+            {short: long for source in sources for short, long in source.abbreviations.items()},
+            NO_TERMS.union(*(index.described.segments for index in indexes.values())),
+        )
+        self._ranked: dict[tuple[Subject, Form, str | None], list[Candidate]] = {}
+
+    def telling(self, subject: Subject) -> Terms:
+        """The words that narrow it. "Robust" in "robust sales" does not, for no table says it."""
+        names = {name for name in subject.names if not self.glossary.is_nickname(name)}
+        labels = [index.label_words for index in self._indexes.values()]
+        return frozenset(w for w in subject.words if w in names or any(w in own for own in labels))
+
+    def strangers(self, subject: Subject) -> Terms:
+        """The names in its clause that the sources never use, such as another company's."""
+        known = [index.words for index in self._indexes.values()]
+        unknown = (name for name in subject.names if not any(name in words for words in known))
+        return frozenset(name for name in unknown if not self.glossary.is_nickname(name))
+
+    def calendar_of(self, place: Place) -> FiscalCalendar:
+        return self._indexes[place.source].source.calendar
+
+    def period_of(self, place: Place) -> Period | None:
+        """What a document says without a date, it says of the time that it reports on."""
+        return place.fact.period or self.calendar_of(place).current
+
+    def ranked(
+        self, subject: Subject, form: Form = Form.LEVEL, share_of: str | None = None
+    ) -> list[Candidate]:
+        """The facts of any period that share something with the subject, the best first."""
+        key = subject, form, share_of
+        if key not in self._ranked:
+            self._ranked[key] = sorted(self._candidates(*key), key=lambda one: -one.score)
+        return self._ranked[key]
+
+    def sized(
+        self, subject: Subject, form: Form, share_of: str | None, least: Decimal, most: Decimal
+    ) -> list[Candidate]:
+        """The facts of about this size, whatever they are, the best fit first."""
+        scorer = _Scorer(subject, form, share_of, self)
+        found = []
+        for source, index in self._indexes.items():
+            for number, at in index.sized(least, most):
+                description = index.described.descriptions[number]
+                place = Place(source, index.source.facts[at])
+                found.append(scorer.candidate(scorer.fit(description), place, description))
+        return sorted(found, key=lambda one: -one.score)
+
+    def _candidates(
+        self, subject: Subject, form: Form, share_of: str | None
+    ) -> Iterator[Candidate]:
+        scorer = _Scorer(subject, form, share_of, self)
+        for source, index in self._indexes.items():
+            for number in index.described_by(scorer.keys):
+                description = index.described.descriptions[number]
+                fit = scorer.fit(description)
+                if fit.score > 0 and not fit.conflict:
+                    for at in index.described.facts[number]:
+                        place = Place(source, index.source.facts[at])
+                        yield scorer.candidate(fit, place, description)
+
+
+def _recency(calendar: FiscalCalendar) -> str:
+    return calendar.current.end if calendar.current else ""
+
+
+class _Scorer:
+    """Fits descriptions to one subject."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        form: Form,
+        share_of: str | None,
+        lookup: Lookup,
+    ) -> None:
+        vocabulary = lookup.vocabulary
+        self._subject, self._form, self._share_of = subject, form, share_of
+        self._vocabulary = vocabulary
+        self._is_dated = lookup.calendar.current is not None
+        self._metrics = _metric_weights(subject, vocabulary)
+        metric = vocabulary.metrics.get(subject.metric or "")
+        self._is_firm = bool(metric and not metric.vague and not subject.guessed)
+        self._is_balance = bool(metric and metric.balance and not subject.guessed)
+        self._telling = lookup.telling(subject) - _OPTIONAL_WORDS
+        self._said = subject.words.union(
+            subject.nearby,
+            subject.spelled,
+            self._metrics,
+            _OPTIONAL_WORDS,
+            _words_of(subject.segments),
+        )
+        self.keys = subject.words.union(
+            self._metrics,
+            vocabulary.loosely_meaning(subject.metrics),
+            subject.spelled if len(subject.spelled) > 1 else (),
+            subject.segments,
+            _words_of(subject.segments),
+            () if self._is_firm else subject.nearby,
+        )
+
+    def candidate(self, fit: Fit, place: Place, description: Description) -> Candidate:
+        fact = place.fact
+        score = fit.score + (0.0 if description.prose else 0.2)
+        if fact.period is None and self._is_dated:
+            score -= 0.2 if description.prose else 1.0
+        if description.metric in self._metrics and fact.statement and not self._subject.guessed:
+            score += _PROMINENCE.get(fact.statement, 0.0)
+        # In the statement of cash flows, "Inventories" is their change.
+        moves = self._is_balance and fact.statement is Statement.CASH_FLOWS
+        conflict = fit.conflict or (moves and description.metric != "cash")
+        return Candidate(score, conflict, fit.exact, place, description)
+
+    def fit(self, fact: Description) -> Fit:
+        terms = fact.words | fact.nearby | fact.context
+        parts = (
+            self._of_form(fact),
+            self._of_metric(fact, terms),
+            self._of_segments(fact, terms),
+            self._of_bases(fact),
+            self._of_words(fact, terms),
+        )
+        return Fit(
+            sum(part.score for part in parts),
+            any(part.conflict for part in parts),
+            all(part.exact for part in parts),
+        )
+
+    def _of_form(self, fact: Description) -> Fit:
+        if fact.form is self._form:
+            wholes = self._share_of, fact.share_of
+            if all(wholes) and fact.share_of not in self._vocabulary.family(self._share_of or ""):
+                return _CONFLICT
+            return _AGREED
+        # A bare percentage beside "Sales" may be a change or a share.
+        metric = self._vocabulary.metrics.get(fact.metric or "")
+        is_rate = metric and metric.unit in ("percent", "ratio") and not metric.growth
+        if fact.kind.is_ratio and not is_rate and Form.LEVEL in (fact.form, self._form):
+            return Fit(-0.5, False, False)
+        return _CONFLICT
+
+    def _of_metric(self, fact: Description, terms: Terms) -> Fit:
+        subject = self._subject
+        if not subject.metrics:
+            said = fact.metric in subject.words or fact.metric in subject.nearby
+            return Fit(
+                1.0 if said else 0.0, False, said or fact.metric is None or fact.outer_metric
+            )
+        weight = self._metrics.get(fact.metric or "", 0.0)
+        if not weight and fact.metric in self._vocabulary.loosely_meaning(subject.metrics[:1]):
+            weight = 0.8 if subject.guessed else _METRIC - 0.8
+        if weight:
+            return Fit(weight - (0.4 if fact.outer_metric and weight > 1 else 0.0), False, True)
+        if subject.guessed:
+            return Fit(0.0, False, False)
+        if (
+            subject.spelled
+            and subject.spelled <= fact.words | fact.nearby
+            and len(subject.spelled) > 1
+        ):
+            return Fit(1.8, False, False)
+        if not terms.isdisjoint(self._metrics):
+            is_near = not (fact.words | fact.nearby).isdisjoint(self._metrics)
+            other = self._vocabulary.metrics.get(fact.metric or "")
+            conflict = self._is_firm and bool(other and not other.vague and not fact.outer_metric)
+            return Fit(1.5 if is_near else 1.0, conflict and not subject.words & fact.words, False)
+        other = self._vocabulary.metrics.get(fact.metric or "")
+        is_other = bool(other and not other.vague and not fact.outer_metric)
+        return Fit(-0.5, self._is_firm and is_other, False)
+
+    def _of_segments(self, fact: Description, terms: Terms) -> Fit:
+        subject, score, exact = self._subject, 0.0, True
+        own = fact.segments or fact.outer_segments
+        for segment in subject.segments:
+            words = segment.split()
+            if segment in own or (fact.words | fact.nearby).issuperset(words):
+                score += _SEGMENT
+            elif segment in fact.outer_segments or _words_of(own).issuperset(words):
+                score += _SEGMENT - 0.5
+            elif terms.issuperset(words) and not own:
+                score, exact = score + 1.0, False
+            else:
+                return _CONFLICT
+        for segment in own - subject.segments:
+            if self._said.issuperset(segment.split()):
+                score += 0.0 if subject.segments else _WORD
+            elif segment in subject.likely_segments:
+                score += 0.0 if subject.segments else 2.2
+            elif segment in subject.possible_segments:
+                score += 0.0 if subject.segments else 0.6
+            elif segment in fact.segments and not (fact.prose and subject.segments):
+                if subject.metrics or not fact.prose:
+                    return _CONFLICT
+                score, exact = score - 0.5, False
+            elif not (subject.segments or self._telling & (fact.words | fact.nearby)):
+                # Under the heading of a segment, "sales" are that segment's.
+                if self._is_firm or subject.metric == "profit":
+                    return _CONFLICT
+                score, exact = score - 0.5, False
+        return Fit(score, False, exact)
+
+    def _of_bases(self, fact: Description) -> Fit:
+        said, score, exact = self._subject.bases, 0.0, True
+        for basis in said ^ fact.bases:
+            if basis in said and basis in fact.outer_bases:
+                score += 0.5
+            elif basis not in said and basis in self._subject.context:
+                score -= 0.2
+            elif basis == "basic" and basis not in said and "dilut" not in self._subject.words:
+                score, exact = score - 0.5, False
+            elif basis in _LOOSE_BASES or (basis == "average" and not self._is_balance):
+                score, exact = score - 1.0, False
+            else:
+                return _CONFLICT
+        score += len(said & fact.bases)
+        if fact.outer_bases - said - {"basic"}:
+            score -= 0.4
+            exact = exact and "forecast" not in fact.outer_bases
+        return Fit(score, False, exact)
+
+    def _of_words(self, fact: Description, terms: Terms) -> Fit:
+        subject, score = self._subject, 0.0
+        named = _words_of(fact.segments)
+        for word in subject.words:
+            if word in fact.words or word == fact.metric:
+                score += _WORD if word not in _OPTIONAL_WORDS else 0.3
+            elif word in fact.nearby:
+                score += _WORD - 0.3
+            elif word in fact.context and word not in named:
+                score += 0.8
+        lacking = self._telling - terms - named - {fact.metric}
+        near = subject.nearby - subject.words
+        weight = 0.4 if self._is_firm else 1.0
+        score += weight * (len(near & fact.words) + 0.6 * len(near & fact.nearby - fact.words))
+        score += 0.3 * weight * len(near & fact.context - fact.nearby - fact.words)
+        unsaid = fact.words - self._said
+        around = unsaid & subject.context
+        unsaid -= around
+        score += 0.0 if self._is_firm else 0.3 * len(around)
+        score += 0.0 if self._is_firm else min(0.15 * len(subject.context & terms), 0.6)
+        if fact.prose and not self._is_firm:
+            score -= min(0.2 * len(unsaid), 0.6)
+        else:
+            score -= min(1.1 * len(unsaid) + (0.3 * len(around) if self._is_firm else 0.0), 3.3)
+        if self._is_firm:
+            score -= 1.1 * len(lacking)
+        exact = not (lacking or unsaid or (around and self._is_firm))
+        return Fit(
+            score - (1.5 if self._is_firm and lacking & subject.names else 0.0), False, exact
+        )
+
+
+_AGREED = Fit(0.0, False, True)
+_CONFLICT = Fit(-3.0, True, False)
+_LOOSE_BASES = frozenset({"forecast", "managed"})
+"""Writers often leave these unsaid."""
+
+
+def _words_of(segments: Terms) -> Terms:
+    return frozenset(word for segment in segments for word in segment.split())
+
+
+def _metric_weights(subject: Subject, vocabulary: Vocabulary) -> dict[str, float]:
+    weights: dict[str, float] = {}
+    for key in subject.metrics:
+        metric = vocabulary.metrics[key]
+        # The first that a vague name may mean is what it most often does mean.
+        for rank, member in enumerate(vocabulary.family(key)):
+            loss = 0.3 * min(max(rank - metric.vague, 0), 2)
+            weights.setdefault(member, 0.8 if subject.guessed else _METRIC - loss)
+    return weights
+
+
+def best_tier(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Those that fit about as well as the best, which comes first."""
+    return [one for one in candidates if one.score > candidates[0].score - MARGIN]

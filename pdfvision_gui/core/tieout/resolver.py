@@ -1,0 +1,271 @@
+"""What the sources print or yield for a subject and a period."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from itertools import islice, product
+from typing import NamedTuple
+
+from pdfvision_gui.core.periods.period import Period
+from pdfvision_gui.core.tieout.lookup import TIED, Candidate, Lookup, best_tier
+from pdfvision_gui.core.tieout.subjects import NO_TERMS, Subject
+from pdfvision_gui.core.tieout.timing import is_within
+from pdfvision_gui.core.tieout.values import OPERATIONS, Kind, Place, Value, mean, total
+from pdfvision_gui.core.tieout.wording import Form
+
+_MOST_PRINTED = 4
+_MOST_VARIANTS = 16
+
+
+class Answer(NamedTuple):
+    """One value that a subject may have. Net income has two if there are minority interests."""
+
+    value: Value
+    sure: bool
+    """It is good enough to call a memo's figure wrong."""
+    recipe: tuple[object, ...] = ()
+    """What it was made of, whatever the period. A change is between answers of one recipe."""
+
+
+class Focus(NamedTuple):
+    """What a citation or a person says of the evidence."""
+
+    pages: tuple[int, ...] = ()
+    excludes: Callable[[Place], bool] | None = None
+
+
+class Resolver:
+    def __init__(self, lookup: Lookup, focus: Focus) -> None:
+        self._lookup, self._focus = lookup, focus
+        self._vocabulary = lookup.vocabulary
+
+    def ranked(
+        self, subject: Subject, form: Form = Form.LEVEL, share_of: str | None = None
+    ) -> list[Candidate]:
+        return self.allowed(self._lookup.ranked(subject, form, share_of))
+
+    def allowed(self, candidates: list[Candidate]) -> list[Candidate]:
+        excludes = self._focus.excludes
+        return [one for one in candidates if not excludes(one.place)] if excludes else candidates
+
+    def is_for(self, candidate: Candidate, periods: Iterable[Period | None]) -> bool:
+        own = self._lookup.period_of(candidate.place)
+        if own and candidate.fact.period is None:
+            # An undated figure in a release with both may be for the quarter or for the year.
+            own = own.lasting(0)
+        return any(own is None or wanted is None or is_within(own, wanted) for wanted in periods)
+
+    def value_of(self, candidate: Candidate) -> Value:
+        """Costs and outflows count as positive, however they are printed."""
+        description = candidate.description
+        metric = self._vocabulary.metrics.get(description.metric or "")
+        signed = description.form is Form.CHANGE or metric is None or metric.signed or metric.growth
+        keeps_sign = signed or description.changes_sign or description.metric == "revenue"
+        value = Value.printed(candidate.place, signed=keeps_sign)
+        return value.negated() if signed and description.negative and value.number > 0 else value
+
+    def as_cited(self, candidate: Candidate, among: Sequence[Candidate]) -> Candidate:
+        """The same figure on a cited page, if it is there too."""
+        fact = candidate.fact
+        same = (
+            one
+            for one in among
+            if one.fact.page in self._focus.pages and abs(one.fact.value) == abs(fact.value)
+            if self.is_for(one, [fact.period])
+        )
+        return next(same, candidate) if self._focus.pages else candidate
+
+    def levels(
+        self, subject: Subject, period: Period | None, *, within: frozenset[str] = NO_TERMS
+    ) -> list[Answer]:
+        """The printed values first. `within` are the metrics whose formulas led here."""
+        printed = self.printed(subject, period)
+        metric = self._vocabulary.metrics.get(subject.metric or "")
+        # A formula is a stand-in for an operand, but a second opinion on a ratio or a loose word.
+        if within and any(answer.sure for answer in printed) and metric and not metric.vague:
+            return printed
+        known = {answer.value.number for answer in printed if answer.sure}
+        calculated = self.calculated(subject, period, within=within)
+        return printed + [answer for answer in calculated if answer.value.number not in known]
+
+    def printed(
+        self, subject: Subject, period: Period | None, *, every_row: bool = False
+    ) -> list[Answer]:
+        metric = self._vocabulary.metrics.get(subject.metric or "")
+        is_ratio = metric.unit in ("percent", "ratio") if metric else None
+        ranked = self.ranked(subject)
+        found = [
+            one
+            for one in ranked
+            if one.score >= TIED and one.description.form is Form.LEVEL and not one.fact.doubt
+            if _has_unit(one, is_ratio, metric.unit if metric else None)
+            and self.is_for(one, [period])
+        ]
+        tier = best_tier(found)
+        # A table's 32,765 makes a better operand than a sentence's "$32.8 billion".
+        tier = [one for one in tier if not one.description.prose] or tier
+        answers = [
+            Answer(
+                self.value_of(self.as_cited(one, ranked)),
+                one.exact and not subject.guessed and bool(one.fact.period or period is None),
+                (one.place.source, one.description),
+            )
+            for one in tier[: 4 * _MOST_PRINTED]
+        ]
+        # Two rows that agree in one year may part in another, so a change needs them both.
+        return (answers if every_row else _distinct(answers))[: _MOST_PRINTED + 2 * every_row]
+
+    def calculated(
+        self, subject: Subject, period: Period | None, *, within: frozenset[str] = NO_TERMS
+    ) -> list[Answer]:
+        """By the vocabulary's formulas."""
+        if subject.guessed:
+            return []
+        keys = (key for metric in subject.metrics for key in self._vocabulary.family(metric))
+        answers = [
+            Answer(value, sure, (key, number, *recipe))
+            for key in dict.fromkeys(keys)
+            if key not in within and self._is_alike(key, subject.metric)
+            for number, formula in enumerate(self._vocabulary.formulas[key])
+            for value, sure, recipe in self._evaluated(formula, subject, period, within | {key})
+        ]
+        return _distinct(answers)[:_MOST_VARIANTS]
+
+    def average(self, subject: Subject, periods: Sequence[Period]) -> list[Answer]:
+        return self._across(subject, periods, mean)
+
+    def total(self, subject: Subject, periods: Sequence[Period]) -> list[Answer]:
+        return self._across(subject, periods, total)
+
+    def pairs(
+        self, subject: Subject, period: Period | None, base: Period
+    ) -> list[tuple[Answer, Answer]]:
+        """The subject's value in both periods, read from the same row where it has both."""
+        pairs = []
+        rows = self.printed(subject, period, every_row=True)
+        for now in rows + [a for a in self.levels(subject, period) if not a.value.is_printed]:
+            then = self.like(now, subject, base)
+            if then and then.value.operands != now.value.operands:
+                pairs.append((now, then))
+        return pairs
+
+    def like(self, answer: Answer, subject: Subject, period: Period) -> Answer | None:
+        """The value of the same recipe in another period, or else the best one for it."""
+        for one in self.ranked(subject):
+            same_row = (one.place.source, one.description) == answer.recipe
+            if same_row and one.fact.period and self.is_for(one, [period]):
+                return Answer(self.value_of(one), answer.sure, answer.recipe)
+        others = self.levels(subject, period)
+        same = (other for other in others if _shape(other.recipe) == _shape(answer.recipe))
+        if found := next(same, None):
+            return found
+        comparable = (
+            other for other in others if other.value.is_printed == answer.value.is_printed
+        )
+        found = next(comparable, None)
+        return found and found._replace(sure=found.sure and len(others) == 1)
+
+    def _across(
+        self, subject: Subject, periods: Sequence[Period], join: Callable[[list[Value]], Value]
+    ) -> list[Answer]:
+        answers = []
+        for last in self.levels(subject, periods[-1]):
+            earlier = [self.like(last, subject, period) for period in periods[:-1]]
+            parts = [answer for answer in (*earlier, last) if answer]
+            if len(parts) == len(periods):
+                value = join([part.value for part in parts])
+                answers.append(Answer(value, all(part.sure for part in parts), last.recipe))
+        return answers
+
+    def _is_alike(self, key: str, asked: str | None) -> bool:
+        metrics = self._vocabulary.metrics
+        return asked is not None and metrics[key].unit == metrics[asked].unit
+
+    def _evaluated(
+        self, formula: ast.expr, subject: Subject, period: Period | None, within: frozenset[str]
+    ) -> list[Answer]:
+        match formula:
+            case ast.Constant(int(number) | float(number)):
+                return [Answer(Value.constant(Decimal(str(number))), True)]
+            case ast.Name(key):
+                return self._operand(subject, key, period, within)
+            case ast.Call(ast.Name("optional"), [ast.Name(key)]):
+                return self._operand(subject, key, period, within) or [_NOTHING]
+            case ast.Call(ast.Name("prior"), [ast.Name(key)]) if period:
+                return self._operand(subject, key, _opening(period), within)
+            case ast.Call(ast.Name("average"), [ast.Name(key)]) if period:
+                return self.average(_plain(subject, key), [_opening(period), period])
+            case ast.BinOp(left, operator, right):
+                lefts = self._evaluated(left, subject, period, within)
+                rights = self._evaluated(right, subject, period, within) if lefts else []
+                return list(combined(lefts, rights, OPERATIONS[type(operator)]))
+        return []
+
+    def _operand(
+        self, subject: Subject, key: str, period: Period | None, within: frozenset[str]
+    ) -> list[Answer]:
+        if key in within:
+            return self.printed(subject.of_metric(key), period)
+        found = self.levels(subject.of_metric(key), period, within=within)
+        if found or not subject.bases:
+            return found
+        # The adjusted margin is adjusted profit over plain sales.
+        is_profit = (
+            self._vocabulary.metrics[key].signed and not self._vocabulary.metrics[key].balance
+        )
+        return [] if is_profit else self.levels(_plain(subject, key), period, within=within)
+
+
+_NOTHING = Answer(Value.constant(0), True)
+
+
+def combined(
+    lefts: Sequence[Answer], rights: Sequence[Answer], operation: Callable[[Value, Value], Value]
+) -> Iterator[Answer]:
+    for left, right in islice(product(lefts, rights), _MOST_VARIANTS):
+        if right is _NOTHING:
+            yield left
+        elif left.value.operands != right.value.operands:
+            with suppress(ArithmeticError):
+                value = operation(left.value, right.value)
+                yield Answer(value, left.sure and right.sure, left.recipe + right.recipe)
+
+
+def _has_unit(candidate: Candidate, is_ratio: bool | None, unit: str | None) -> bool:
+    kind = candidate.description.kind
+    if unit == "per_share":
+        return kind is Kind.PER_SHARE or (not kind.is_ratio and candidate.fact.unit.exponent <= 0)
+    if unit == "count":
+        return kind is Kind.NUMBER
+    if unit == "money":
+        return kind in (Kind.MONEY, Kind.NUMBER) and candidate.fact.unit.measure is None
+    return is_ratio is None or kind.is_ratio == is_ratio or kind is Kind.NUMBER
+
+
+def _plain(subject: Subject, key: str) -> Subject:
+    return subject.of_metric(key)._replace(bases=NO_TERMS)
+
+
+def _opening(period: Period) -> Period:
+    return period.shifted(-(period.months or 12))
+
+
+def _shape(recipe: tuple[object, ...]) -> list[object]:
+    """A recipe without what differs between two years' filings."""
+    return [
+        (part.metric, part.words) if hasattr(part, "words") else part  # type: ignore[attr-defined]
+        for part in recipe
+        if not isinstance(part, int)
+    ]
+
+
+def _distinct(answers: Iterable[Answer]) -> list[Answer]:
+    found: dict[Decimal, Answer] = {}
+    for answer in answers:
+        known = found.setdefault(answer.value.number, answer)
+        if answer.sure and not known.sure:
+            found[answer.value.number] = answer
+    return list(found.values())
