@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec import json, to_builtins
 
 from pdfvision_gui.api.results import Region
 from pdfvision_gui.formats.tables.report import CellReport, TableReport, TablesReport
@@ -87,7 +87,7 @@ class TablesResult:
 
     def to_json(self) -> dict[str, Any]:
         """What `pdfvision tables --json` prints."""
-        keys: dict[str, Any] = to_builtins(self._report)
+        keys: dict[str, Any] = json.decode(json.encode(self._report))
         return keys
 
     def to_xlsx(self) -> bytes:

@@ -154,7 +154,7 @@ def _label_columns(body: list[DraftCell], count: int) -> int:
     first = next((index for index in range(count) if figures[index] > words[index]), 1)
     # The labels need a second column if the first only groups or numbers the rows.
     texts = [cell.text for cell in body if cell.columns.start == 0]
-    is_telling = len(set(texts)) >= 0.9 * sum(c.columns.start == 1 for c in body)
+    is_telling = len(set(texts)) >= 0.9 * max(figures)
     if first:
         return 1 if is_telling and sum(map(len, texts)) > 5 * len(texts) else first
     # Numbers in the first column are amounts only if it has no words at all, and they look it.
@@ -188,6 +188,9 @@ def _is_table(rows: list[DraftRow], columns: Columns, header_lines: int, *, fram
     share = (
         sum(len(c.columns) for row in full for c in row.cells.values()) / len(full) / len(columns)
     )
+    labels = sum(0 in row.cells and not row.cells[0].phrases[0].is_figure for row in full)
+    if not (framed or header_lines or 2 * labels > len(full)) and share < 0.9:
+        return False
     if framed or any(row.figures for row in full):
         return framed or bool(header_lines) or share > 0.35
     if len(full) == 1:

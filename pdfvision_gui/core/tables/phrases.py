@@ -285,7 +285,11 @@ def _as_one(left: Phrase, right: Phrase, em: float) -> Phrase | None:
         return left.then(right, "" if left.text.endswith("(") else " ")._replace(
             content=Content.FIGURE
         )
-    if gap < 2 and not left.is_words and _CLOSES_FIGURE.fullmatch(right.text):
+    if (
+        gap < (4.5 if left.is_figure else 2)
+        and not left.is_words
+        and _CLOSES_FIGURE.fullmatch(right.text)
+    ):
         return left.then(right, " " if right.text[0].isalpha() else "")
     is_raised = right.box.height < 0.85 * em and right.box.bottom < left.box.bottom - 0.15 * em
     is_note = gap < 3.5 if is_raised else gap < 1.5 and _is_note_on(left, right, gap)
@@ -318,15 +322,19 @@ def levelled(lines: Iterable[TextLine]) -> list[TextLine]:
             levels[-1].append(line)
         else:
             levels.append([line])
-    return [
-        TextLine(
-            sorted((p for line in level for p in line.phrases), key=lambda p: p.box.left),
-            [row for line in level for row in line.rows],
-        )
-        if len(level) > 1
-        else level[0]
-        for level in levels
-    ]
+    return [_merged(level) if len(level) > 1 else level[0] for level in levels]
+
+
+def _merged(level: list[TextLine]) -> TextLine:
+    """OCR may put a currency sign on a line of its own."""
+    pieces = sorted((p for line in level for p in line.phrases), key=lambda p: p.box.left)
+    phrases = pieces[:1]
+    for piece in pieces[1:]:
+        if phrases[-1].text in _SIGNS and (whole := _as_one(phrases[-1], piece, level[0].size)):
+            phrases[-1] = whole
+        else:
+            phrases.append(piece)
+    return TextLine(phrases, [row for line in level for row in line.rows])
 
 
 def _are_level(one: TextLine, other: TextLine) -> bool:

@@ -47,7 +47,9 @@ def page_tables(
     layer = layer or printed_layer(page)
     if layer is None:
         return ()
-    angles = dict.fromkeys(row.angle for row in layer.rows if len(row.cells) > 1 or page.rules)
+    # Where only rules or dot leaders part the cells, each row of the layer is in one piece.
+    may_be_parted = page.rules or ".." in layer.text or ". ." in layer.text
+    angles = dict.fromkeys(row.angle for row in layer.rows if len(row.cells) > 1 or may_be_parted)
     tables = [table for angle in angles for table in TableFinder(page, layer, angle).tables()]
     return carried_on(before, tables)
 

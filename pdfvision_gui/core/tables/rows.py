@@ -241,7 +241,8 @@ class _RowJoiner:
 
     def _is_one_cell(self, row: DraftRow, line: DraftRow, clash: set[int]) -> bool:
         """Two numbers over one another are two rows, but for a range that breaks at its dash."""
-        if not self._is_numeric and self._has_ruled_rows:
+        starts_item = 0 in line.cells and LIST_MARK.match(line.cells[0].text)
+        if not self._is_numeric and self._has_ruled_rows and not starts_item:
             return True
         texts = [row.cells[index].text for index in clash if index in row.cells]
         return all(re.search(r"\d%? ?(?:[-–]|to)$", text) for text in texts)

@@ -47,6 +47,7 @@ def _paths(rows: Sequence[TableRow], carried: Sequence[str]) -> Iterator[tuple[s
             yield tuple(open_.label for open_ in stack)
             # Such a line is a row without figures, or the rest of the label above it.
             if row.label.endswith(":") or not _ONLY_REFERS.search(row.label):
+                _note_first_row(stack, row)
                 stack.append(section)
         else:
             closed = _totalled(stack, row)
@@ -55,12 +56,15 @@ def _paths(rows: Sequence[TableRow], carried: Sequence[str]) -> Iterator[tuple[s
             while closed is None and row.label and stack and _is_outside(row, stack[-1]):
                 stack.pop()
             yield tuple(open_.label for open_ in stack)
-            for open_ in stack:
-                if not open_.has_rows:
-                    open_.indents_rows = row.indent > open_.indent + _SAME_INDENT
-                open_.has_rows = True
+            _note_first_row(stack, row)
             if closed is not None:
                 del stack[closed:]
+
+
+def _note_first_row(stack: list[_Section], row: TableRow) -> None:
+    if stack and not (section := stack[-1]).has_rows:
+        section.has_rows = True
+        section.indents_rows = row.indent > section.indent + _SAME_INDENT
 
 
 def _section(row: TableRow) -> _Section:

@@ -80,7 +80,7 @@ def title_among(above: list[Paragraph], below: list[Paragraph]) -> list[Paragrap
                 # "Table 4" may have its name on a line of its own.
                 names = [other for other in paragraphs[index + 1 :] if not _names_owner(other)]
                 return [paragraph, *names[:1]] if len(_text(paragraph)) <= 14 else [paragraph]
-    telling = [paragraph for paragraph in above if not _is_aside(paragraph)]
+    telling = [p for p in above if not _is_aside(p) and any(map(str.isalpha, _text(p)))]
     headings = [p for p in telling if not _is_sentence(p) and not _text(p)[0].islower()]
     lead_ins = [p for p in telling if _text(p).endswith(":") or INTRODUCES.search(_text(p))]
     # The company's name and a running header say little.
