@@ -53,7 +53,7 @@ class MarkKind(StrEnum):
     """A reference to a footnote. Its number is no figure."""
 
 
-class Mark(Record, frozen=True):
+class MemoMark(Record, frozen=True):
     kind: MarkKind
     span: Span
     text: str = ""
@@ -82,10 +82,10 @@ class Memo(Record, frozen=True):
     """For Markdown and plain text, the file as written."""
     blocks: tuple[MemoBlock, ...] = ()
     """In reading order. They do not overlap."""
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[MemoMark, ...] = ()
     """By their start. Each lies within one block."""
 
-    def marks_in(self, span: Span) -> tuple[Mark, ...]:
+    def marks_in(self, span: Span) -> tuple[MemoMark, ...]:
         """The marks that start in `span`."""
         first, last = (bisect_left(self.marks, at, key=lambda mark: mark.span.start) for at in span)
         return self.marks[first:last]

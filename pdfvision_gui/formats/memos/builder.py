@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pdfvision_gui.core.claims.memo import BlockKind, CellPlace, Mark, MarkKind, Memo, MemoBlock
+from pdfvision_gui.core.claims.memo import BlockKind, CellPlace, MarkKind, Memo, MemoBlock, MemoMark
 from pdfvision_gui.core.text.layer import Span
 
 _RAISED = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
@@ -22,7 +22,7 @@ class MemoBuilder:
         self._parts: list[str] = []
         self._length = 0
         self._blocks: list[MemoBlock] = []
-        self._marks: list[Mark] = []
+        self._marks: list[MemoMark] = []
         self._next = MemoBlock(BlockKind.PARAGRAPH, Span(0, 0))
         self._start: int | None = None
         self._end = 0
@@ -62,9 +62,9 @@ class MemoBuilder:
             span = Span(first, first + len(words))
             self._start, self._end = first if self._start is None else self._start, span.end
             if note is None:
-                self._marks += (Mark(style, span) for style in styles)
+                self._marks += (MemoMark(style, span) for style in styles)
             else:
-                self._marks.append(Mark(MarkKind.NOTE, span, note))
+                self._marks.append(MemoMark(MarkKind.NOTE, span, note))
         return whole
 
     def finish(self, file: str) -> Memo:

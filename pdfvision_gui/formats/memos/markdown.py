@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.footnote import footnote_plugin
 
-from pdfvision_gui.core.claims.memo import BlockKind, CellPlace, Mark, MarkKind, Memo, MemoBlock
+from pdfvision_gui.core.claims.memo import BlockKind, CellPlace, MarkKind, Memo, MemoBlock, MemoMark
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.formats.memos.builder import raised
 
@@ -206,10 +206,10 @@ def _placing(rule: _InlineRule) -> _InlineRule:
     return placed
 
 
-def _marks(text: str, block: Span) -> list[Mark]:
+def _marks(text: str, block: Span) -> list[MemoMark]:
     written = text[block.start : block.end]
     opened: list[Span] = []
-    marks: list[Mark] = []
+    marks: list[MemoMark] = []
     for token in _inline_tokens(written):
         if not token.map:
             continue
@@ -223,15 +223,15 @@ def _marks(text: str, block: Span) -> list[Mark]:
         elif opened and (token.nesting < 0 or tag in ("</sup>", "</del>", "</s>")):
             _enclose(marks, text, opened.pop(), span, token.tag or tag.strip("</>"))
         elif token.type == "footnote_ref":
-            marks.append(Mark(MarkKind.NOTE, span, token.meta["label"]))
+            marks.append(MemoMark(MarkKind.NOTE, span, token.meta["label"]))
         elif token.type in ("text_special", "code_inline"):
             marks += _respelled(span, source, token.content)
         elif token.type == "image" or _TAG.match(tag):
-            marks.append(Mark(MarkKind.MARKUP, span, " " if _PARTS_WORDS.match(tag) else ""))
+            marks.append(MemoMark(MarkKind.MARKUP, span, " " if _PARTS_WORDS.match(tag) else ""))
     hidden = [mark.span for mark in marks if mark.kind is MarkKind.MARKUP]
     for found in _NOT_SHOWN.finditer(text, *block):
         if not any(start < found.end() and found.start() < end for start, end in hidden):
-            marks.append(Mark(MarkKind.MARKUP, Span(*found.span())))
+            marks.append(MemoMark(MarkKind.MARKUP, Span(*found.span())))
     return marks
 
 
@@ -244,7 +244,7 @@ def _inline_tokens(written: str) -> list[Token]:
     return state.tokens
 
 
-def _enclose(marks: list[Mark], text: str, opening: Span, closing: Span, tag: str) -> None:
+def _enclose(marks: list[MemoMark], text: str, opening: Span, closing: Span, tag: str) -> None:
     """Mark a pair of delimiters and what stands between them."""
     inner = Span(opening.end, closing.start)
     if tag in ("s", "del", "sup"):
@@ -252,17 +252,17 @@ def _enclose(marks: list[Mark], text: str, opening: Span, closing: Span, tag: st
         while marks and marks[-1].span.start >= inner.start:
             marks.pop()
         shown = raised(text[inner.start : inner.end]) if tag == "sup" else ""
-        marks.append(Mark(MarkKind.MARKUP, Span(opening.start, closing.end), shown))
+        marks.append(MemoMark(MarkKind.MARKUP, Span(opening.start, closing.end), shown))
         return
-    marks += Mark(MarkKind.MARKUP, opening), Mark(MarkKind.MARKUP, closing)
+    marks += MemoMark(MarkKind.MARKUP, opening), MemoMark(MarkKind.MARKUP, closing)
     if tag in _STYLES:
-        marks.append(Mark(_STYLES[tag], inner))
+        marks.append(MemoMark(_STYLES[tag], inner))
 
 
-def _respelled(span: Span, source: str, shown: str) -> list[Mark]:
+def _respelled(span: Span, source: str, shown: str) -> list[MemoMark]:
     """An escape, an entity or code in backticks. What is shown as written stays in its place."""
     if shown not in source or source.startswith("&"):
-        return [Mark(MarkKind.MARKUP, span, shown)]
+        return [MemoMark(MarkKind.MARKUP, span, shown)]
     start = span.start + source.rindex(shown)
     around = Span(span.start, start), Span(start + len(shown), span.end)
-    return [Mark(MarkKind.MARKUP, part) for part in around if part.start < part.end]
+    return [MemoMark(MarkKind.MARKUP, part) for part in around if part.start < part.end]

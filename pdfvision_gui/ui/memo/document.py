@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
-from pdfvision_gui.core.claims.memo import BlockKind, Mark, MarkKind, Memo, MemoBlock
+from pdfvision_gui.core.claims.memo import BlockKind, MarkKind, Memo, MemoBlock, MemoMark
 from pdfvision_gui.core.text.layer import Span
 
 _HEADING_SIZES = (1.45, 1.2, 1.08)
@@ -183,7 +183,7 @@ def _runs(memo: Memo, span: Span) -> Iterator[tuple[str, Sequence[int], set[Mark
     """Stretches of one style: the text to show, each character's place in the memo, the style."""
     marks = memo.marks_in(span)
     cuts = sorted({*span, *(min(at, span.end) for mark in marks for at in mark.span)})
-    over: list[Mark] = []
+    over: list[MemoMark] = []
     waiting = list(reversed(marks))
     for start, end in pairwise(cuts):
         while waiting and waiting[-1].span.start <= start:
