@@ -21,6 +21,7 @@ _PALE = 0.7
 _WHITE = 0.995
 # A map or a plot has more, and no table.
 _MOST_SHAPES = 20_000
+_MOST_AREAS = 600
 _MOST_WALKED_BYTES = 200_000
 
 
@@ -54,8 +55,9 @@ class RuleCollector:
         """The rules and the shaded areas in page-view units, each joined from its pieces."""
         rules = _joined(self._lines)
         shades: list[Box] = []
-        for shade, boxes in sorted(self._fills.items()):
-            areas = _joined(boxes)
+        by_shade = {shade: _joined(boxes) for shade, boxes in sorted(self._fills.items())}
+        is_picture = sum(map(len, by_shade.values())) > _MOST_AREAS
+        for shade, areas in () if is_picture else by_shade.items():
             if shade < _WHITE:
                 rules += (a for a in areas if _is_thin(a) and not _adjoins(a, areas))
                 shades += (area for area in areas if not _is_thin(area))

@@ -160,9 +160,10 @@ def _ruled_borders(lines: Sequence[TextLine], bounds: Box, ruling: Ruling) -> li
 def _without_strays(borders: list[float], body: Sequence[TextLine]) -> list[float]:
     """A border that cuts more figures than it sets apart, as where OCR read one "$" as "8"."""
     phrases = [phrase for line in body for phrase in line.phrases]
+    figures = _Coverage([(p.box.left + 1, p.box.right - 1) for p in phrases if p.is_figure])
     kept: list[float] = []
     for border in borders:
-        cut = sum(p.is_figure and p.box.left + 2 < border < p.box.right - 2 for p in phrases)
+        cut = figures.at(border)
         left = kept[-1] if kept else float("-inf")
         if not cut or cut < sum(left < p.box.left and p.box.right < border for p in phrases):
             kept.append(border)

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from cachetools import LRUCache, cached
 
 from pdfvision_gui.core.tables.model import RowKind, Table, TableRow
-from pdfvision_gui.core.tables.reader import TableFinder
 from pdfvision_gui.core.text.layer import Row, TextLayer
 from pdfvision_gui.core.text.page import Page
+
+if TYPE_CHECKING:
+    from pdfvision_gui.core.tables.reader import TableFinder
 
 _NEARBY_ROWS = 8
 _TALLEST = 4
 # In ems.
 _NARROWEST_GUTTER = 1.3
 _WIDEST_LEADING = 0.6
+_BREAKS_OFF = re.compile(r"(?:[,&/-]|\b[a-z]{1,4})$")
 _NUMBER = re.compile(r"[\W\d]*\d[\W\d]*")
 
 
@@ -60,35 +65,63 @@ def _with_doubtful(table: Table, own: range) -> range:
 # A page's hits come one after another. The finder holds its layer, so the id stays that layer's.
 @cached(LRUCache(4), key=lambda _, layer, angle: (id(layer), angle), lock=Lock())
 def _finder(page: Page, layer: TextLayer, angle: float) -> TableFinder:
+    # Imported late: most searches need no table, and its patterns are slow to compile.
+    from pdfvision_gui.core.tables.reader import TableFinder
+
     return TableFinder(page, layer, angle)
 
 
 def _may_wrap(layer: TextLayer, index: int) -> bool:
     """Spares most hits the reading of tables: those in prose, and in rows of one line."""
     rows = layer.rows
-    row = rows[index]
-    close = [
-        other
-        for other in (*rows[max(index - 1, 0) : index], *rows[index + 1 : index + 2])
-        if other.frame.y_overlap(row.frame) > -_WIDEST_LEADING * row.size
+    celled = [
+        other for step in (-1, 1) for other in _close_rows(rows, index, step) if _has_gutter(other)
     ]
-    if not close or all(_has_figures(layer, each) for each in (row, *close)):
+    row = rows[index]
+    # A line of prose runs across the gutters of a table that it stands over.
+    if not _has_gutter(row) and all(
+        all(cell.frame.x_overlap(row.frame) > 0 for cell in other.cells[:2]) for other in celled
+    ):
         return False
-    if _has_gutter(row):
+    widest = max(other.cells[0].frame.right for other in (row, *celled))
+    pairs = pairwise(rows[max(index - 1, 0) : index + 2])
+    return any(_are_close(*pair) and _may_be_one(layer, *pair, widest) for pair in pairs)
+
+
+def _close_rows(rows: tuple[Row, ...], index: int, step: int) -> Iterator[Row]:
+    """Upward or downward, as far as the first blank line."""
+    for at in range(index + step, index + step * _NEARBY_ROWS, step):
+        if (
+            not 0 <= at < len(rows)
+            or rows[at].frame.y_overlap(rows[at - step].frame) < -rows[at].size
+        ):
+            return
+        yield rows[at]
+
+
+def _are_close(upper: Row, lower: Row) -> bool:
+    return upper.frame.y_overlap(lower.frame) > -_WIDEST_LEADING * upper.size
+
+
+def _may_be_one(layer: TextLayer, upper: Row, lower: Row, widest: float) -> bool:
+    """`widest` is how far the longest label around them reaches."""
+    above, below = upper.cells[0], lower.cells[0]
+    figures = _has_figures(layer, upper), _has_figures(layer, lower)
+    if all(figures):
+        return False
+    if (
+        above.frame.x_overlap(below.frame) <= 0
+        or upper.frame.y_overlap(lower.frame) > 0.3 * upper.size
+    ):
+        # The rest of a later cell, or figures beside a label; but not a header over its first row.
+        return not figures[1] or len(upper.cells) == 1 or below.frame.left > above.frame.right
+    if not any(figures) and len(upper.cells) > 1:
         return True
-    # A line of one cell runs across no gutter of the rows of cells around it.
-    nearby = filter(_has_gutter, rows[max(index - _NEARBY_ROWS, 0) : index + _NEARBY_ROWS + 1])
-    return any(
-        other.frame.y_overlap(row.frame) > -_NEARBY_ROWS * row.size
-        and sum(cell.frame.x_overlap(row.frame) > 0 for cell in other.cells) < len(other.cells)
-        and _share_block(rows, index, layer.row_index(other.start))
-        for other in nearby
-    )
-
-
-def _share_block(rows: tuple[Row, ...], one: int, other: int) -> bool:
-    between = rows[min(one, other) : max(one, other) + 1]
-    return all(a.frame.y_overlap(b.frame) > -_WIDEST_LEADING * a.size for a, b in pairwise(between))
+    label, start = layer.shown(above), layer.shown(below)
+    if start.lstrip("(")[:1].islower() or _BREAKS_OFF.search(label[-8:]):
+        return True
+    word = (len(start.partition(" ")[0]) + 1) * below.frame.width / max(len(start), 1)
+    return above.frame.right + word > widest and " " in label and not label.endswith(":")
 
 
 def _has_gutter(row: Row) -> bool:

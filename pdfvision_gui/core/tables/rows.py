@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
@@ -127,24 +128,22 @@ class BodyReader:
 
     def _tall_cells(self, lines: Sequence[TextLine]) -> list[tuple[DraftCell, Box]]:
         """Text in a ruled compartment beside which the other columns have several."""
-        top, bottom = lines[0].box.top, lines[-1].box.bottom
+        columns, top, bottom = self._columns, lines[0].box.top, lines[-1].box.bottom
         rules = self._ruling.rules_between(top, bottom)
+        across = [[rule.at for rule in rules if rule.covers(ink.centre[0])] for ink in columns.ink]
+        parting = [rule.at for rule in rules if self._parts_rows(rule.start, rule.end)]
         compartments: dict[tuple[range, float, float], list[Phrase]] = {}
         for line in lines:
             for phrase in line.phrases:
-                x, y = phrase.box.centre
-                heights = [rule.at for rule in rules if rule.covers(x)]
-                over = max((at for at in heights if at < y), default=top)
-                under = min((at for at in heights if at > y), default=bottom)
-                key = self._columns.covered(phrase.box), over, under
+                heights = across[columns.at(phrase.box.centre[0])]
+                index = bisect(heights, phrase.box.centre[1])
+                over = heights[index - 1] if index else top
+                under = heights[index] if index < len(heights) else bottom
+                key = columns.covered(phrase.box), over, under
                 compartments.setdefault(key, []).append(phrase)
         tall = []
         for (span, over, under), phrases in compartments.items():
-            inner = {
-                r.at
-                for r in rules
-                if over + 4 < r.at < under - 4 and self._parts_rows(r.start, r.end)
-            }
+            inner = set(parting[bisect(parting, over + 4) : bisect(parting, under - 4)])
             is_paragraph = all(
                 b.box.top - a.box.bottom < 0.4 * a.box.height and a.is_words
                 for a, b in pairwise(phrases)

@@ -12,8 +12,8 @@ from pdfvision_gui.core.geometry import Box
 _SAME_LINE = 1.2
 _BREAK_IN_LINE = 2.0
 _TOUCHING = 3.0
-# A plot or a map has more lines than this, and finding its frames would take long.
-_MOST_CROSSINGS = 250_000
+# A plot or a map has more than this, and no table does.
+_MOST_RULES = 2_500
 
 
 class Rule(NamedTuple):
@@ -29,6 +29,8 @@ class Rule(NamedTuple):
 
 class Ruling:
     def __init__(self, rules: Sequence[Box], shades: Sequence[Box]) -> None:
+        if len(rules) > _MOST_RULES:
+            rules = ()
         flat = (box for box in rules if box.width >= box.height)
         upright = (box for box in rules if box.width < box.height)
         self.horizontal = _joined(Rule(box.centre[1], box.left, box.right) for box in flat)
@@ -54,8 +56,6 @@ class Ruling:
 
     def frames(self) -> list[Box]:
         """The bounds of each grid of touching lines that has more than one compartment."""
-        if len(self.horizontal) * len(self.vertical) > _MOST_CROSSINGS:
-            return []
         groups: list[tuple[set[Rule], list[Rule]]] = []
         for upright in self.vertical:
             crossed = {
@@ -111,8 +111,6 @@ def _joined(pieces: Iterable[Rule]) -> list[Rule]:
 
 def _stripe_edges(shades: Sequence[Box]) -> list[Rule]:
     """Word shades each line of a cell again, inside the cell's own shade: those are no stripes."""
-    if len(shades) ** 2 > _MOST_CROSSINGS:
-        return []
     edges = []
     for box in shades:
         x = box.centre[0]
