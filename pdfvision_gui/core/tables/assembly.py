@@ -9,17 +9,13 @@ from itertools import pairwise
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.tables.columns import Columns, find_columns, with_figures_apart
-from pdfvision_gui.core.tables.detection import Candidate
-from pdfvision_gui.core.tables.headers import (
-    DraftCell,
-    HeaderStack,
-    first_figures,
-    header_height,
-)
+from pdfvision_gui.core.tables.detection import TableLines
+from pdfvision_gui.core.tables.header_end import first_figures, header_height
+from pdfvision_gui.core.tables.headers import DraftCell, HeaderStack
 from pdfvision_gui.core.tables.model import RowKind, Table, TableCell, TableRow, TableText
 from pdfvision_gui.core.tables.phrases import Content, PhraseReader, TextLine, content_of, joined
 from pdfvision_gui.core.tables.rows import BodyReader, DraftRow
-from pdfvision_gui.core.tables.ruling import Ruling
+from pdfvision_gui.core.tables.ruling import RuleGrid
 
 _EQUATION_NUMBER = re.compile(r"\(\d\d?(?:\.\d\d?)?\)")
 _FEWEST_TICKS = 3
@@ -29,11 +25,11 @@ _TICK = re.compile(r"[$€£]? ?(-?\d+(?:[, ]\d{1,3})*(?:\.\d+)?) ?%?")
 class TableAssembler:
     """For the tables of one page that run in one direction."""
 
-    def __init__(self, page: int, reader: PhraseReader, ruling: Ruling) -> None:
+    def __init__(self, page: int, reader: PhraseReader, ruling: RuleGrid) -> None:
         self._page, self._reader, self._ruling = page, reader, ruling
         self._layer, self._to_page = reader.layer, reader.orientation.to_page
 
-    def table(self, candidate: Candidate) -> Table | None:
+    def table(self, candidate: TableLines) -> Table | None:
         """Without what depends on its surroundings: its title and its rows' sections."""
         ruling, reader, frame = self._ruling, self._reader, candidate.frame
         if _has_axis(candidate.lines):

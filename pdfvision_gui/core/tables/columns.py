@@ -16,7 +16,7 @@ from pdfvision_gui.core.tables.phrases import (
     TextLine,
     content_of,
 )
-from pdfvision_gui.core.tables.ruling import Ruling
+from pdfvision_gui.core.tables.ruling import RuleGrid
 
 _SMALL_WORDS = ("of", "and", "in", "the", "for", "per", "to")
 
@@ -71,7 +71,7 @@ class Columns:
         inside = [index for index, ink in enumerate(self.ink) if left < ink.centre[0] < right]
         return range(inside[0], inside[-1] + 1) if inside else range(0)
 
-    def are_ruled_apart(self, span: range, ruling: Ruling) -> bool:
+    def are_ruled_apart(self, span: range, ruling: RuleGrid) -> bool:
         """A vertical rule runs between each two of these columns, somewhere in the table."""
         return {rule.at for rule in ruling.vertical}.issuperset(self.borders[span.start : span[-1]])
 
@@ -80,7 +80,7 @@ class Columns:
         return Box(left + (right - left) / 4, 0, right - (right - left) / 4, 0)
 
 
-def find_columns(lines: Sequence[TextLine], body_start: int, ruling: Ruling) -> Columns:
+def find_columns(lines: Sequence[TextLine], body_start: int, ruling: RuleGrid) -> Columns:
     """The fewest borders that part all neighbours, each where it cuts through the least text."""
     bounds = Box.around(line.box for line in lines)
     body = [line for line in lines[body_start:] if len(line.phrases) > 1]
@@ -148,7 +148,7 @@ def _is_border(parted: list[_Gap], cut: int, clear: int, *, is_ruled: bool) -> b
     return 2 * cut < clear + sure and (sure > cut / 2 or len(parted) > 2 * cut)
 
 
-def _ruled_borders(lines: Sequence[TextLine], bounds: Box, ruling: Ruling) -> list[float]:
+def _ruled_borders(lines: Sequence[TextLine], bounds: Box, ruling: RuleGrid) -> list[float]:
     middles = [line.box.centre[1] for line in lines]
     return [
         rule.at

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.numbers.declarations import is_unit_line
 from pdfvision_gui.core.tables.phrases import CAPTION, Content, Phrase, TextLine, levelled
-from pdfvision_gui.core.tables.ruling import Ruling
+from pdfvision_gui.core.tables.ruling import RuleGrid
 from pdfvision_gui.core.text.flow import is_prose
 
 INTRODUCES = re.compile(r"(?i)\b(?:follows?|following|below|table)\b")
@@ -28,16 +28,16 @@ _MOST_HEADER_LINES = 8
 _MOST_COLUMNS_OF_TEXT = 12
 
 
-class Candidate(NamedTuple):
+class TableLines(NamedTuple):
     """The lines of what may be a table, from top to bottom."""
 
     lines: Sequence[TextLine]
     frame: Box | None = None
 
 
-def find_candidates(lines: Sequence[TextLine], ruling: Ruling) -> list[Candidate]:
+def find_candidates(lines: Sequence[TextLine], ruling: RuleGrid) -> list[TableLines]:
     """`lines` are in reading order, which keeps a table apart from the column of text beside it."""
-    found: list[Candidate] = []
+    found: list[TableLines] = []
     free = list(lines)
     frames = ruling.frames()
     for frame in sorted(frames, key=lambda frame: frame.area):
@@ -45,7 +45,7 @@ def find_candidates(lines: Sequence[TextLine], ruling: Ruling) -> list[Candidate
         if inside and _is_whole_table(frame, inside, free, frames):
             kept = _without_title_and_notes(levelled(inside), frame, ruling)
             if sum(len(line.phrases) > 1 for line in kept) > 1:
-                found.append(Candidate(kept, frame))
+                found.append(TableLines(kept, frame))
                 rows = {row.start for line in kept for row in line.rows}
                 free = [line for line in free if line.rows[0].start not in rows]
     taken = [candidate.frame for candidate in found if candidate.frame]
@@ -82,7 +82,7 @@ def _is_whole_table(
     return True
 
 
-def _without_title_and_notes(lines: list[TextLine], frame: Box, ruling: Ruling) -> list[TextLine]:
+def _without_title_and_notes(lines: list[TextLine], frame: Box, ruling: RuleGrid) -> list[TextLine]:
     """A frame may enclose them too, in compartments as wide as itself."""
 
     def is_undivided(line: TextLine) -> bool:
@@ -102,7 +102,7 @@ def _starts_note(line: TextLine) -> bool:
     return bool(CAPTION.match(line.text) or _NOTE.match(line.text))
 
 
-def _rejoined(lines: list[TextLine], ruling: Ruling) -> list[TextLine]:
+def _rejoined(lines: list[TextLine], ruling: RuleGrid) -> list[TextLine]:
     """Columns of wordy cells pass for columns of a page, unless rules run across them."""
     stacks: dict[tuple[int, int], list[float]] = {}
     for rule in ruling.horizontal:
@@ -161,7 +161,7 @@ def _stretches(lines: list[TextLine], frames: list[Box]) -> list[list[TextLine]]
     return stretches
 
 
-def _aligned(lines: list[TextLine]) -> Iterator[Candidate]:
+def _aligned(lines: list[TextLine]) -> Iterator[TableLines]:
     done = index = 0
     while index < len(lines):
         if not lines[index].is_tabular or _starts_note(lines[index]):
@@ -170,11 +170,11 @@ def _aligned(lines: list[TextLine]) -> Iterator[Candidate]:
         if _is_masthead(lines, index):
             index += 1
             continue
-        run = _Run(lines[index])
+        run = _GrowingTable(lines[index])
         end = run.extend(lines, index)
         if run.is_table:
             start = run.start_of_header(lines, index, done)
-            yield Candidate(levelled(lines[start:end]))
+            yield TableLines(levelled(lines[start:end]))
             done = end
         index = end
 
@@ -192,7 +192,7 @@ def _is_masthead(lines: Sequence[TextLine], index: int) -> bool:
     return are_long and is_wide and has_header and (line.gap_to(below[0]) > 0.5 or is_larger)
 
 
-class _Run:
+class _GrowingTable:
     """Lines with cells that follow each other, and the tests for what else belongs with them."""
 
     def __init__(self, first: TextLine) -> None:

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.tables.assembly import TableAssembler
 from pdfvision_gui.core.tables.continuation import as_part_of, carried_on, is_next_part
-from pdfvision_gui.core.tables.detection import Candidate, find_candidates
+from pdfvision_gui.core.tables.detection import TableLines, find_candidates
 from pdfvision_gui.core.tables.model import RowKind, Table
 from pdfvision_gui.core.tables.phrases import CAPTION, Orientation, PhraseReader, TextLine
-from pdfvision_gui.core.tables.ruling import Rule, Ruling
+from pdfvision_gui.core.tables.ruling import Rule, RuleGrid
 from pdfvision_gui.core.tables.sections import with_sections
 from pdfvision_gui.core.tables.titles import (
     paragraphs_above,
@@ -67,7 +67,7 @@ class TableFinder:
     def __init__(self, page: Page, layer: TextLayer, angle: float) -> None:
         orientation = Orientation(angle, is_right_to_left(layer.text))
         drawn = (page.rules, page.shades) if angle % 90 == 0 else ((), ())
-        self._ruling = Ruling(*([orientation.from_page(box) for box in boxes] for boxes in drawn))
+        self._ruling = RuleGrid(*([orientation.from_page(box) for box in boxes] for boxes in drawn))
         self._reader = PhraseReader(layer, orientation)
         self._assembler = TableAssembler(page.number, self._reader, self._ruling)
         self._rows = [row for row in layer.rows if row.angle == angle]
@@ -87,7 +87,7 @@ class TableFinder:
         return [line for row in self._rows if (line := read(row, dividers(row.frame.centre[1])))]
 
     @cached_property
-    def _candidates(self) -> list[Candidate]:
+    def _candidates(self) -> list[TableLines]:
         return find_candidates(self._lines, self._ruling)
 
     def _table(self, index: int) -> Table | None:
@@ -121,7 +121,7 @@ class TableFinder:
             yield (last := table)
 
     def _lines_around(
-        self, candidate: Candidate, taken: set[int]
+        self, candidate: TableLines, taken: set[int]
     ) -> tuple[list[TextLine], list[TextLine]]:
         """The text over and under it in its column of the page, as far as the next tables."""
         box = Box.around(line.box for line in candidate.lines)
@@ -141,7 +141,7 @@ class TableFinder:
         return over, under
 
     def _titled(
-        self, table: Table, candidate: Candidate, over: list[TextLine], under: list[TextLine]
+        self, table: Table, candidate: TableLines, over: list[TextLine], under: list[TextLine]
     ) -> Table:
         above = paragraphs_above(over, candidate.lines[0])
         named = any(CAPTION.match(paragraph[0].text) for paragraph in above)
@@ -173,5 +173,5 @@ def _are_furniture(lines: list[TextLine]) -> bool:
     return len(lines) <= _MOST_LINES_OF_FURNITURE and sum(map(_is_sentence, lines)) <= 1
 
 
-def _without_notes(lines: list[TextLine], candidate: Candidate) -> list[TextLine]:
+def _without_notes(lines: list[TextLine], candidate: TableLines) -> list[TextLine]:
     return [line for line in lines if line.size > 0.93 * candidate.lines[-1].size]

@@ -12,7 +12,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.tables.columns import Columns, parted
 from pdfvision_gui.core.tables.headers import DraftCell
 from pdfvision_gui.core.tables.phrases import LIST_MARK, Phrase, PhraseReader, TextLine
-from pdfvision_gui.core.tables.ruling import Ruling
+from pdfvision_gui.core.tables.ruling import RuleGrid
 from pdfvision_gui.core.text.scripts import is_unspaced
 
 _BREAKS_OFF = re.compile(
@@ -58,7 +58,7 @@ def _is_value(cell: DraftCell) -> bool:
 
 class BodyReader:
     def __init__(
-        self, columns: Columns, ruling: Ruling, reader: PhraseReader, frame: Box | None
+        self, columns: Columns, ruling: RuleGrid, reader: PhraseReader, frame: Box | None
     ) -> None:
         self._columns, self._ruling, self._reader, self._frame = columns, ruling, reader, frame
 
@@ -190,7 +190,7 @@ class _RowJoiner:
         self,
         lines: list[DraftRow],
         columns: Columns,
-        ruling: Ruling,
+        ruling: RuleGrid,
         reader: PhraseReader,
         frame: Box | None,
     ) -> None:
@@ -368,7 +368,7 @@ class _RowJoiner:
         return room < needed + max(4 * em, 0.25 * above.box.width)
 
 
-def _is_divided(upper: DraftRow, lower: DraftRow, ruling: Ruling) -> bool:
+def _is_divided(upper: DraftRow, lower: DraftRow, ruling: RuleGrid) -> bool:
     """A rule or a stripe's edge passes between the first cells of the two lines."""
     top, bottom = upper.box.centre[1], lower.box.centre[1]
     one, other = (row.cells[min(row.cells)].box for row in (upper, lower))

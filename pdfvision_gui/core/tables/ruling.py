@@ -27,7 +27,7 @@ class Rule(NamedTuple):
         return self.start - 1 <= position <= self.end + 1
 
 
-class Ruling:
+class RuleGrid:
     def __init__(self, rules: Sequence[Box], shades: Sequence[Box]) -> None:
         if len(rules) > _MOST_RULES:
             rules = ()

@@ -9,8 +9,8 @@ from itertools import groupby
 from pdfvision_gui.core.tables.model import Table
 from pdfvision_gui.core.text.layer import Row, Source, TextLayer
 from pdfvision_gui.formats.markdown.headings import BOLD_LEVEL, Headings
-from pdfvision_gui.formats.markdown.line import MarkdownLine, Stretch
-from pdfvision_gui.formats.markdown.rows import PrintedRow, Wording, printed_rows, set_in
+from pdfvision_gui.formats.markdown.line import MarkdownLine, MarkdownRun
+from pdfvision_gui.formats.markdown.rows import MarkdownText, PrintedRow, printed_rows, set_in
 from pdfvision_gui.formats.markdown.tables import MarkdownTable, pipe_lines
 from pdfvision_gui.formats.markdown.wraps import Joiner
 
@@ -86,7 +86,7 @@ def _written(
         elif len(part) > 1 and _is_answered(part[0]):
             yield list(pipe_lines([each.parts for each in part]))
         elif level := headings.level_by_size(part):
-            yield [_heading(level, reduce(joiner.join, (each.wording for each in part)))]
+            yield [_heading(level, reduce(joiner.join, (each.whole for each in part)))]
         else:
             for run, is_heading in headings.split_at_bold(part):
                 if is_heading:
@@ -96,5 +96,5 @@ def _written(
                     yield [MarkdownLine.plain(each.stretches) for each in joiner.paragraphs(run)]
 
 
-def _heading(level: int, title: Wording) -> MarkdownLine:
-    return MarkdownLine([Stretch("#" * level + " "), *title.stretches])
+def _heading(level: int, title: MarkdownText) -> MarkdownLine:
+    return MarkdownLine([MarkdownRun("#" * level + " "), *title.stretches])

@@ -65,10 +65,10 @@ class Headings:
         """Rather than stressing some words of a sentence."""
         if self._body_is_bold or block[start].row.size < _SMALLEST_BOLD * self._body_size:
             return False
-        if start and not block[start - 1].wording.text.rstrip('"”’)').endswith((".", ":", "。")):
+        if start and not block[start - 1].whole.text.rstrip('"”’)').endswith((".", ":", "。")):
             return False
         firsts = (
-            each.wording.text.lstrip('"“‘')[:1] for each in (block[start], *block[end : end + 1])
+            each.whole.text.lstrip('"“‘')[:1] for each in (block[start], *block[end : end + 1])
         )
         return self._fits(block[start:end], _MOST_BOLD_ROWS) and not any(map(str.islower, firsts))
 
@@ -92,13 +92,13 @@ def _usual_size(page_rows: list[PrintedRow]) -> float:
 
 
 def _is_running(block: list[PrintedRow]) -> bool:
-    return not _could_be_heading(block) and any(is_prose(each.wording.text) for each in block)
+    return not _could_be_heading(block) and any(is_prose(each.whole.text) for each in block)
 
 
 def _could_be_heading(block: list[PrintedRow], most_rows: int = _MOST_HEADING_ROWS) -> bool:
     if len(block) > most_rows or any(each.has_columns for each in block):
         return False
-    text = " ".join(each.wording.text for each in block)
+    text = " ".join(each.whole.text for each in block)
     # "Item 6. Selected Financial Data." has a stop, but the capitals of a title.
     is_title = all(word[0].isupper() for word in text.split() if len(word) > 5 and word.isalpha())
     is_sentence = is_prose(text) and text.endswith((",", ";", "。") if is_title else (*".,;。",))

@@ -23,7 +23,7 @@ _RESPELLED = re.compile(
 _STARTS_BLOCK = re.compile(r"#{1,6}(?: |$)|```|~~~")
 
 
-class Stretch(NamedTuple):
+class MarkdownRun(NamedTuple):
     """Some characters of a line. Markdown's own have no `piece`."""
 
     text: str
@@ -36,41 +36,41 @@ class Stretch(NamedTuple):
         return Piece(layer, Span(span.start + max(start, 0), min(span.start + end, span.end)))
 
 
-SPACE = Stretch(" ")
-_BACKSLASH = Stretch("\\")
+SPACE = MarkdownRun(" ")
+_BACKSLASH = MarkdownRun("\\")
 
 
-def spelled(piece: Piece) -> Iterator[Stretch]:
+def spelled(piece: Piece) -> Iterator[MarkdownRun]:
     """The characters of `piece` as one would type them."""
     layer, (done, end) = piece
     for match in _RESPELLED.finditer(layer.text, done, end):
         if match[0] == " ":
             continue
-        yield Stretch(layer.text[done : match.start()], Piece(layer, Span(done, match.start())))
+        yield MarkdownRun(layer.text[done : match.start()], Piece(layer, Span(done, match.start())))
         done = match.end()
         if match["space"]:
             yield SPACE
         elif match["ligature"]:
-            yield Stretch(
+            yield MarkdownRun(
                 unicodedata.normalize("NFKC", match[0]), Piece(layer, Span(*match.span()))
             )
         elif match["markup"]:
             yield _BACKSLASH
             done = match.start()
-    yield Stretch(layer.text[done:end], Piece(layer, Span(done, end)))
+    yield MarkdownRun(layer.text[done:end], Piece(layer, Span(done, end)))
 
 
-def text_of(stretches: Iterable[Stretch]) -> str:
+def text_of(stretches: Iterable[MarkdownRun]) -> str:
     return "".join(stretch.text for stretch in stretches)
 
 
 class MarkdownLine:
-    def __init__(self, stretches: Iterable[Stretch] = ()) -> None:
+    def __init__(self, stretches: Iterable[MarkdownRun] = ()) -> None:
         self._stretches = list(stretches)
         self.text = text_of(self._stretches)
 
     @classmethod
-    def plain(cls, stretches: list[Stretch]) -> MarkdownLine:
+    def plain(cls, stretches: list[MarkdownRun]) -> MarkdownLine:
         """Body text, which must not pose as a heading."""
         return cls(
             [_BACKSLASH, *stretches] if _STARTS_BLOCK.match(text_of(stretches)) else stretches

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.layer import SOFT_HYPHEN, Piece, Row, Span, TextLayer
 from pdfvision_gui.core.text.scripts import is_right_to_left
-from pdfvision_gui.formats.markdown.line import SPACE, Stretch, spelled, text_of
+from pdfvision_gui.formats.markdown.line import SPACE, MarkdownRun, spelled, text_of
 
 # A font may leave the dots unnamed.
 _LEADER = re.compile(r"(?: ?[.·…]){5,} ?| ?\ufffd{8,}$")
@@ -19,30 +19,30 @@ _NARROWEST_GUTTER_EMS = 1.3
 _LONGEST_NUMBERING = 16
 
 
-class Wording(NamedTuple):
+class MarkdownText(NamedTuple):
     """Some text, and its box in the upright frame."""
 
-    stretches: list[Stretch]
+    stretches: list[MarkdownRun]
     frame: Box
 
     @classmethod
-    def of(cls, layer: TextLayer, span: Span) -> Wording:
+    def of(cls, layer: TextLayer, span: Span) -> MarkdownText:
         return cls(list(spelled(Piece(layer, span))), layer.frame(span))
 
     @property
     def text(self) -> str:
         return text_of(self.stretches)
 
-    def then(self, other: Wording, between: Sequence[Stretch] = (SPACE,)) -> Wording:
+    def then(self, other: MarkdownText, between: Sequence[MarkdownRun] = (SPACE,)) -> MarkdownText:
         stretches = [*self.stretches, *between, *other.stretches]
-        return Wording(stretches, Box.around([self.frame, other.frame]))
+        return MarkdownText(stretches, Box.around([self.frame, other.frame]))
 
 
 @dataclass(slots=True, eq=False)
 class PrintedRow:
     """The parts of a row, in reading order."""
 
-    parts: list[Wording]
+    parts: list[MarkdownText]
     row: Row
     block: tuple[int, int]
     """Equal for rows that follow each other closely."""
@@ -52,7 +52,7 @@ class PrintedRow:
     """It holds a field's value, which must not seem to answer the line above or below."""
 
     @property
-    def wording(self) -> Wording:
+    def whole(self) -> MarkdownText:
         whole, *others = self.parts
         for part in others:
             whole = whole.then(part)
@@ -78,12 +78,12 @@ def printed_rows(layer: TextLayer, index: int = 0) -> list[PrintedRow]:
     ]
 
 
-def parts_of(layer: TextLayer, span: Span) -> Iterator[Wording]:
+def parts_of(layer: TextLayer, span: Span) -> Iterator[MarkdownText]:
     """The text of a span within one row, without its dot leaders."""
     cuts = (edge for leader in _LEADER.finditer(layer.text, *span) for edge in leader.span())
     edges = [span.start, *cuts, span.end]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
-        if start < end and (part := Wording.of(layer, Span(start, end))).text.strip():
+        if start < end and (part := MarkdownText.of(layer, Span(start, end))).text.strip():
             yield part
 
 
@@ -94,7 +94,7 @@ def set_in(rows: list[PrintedRow], overlay: list[PrintedRow]) -> None:
     level = [each for each in same_way if each.row.frame.y_overlap(frame) > 0.4 * frame.height]
     if level and len(overlay) == 1:
         host = max(level, key=lambda each: each.row.frame.x_overlap(frame))
-        backward = is_right_to_left(host.wording.text)
+        backward = is_right_to_left(host.whole.text)
         host.is_filled_in = True
         host.parts += overlay[0].parts
         host.parts.sort(key=lambda part: part.frame.left, reverse=backward)

@@ -11,11 +11,11 @@ from itertools import zip_longest
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.tables.model import Table
 from pdfvision_gui.core.text.layer import Span, TextLayer
-from pdfvision_gui.formats.markdown.line import MarkdownLine, Stretch
-from pdfvision_gui.formats.markdown.rows import Wording, parts_of
+from pdfvision_gui.formats.markdown.line import MarkdownLine, MarkdownRun
+from pdfvision_gui.formats.markdown.rows import MarkdownText, parts_of
 from pdfvision_gui.formats.markdown.wraps import Joiner
 
-_BAR = Stretch("|")
+_BAR = MarkdownRun("|")
 _INK = re.compile(r"\S+(?: \S+)*")
 
 
@@ -24,12 +24,12 @@ class MarkdownTable:
 
     def __init__(self, table: Table, layer: TextLayer) -> None:
         self._table = table
-        self._parts: dict[tuple[int, int], list[Wording]] = defaultdict(list)
+        self._parts: dict[tuple[int, int], list[MarkdownText]] = defaultdict(list)
         unused = list(layer.text)
         starts = set()
         for cell in table.cells:
             for start, end in cell.spans:
-                self._parts[cell.row, cell.column].append(Wording.of(layer, Span(start, end)))
+                self._parts[cell.row, cell.column].append(MarkdownText.of(layer, Span(start, end)))
                 unused[start:end] = "\t" * (end - start)
                 starts.add(start)
         self.rows = {layer.row_at(start) for start in starts}
@@ -45,7 +45,7 @@ class MarkdownTable:
         box = self._table.box.turned(-angle)
         return angle == self._table.angle and box.padded(2).contains(*frame.centre)
 
-    def add(self, part: Wording) -> None:
+    def add(self, part: MarkdownText) -> None:
         """Put more text, such as a field's value, into the cell where it is seen."""
         table, frame = self._table, part.frame
         rows = [row.box.turned(-table.angle).y_overlap(frame) for row in table.rows]
@@ -55,7 +55,7 @@ class MarkdownTable:
         parts.insert(next(after, len(parts)), part)
 
     def lines(self, joiner: Joiner) -> Iterator[MarkdownLine]:
-        def join(left: Wording, right: Wording) -> Wording:
+        def join(left: MarkdownText, right: MarkdownText) -> MarkdownText:
             if left.frame.y_overlap(right.frame) < 0.5 * min(left.frame.height, right.frame.height):
                 return joiner.join(left, right)
             is_tight = left.text.endswith("(") or right.text[0] in ")%"
@@ -73,7 +73,7 @@ class MarkdownTable:
         )
 
 
-def pipe_lines(rows: Sequence[Sequence[Wording | None]]) -> Iterator[MarkdownLine]:
+def pipe_lines(rows: Sequence[Sequence[MarkdownText | None]]) -> Iterator[MarkdownLine]:
     count = max(map(len, rows))
     for index, cells in enumerate(rows):
         stretches = [_BAR]
@@ -82,8 +82,8 @@ def pipe_lines(rows: Sequence[Sequence[Wording | None]]) -> Iterator[MarkdownLin
         yield (line := MarkdownLine(stretches))
         if index == 0:
             # The rule is printed nowhere, so it stands for the header.
-            places = (Stretch("", piece) for piece in line.pieces())
-            yield MarkdownLine([Stretch("|---" * count + "|"), *places])
+            places = (MarkdownRun("", piece) for piece in line.pieces())
+            yield MarkdownLine([MarkdownRun("|---" * count + "|"), *places])
 
 
 def _comes_before(one: Box, other: Box) -> bool:

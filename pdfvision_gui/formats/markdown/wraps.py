@@ -9,8 +9,8 @@ from itertools import pairwise
 from pdfvision_gui.core.tables.phrases import LIST_MARK
 from pdfvision_gui.core.text.flow import is_prose, starts_mid_sentence
 from pdfvision_gui.core.text.scripts import is_unspaced
-from pdfvision_gui.formats.markdown.line import Stretch
-from pdfvision_gui.formats.markdown.rows import PrintedRow, Wording
+from pdfvision_gui.formats.markdown.line import MarkdownRun
+from pdfvision_gui.formats.markdown.rows import MarkdownText, PrintedRow
 
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 _BROKEN_WORD = re.compile(rf"({_WORD.pattern})[-‐]$")
@@ -30,10 +30,12 @@ class Joiner:
     """Whether a hyphen at the end of a line belongs to its word, the page's other words decide."""
 
     def __init__(self, page_rows: Sequence[PrintedRow]) -> None:
-        text = "\n".join(each.wording.text for each in page_rows).lower()
+        text = "\n".join(each.whole.text for each in page_rows).lower()
         self._words = set(_WORD.findall(re.sub(r"\b\w+[-‐]\n\w+", " ", text)))
 
-    def join(self, upper: Wording, lower: Wording, *, breaks_word: bool = False) -> Wording:
+    def join(
+        self, upper: MarkdownText, lower: MarkdownText, *, breaks_word: bool = False
+    ) -> MarkdownText:
         above, below = upper.text[-80:], lower.text
         head, tail = _BROKEN_WORD.search(above), _WORD.match(below)
         if head and tail and below[0].islower():
@@ -52,33 +54,35 @@ class Joiner:
             return False
         return not (len(head) > 3 and len(tail) > 3 and self._words & {head, tail})
 
-    def paragraphs(self, block: Sequence[PrintedRow]) -> Iterator[Wording]:
+    def paragraphs(self, block: Sequence[PrintedRow]) -> Iterator[MarkdownText]:
         """A line for each paragraph, list item, or line that was ended on purpose."""
-        rows = [each.wording for each in block]
+        rows = [each.whole for each in block]
         width = max(row.frame.width for row in rows)
         flows = width > _WIDE_EMS * block[0].row.size or _is_running_text(rows)
         return self._joined(block, width, flows=flows)
 
-    def titles(self, rows: Sequence[PrintedRow], below: Sequence[PrintedRow]) -> Iterator[Wording]:
+    def titles(
+        self, rows: Sequence[PrintedRow], below: Sequence[PrintedRow]
+    ) -> Iterator[MarkdownText]:
         """A title wraps only where it fills the column, whose width the rows `below` show."""
         width = max(each.row.frame.width for each in (*rows, *below))
         return self._joined(rows, width, flows=True)
 
     def _joined(
         self, block: Sequence[PrintedRow], width: float, *, flows: bool
-    ) -> Iterator[Wording]:
-        paragraph = block[0].wording
+    ) -> Iterator[MarkdownText]:
+        paragraph = block[0].whole
         for upper, lower in pairwise(block):
-            wraps = _wraps(upper.wording, lower.wording, width, upper.row.size, flows=flows)
+            wraps = _wraps(upper.whole, lower.whole, width, upper.row.size, flows=flows)
             if upper.breaks_word or (wraps and not (upper.is_filled_in or lower.is_filled_in)):
-                paragraph = self.join(paragraph, lower.wording, breaks_word=upper.breaks_word)
+                paragraph = self.join(paragraph, lower.whole, breaks_word=upper.breaks_word)
             else:
                 yield paragraph
-                paragraph = lower.wording
+                paragraph = lower.whole
         yield paragraph
 
 
-def _is_running_text(rows: list[Wording]) -> bool:
+def _is_running_text(rows: list[MarkdownText]) -> bool:
     """As opposed to an address or a list, whose lines may also be of a length."""
     long = (len(row.text.split()) > _MOST_WORDS_OF_AN_ITEM for row in rows[:-1])
     if rows[-1].text.endswith(".") and all(long):
@@ -86,7 +90,9 @@ def _is_running_text(rows: list[Wording]) -> bool:
     return any(is_prose(a.text) and starts_mid_sentence(b.text) for a, b in pairwise(rows))
 
 
-def _wraps(upper: Wording, lower: Wording, width: float, em: float, *, flows: bool) -> bool:
+def _wraps(
+    upper: MarkdownText, lower: MarkdownText, width: float, em: float, *, flows: bool
+) -> bool:
     above, below = upper.text, lower.text
     first_word = below.split()[0]
     open_ended = bool(_OPEN_ENDED.search(above[-30:]))
@@ -104,6 +110,6 @@ def _wraps(upper: Wording, lower: Wording, width: float, em: float, *, flows: bo
     return is_full and flows and not indented
 
 
-def _without_hyphen(stretches: list[Stretch]) -> list[Stretch]:
+def _without_hyphen(stretches: list[MarkdownRun]) -> list[MarkdownRun]:
     *others, last = (stretch for stretch in stretches if stretch.text)
-    return [*others, Stretch(last.text[:-1], last.part(0, len(last.text) - 1))]
+    return [*others, MarkdownRun(last.text[:-1], last.part(0, len(last.text) - 1))]
