@@ -24,7 +24,7 @@ class Case:
 
     def __init__(self, engine):
         self.session, self.sources = CasebookSession(), Sources(engine, engine.open)
-        self.engine, self._entries = engine, {}
+        self._entries = {}
 
     @property
     def entries(self):
@@ -42,7 +42,7 @@ class Case:
         )
 
     def load(self, path):
-        outcome = take_in(self.session, read_import(path, self.engine), "first")
+        outcome = take_in(self.session, read_import(path, self.sources), "first")
         self.check()
         return outcome
 

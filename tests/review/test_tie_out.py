@@ -174,7 +174,9 @@ def test_a_new_heading_reopens_an_unchanged_sentence_that_it_gives_another_year(
     panel = review(memo_file(folder, text), pdf=[folder / "report.pdf"]).settle()
     panel.press("S")
 
-    panel.settle().viewer.window.open(memo_file(folder, text.replace("2025", "2024")))
+    memo_file(folder, text.replace("2025", "2024"))
+    assert panel.wait(lambda: panel.trouble) == "memo.md has changed since it was read."
+    panel.viewer.click("Open the New Draft")
 
     panel.wait(lambda: panel.signs == {"$912 million": "✗"})
     assert panel.entries["$912 million"].verdict is None

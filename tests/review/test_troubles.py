@@ -13,7 +13,7 @@ import pytest
 from pdfvision_gui.core.claims.review import Verdict
 from pdfvision_gui.services.review import sources
 from pdfvision_gui.services.review.session import CasebookSession
-from tests.review.filings import CLAIMS, SALES, claims_file, filing
+from tests.review.filings import CLAIMS, SALES, claims_file, filing, memo_file
 
 VERSION_1 = Path(__file__).resolve().parents[2] / "fixtures/casebooks/version-1"
 
@@ -50,6 +50,28 @@ def test_citations_that_name_no_pdf_can_use_the_one_in_view(review, folder, tmp_
     panel.viewer.click("Use the One in View")
 
     assert panel.settle().listed[0][1] == "Confirmed"
+
+
+def test_rows_that_name_no_pdf_are_checked_against_all_that_come_with_them(review, folder):
+    rows = [{"id": "sales", "quote": SALES}, {"id": "title", "quote": "Statement of income"}]
+    (folder / "rows.json").write_text(json.dumps(rows))
+
+    panel = review(folder / "rows.json", pdf=[folder]).settle()
+
+    assert panel.signs == {"sales": "✓", "title": "✓"}
+    assert panel.entries["title"].check.file == str(folder / "report.pdf")
+
+
+def test_verdicts_on_a_memo_outlast_a_source_that_does_not_open(review, folder):
+    (folder / "broken.pdf").write_text("This is no PDF.")
+    panel = review(memo_file(folder), pdf=[folder / "report.pdf"]).settle()
+    panel.press("N")
+
+    panel.settle().review.files.add_sources([folder / "broken.pdf"])
+    assert panel.wait(lambda: panel.trouble) == "broken.pdf cannot be opened."
+    panel.viewer.click("Leave It Out")
+
+    assert (panel.settle().progress, panel.tally) == ("1 of 4 reviewed", "✓ 2 ✗ 1 ? 1")
 
 
 def test_a_pdf_with_another_hash_than_the_cited_one_is_called_out(review, folder):

@@ -63,6 +63,8 @@ class TieOut(Record, frozen=True):
 
     memo: Memo
     sources: tuple[str, ...] = ()
+    sha256: str = ""
+    """Of the memo's file as it was read; empty for a memo that has no file."""
 
 
 class Entry(Record, frozen=True):
@@ -84,6 +86,8 @@ class Entry(Record, frozen=True):
     """The file that the claim was imported from."""
     pdf: str | None = None
     """The PDF to check it against, once a person has settled that."""
+    came_with: tuple[str, ...] = ()
+    """For a row that names no PDF: those that were opened together with its file."""
     recheck: Recheck | None = None
     added_at: str = field(default_factory=now)
     key: str = field(default_factory=_new_key)

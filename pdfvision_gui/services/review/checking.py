@@ -83,12 +83,21 @@ class _Documents:
 
     def of(self, claim: Claim) -> list[Document]:
         entry = self.entries[claim.id]
-        if not (claim.span and self._tie_out) or entry.pdf:
+        if claim.span and self._tie_out and not entry.pdf:
+            if not self._tie_out.sources:
+                raise FileMissing("The memo has no PDFs yet.", "Open those that it rests on.")
+            return self._open_all(entry, self._tie_out.sources)
+        try:
             return [self._open(entry, self._find(entry))]
-        if not self._tie_out.sources:
-            raise FileMissing("The memo has no PDFs yet.", "Open those that it rests on.")
+        except FileMissing:
+            if entry.pdf or not entry.came_with:
+                raise
+        return self._open_all(entry, entry.came_with)
+
+    def _open_all(self, entry: Entry, files: Sequence[str]) -> list[Document]:
+        """One that does not open is an error: its figures would be missed."""
         documents = []
-        for file in self._tie_out.sources:
+        for file in files:
             self.last_tried[entry.key] = file
             if file not in self._found:
                 self._found[file] = self._sources.find_source(file)
@@ -127,6 +136,7 @@ def ready_for_pack(entries: Iterable[Entry], sources: Sources) -> list[Entry]:
             entry,
             claim=_with_values(entry.claim, sources),
             attached=tuple(_with_text(hit, sources) for hit in entry.attached),
+            came_with=(),
         )
         for entry in entries
     )

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Entry, Recheck, TieOut
-from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.services.review.redrafting import Redraft, is_draft_of, redraft
 from pdfvision_gui.services.review.session import CasebookSession
+from pdfvision_gui.services.review.sources import Sources
 from pdfvision_gui.store.casebook.book import Casebook
 from pdfvision_gui.store.casebook.history import Action
 
@@ -44,7 +45,7 @@ class Arrival(Enum):
     PRESENT = auto()
 
 
-def read_import(path: Path, engine: Engine, pdfs: Sequence[Path] = ()) -> Import:
+def read_import(path: Path, sources: Sources, pdfs: Sequence[Path] = ()) -> Import:
     """`pdfs` are the sources of a memo, or serve the rows that name no PDF."""
     from pdfvision_gui.services.check.inputs import read_input
     from pdfvision_gui.services.pack import is_pack
@@ -52,25 +53,39 @@ def read_import(path: Path, engine: Engine, pdfs: Sequence[Path] = ()) -> Import
     if is_pack(path):
         return _read_pack(path)
     folders = *dict.fromkeys(pdf.parent for pdf in pdfs), path.parent
-    return _of_input(read_input([path], engine=engine), str(path), pdfs)._replace(folders=folders)
+    sha256, given = sources.sha256_of(path), read_input([path], engine=sources.engine)
+    if given.memo:
+        return _of_memo(given, pdfs, sha256 or "")._replace(folders=folders)
+    entries = tuple(_rows(given.claims, str(path), tuple(map(str, pdfs))))
+    return Import(entries, _digest(str(path), given.claims), folders, skipped=given.skipped)
 
 
 def import_text(text: str) -> Import:
     from pdfvision_gui.services.check.inputs import memo_input
 
-    return _of_input(memo_input(text, _PASTED), _PASTED, ())
+    return _of_memo(memo_input(text, _PASTED), (), "")
 
 
-def _of_input(given: CheckInput, file: str, pdfs: Sequence[Path]) -> Import:
-    if given.memo:
-        # A memo is never its own source: every figure would be confirmed against itself.
-        sources = tuple(dict.fromkeys(str(pdf) for pdf in pdfs if str(pdf) != file))
-        entries = tuple(Entry(claim, source=file) for claim in given.claims)
-        tie_out = TieOut(given.memo, sources)
-        return Import(entries, _digest(given.memo.text), tie_out=tie_out, skipped=given.skipped)
-    only = str(pdfs[0]) if len(pdfs) == 1 else None
-    entries = tuple(Entry(c, source=file, pdf=None if c.file else only) for c in given.claims)
-    return Import(entries, _digest(file, given.claims), skipped=given.skipped)
+def _of_memo(given: CheckInput, pdfs: Sequence[Path], sha256: str) -> Import:
+    """A memo is never its own source: every figure would be confirmed against itself."""
+    assert given.memo
+    file = given.memo.file
+    sources = tuple(dict.fromkeys(str(pdf) for pdf in pdfs if str(pdf) != file))
+    entries = tuple(Entry(claim, source=file) for claim in given.claims)
+    tie_out = TieOut(given.memo, sources, sha256)
+    return Import(entries, _digest(given.memo.text), tie_out=tie_out, skipped=given.skipped)
+
+
+def _rows(claims: Sequence[Claim], file: str, pdfs: tuple[str, ...]) -> Iterator[Entry]:
+    """`pdfs` serve them as those given with --pdf serve the command."""
+    from pdfvision_gui.formats.citations.places import names_pdf
+
+    is_one_pdf = len(pdfs) == 1 and len({claim.file for claim in claims if claim.file}) <= 1
+    for claim in claims:
+        if is_one_pdf:
+            yield Entry(claim, source=file, pdf=pdfs[0])
+        else:
+            yield Entry(claim, source=file, came_with=() if names_pdf(claim.file or "") else pdfs)
 
 
 def _read_pack(path: Path) -> Import:
@@ -129,7 +144,10 @@ def _take_memo(
         book.perform(result.action, reviewer)
         return result
     if sources != held.sources:
-        book.perform(actions.set_sources(held, sources, entries), reviewer)
+        book.perform(actions.set_sources(tie_out, sources, entries), reviewer)
+    elif tie_out.sha256 not in ("", held.sha256) or tie_out.memo != held.memo:
+        # The same words, saved again or under another name.
+        book.perform(Action("new draft", tie_out=replace(tie_out, sources=sources)), reviewer)
     return arrival
 
 

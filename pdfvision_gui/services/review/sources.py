@@ -57,7 +57,7 @@ class Sources:
     def __init__(self, engine: Engine, open_pdf: Callable[[Path], Document]) -> None:
         self.homes: list[str] = []
         self.open_pdf = open_pdf
-        self._engine = engine
+        self.engine = engine
         self._offered: list[Path] = []
         self._shares: set[str] = set()
         self._hashes: dict[Path, tuple[_Stamp, str]] = {}
@@ -110,6 +110,10 @@ class Sources:
                         "Find the evidence again, then judge it.",
                     )
 
+    def has_changed(self, file: str, sha256: str) -> bool:
+        """Whether other content now lies at this very path."""
+        return self._may_look(file) and self.sha256_of(Path(file)) not in (None, sha256)
+
     def find_source(self, file: str) -> Path:
         """One of a memo's PDFs: at its path, where that has moved to, or nearby by its name."""
         return self.finder()(Entry(Claim(""), pdf=file))
@@ -139,7 +143,7 @@ class Sources:
             beside = entry.source and self._follow(posixpath.dirname(_slashed(entry.source)))
             failures = []
             for folder in [beside, *self._offered] if beside else self._folders():
-                finder = finders.setdefault(folder, PdfFinder(self._engine, folder))
+                finder = finders.setdefault(folder, PdfFinder(self.engine, folder))
                 try:
                     return finder.find(claim)
                 except FileMissing as failure:
@@ -164,7 +168,7 @@ class Sources:
         wanted = Claim("", PureWindowsPath(file).name, sha256=sha256)
         for folder in dict.fromkeys([*self._folders(), *(path.parent for path in candidates)]):
             with suppress(FileMissing):
-                yield PdfFinder(self._engine, folder).find(wanted), True
+                yield PdfFinder(self.engine, folder).find(wanted), True
 
     def _follow(self, written: str) -> Path | None:
         return next((path for path in self._candidates(written) if _stamp_of(path)), None)

@@ -46,6 +46,8 @@ class BackgroundChecks(QObject):
         self.locations: dict[Version, Location] = {}
         self.under_way: dict[str, object] = {}
         """What is being checked for each key."""
+        self.outdated_memo: TieOut | None = None
+        """The tie-out whose memo was last seen to have changed on disk."""
         self.scans = 0, 0
         """How many scanned pages have been read, and of how many."""
         self._versions: dict[str, list[Version]] = {}
@@ -234,12 +236,22 @@ class BackgroundChecks(QObject):
                     f"{file_name(file)} needs a password, so the casebook keeps none of its text."
                     " Next time, its claims are checked again once you unlock it."
                 )
-        if versions and not self._is_looking:
-            self._is_looking = True
-            self._scope.run(lambda: {v: self.sources.locate(v) for v in versions}, self._located)
+        tie_out = self._model.tie_out
 
-    def _located(self, found: dict[Version, Location]) -> None:
-        self._is_looking = False
+        def look() -> tuple[dict[Version, Location], TieOut | None]:
+            is_outdated = (
+                tie_out
+                and tie_out.sha256
+                and self.sources.has_changed(tie_out.memo.file, tie_out.sha256)
+            )
+            return {v: self.sources.locate(v) for v in versions}, tie_out if is_outdated else None
+
+        if (versions or tie_out) and not self._is_looking:
+            self._is_looking = True
+            self._scope.run(look, lambda seen: self._located(*seen))
+
+    def _located(self, found: dict[Version, Location], outdated_memo: TieOut | None) -> None:
+        self._is_looking, self.outdated_memo = False, outdated_memo
         moved = {version for version in found if found[version] != self.locations.get(version)}
         self.locations = found
         if moved:

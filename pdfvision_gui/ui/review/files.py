@@ -77,7 +77,7 @@ class FileCommands(QObject):
         def read() -> Import | None:
             if is_casebook(path):
                 return None
-            return read_import(path, self._workspace.library.engine, pdfs)
+            return read_import(path, self._sources, pdfs)
 
         def take(imported: Import | None) -> None:
             self._take(path.name, imported, as_draft) if imported else self._open_casebook(path)

@@ -93,7 +93,8 @@ class PackExport(QObject):
             from pdfvision_gui.services.pack import write_pack
             from pdfvision_gui.services.review.checking import ready_for_pack
 
-            files = tie_out.sources if tie_out else ()
+            given = (file for entry in entries for file in entry.came_with)
+            files = dict.fromkeys([*(tie_out.sources if tie_out else ()), *given])
             return write_pack(
                 folder,
                 ready_for_pack(entries, sources),

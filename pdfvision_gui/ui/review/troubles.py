@@ -63,6 +63,10 @@ class TroubleBanner(Banner):
             self.say("Which PDFs does this memo rest on? Drop them here.", "", choices)
         elif row := self._troubled():
             self._raise(row)
+        elif tie_out and tie_out is self._checks.outdated_memo:
+            path = Path(tie_out.memo.file)
+            reopen = "Open the New Draft", partial(self._files.open, path, as_draft=True)
+            self.say(f"{path.name} has changed since it was read.", "warning", [reopen])
         else:
             self.clear()
 
