@@ -36,7 +36,7 @@ MEMO = """# Review of 2025
 
 Net sales were **$8,420 million** in 2025. Net income was $721 million in 2025.
 
-The operating margin was 15.6% in 2025. The widget line brought in $1,052 million.
+The operating margin was 15.6% in 2025. The widget reserve was $1,052 million.
 """
 
 

@@ -48,6 +48,7 @@ class CardController(QObject):
         self._queue, self._editing = queue, editing
         self._scope = workspace.background.scope()
         self._places: list[EvidencePlace] = []
+        self._key: str | None = None
         self._current = 0
         self._needs_visit = True
         self._shown: object = None
@@ -62,7 +63,7 @@ class CardController(QObject):
         self.verdicts.judged.connect(editing.judge)
         self.verdicts.noted.connect(editing.write_note)
         self.verdicts.note_left.connect(self.left)
-        queue.chosen.connect(self._chosen)
+        queue.chosen.connect(lambda: checks.hurry(queue.entry))
         workspace.documents.opened.connect(self._listen_to)
         for tab in workspace.documents.tabs:
             self._listen_to(tab)
@@ -79,10 +80,14 @@ class CardController(QObject):
         """The pages follow when the selected entry turns out to be somewhere else."""
         row, before = self._queue.row, self._places
         self._places = places_of(row.entry, self._checks.locations) if row else []
-        if _found(self._places) != _found(before):
+        is_other, self._key = self._queue.key != self._key, self._queue.key
+        if is_other and self.is_correcting:
+            self._close_form()
+        if is_other or _found(self._places) != _found(before):
             self._current, self._needs_visit = 0, True
         elif len(self._places) != len(before):
-            self._current = 0  # The user is looking at what they have just attached.
+            # The user is looking at what they have just attached.
+            self._current, self._needs_visit = 0, False
         self._show()
         if self._needs_visit and row and self.card.isVisible():
             self.visit(self._current)
@@ -194,14 +199,6 @@ class CardController(QObject):
         if not self._queue.listed:
             return "No claim passes the filter."
         return "Checking…" if self._checks.under_way else "Select a claim, or press J."
-
-    def _chosen(self) -> None:
-        self._current, self._needs_visit = 0, True
-        if self.is_correcting:
-            self._close_form()
-        self._checks.hurry(self._queue.entry)
-        self.refresh()
-        self.show_saved()
 
     def _choices(self, row: Row) -> list[Choice]:
         entry, check, editing = row.entry, row.entry.check, self._editing

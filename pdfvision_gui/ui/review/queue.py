@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from PySide6.QtCore import QObject, Signal
 
@@ -74,8 +75,10 @@ class ReviewQueue(QObject):
 
     def next_unjudged(self, taken: Collection[str] = ()) -> str | None:
         """Going round, but late problems first."""
-        unjudged = [key for key in self._onward(taken, False) if not self.rows[key].entry.verdict]
-        return min(unjudged, key=lambda key: key not in self._late, default=None)
+        passed = self.listed[: self.listed.index(self.key)] if self.key else []
+        late = (key for key in passed if key in self._late and key not in taken)
+        onward = chain(late, self._onward(taken, back=False))
+        return next((key for key in onward if not self.rows[key].entry.verdict), None)
 
     def _onward(self, taken: Collection[str], back: bool) -> Iterator[str]:
         listed = self.listed[::-1] if back else self.listed
