@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Save, checked_place
 from pdfvision_gui.services.export.report import compact_report
-from pdfvision_gui.services.search.files import is_whole, search_file
+from pdfvision_gui.services.search.files import is_whole, remembered, search_file
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 from pdfvision_gui.store.files import NewFiles
 
@@ -33,6 +33,7 @@ class Job:
         mode = next((mode for mode in Mode if getattr(flags, f"search_{mode}", False)), Mode.TEXT)
         switches = flags.search_case_sensitive, flags.search_whole_word, flags.search_whole_line
         self._queries = build_queries(flags.search or (), SearchOptions(mode, *switches))
+        self._search_name = ascii((flags.search, mode.value, switches, flags.pages))
         self._ranges = None if flags.pages is None else parse_ranges(flags.pages)
         self._ocr = Ocr("eng" if flags.ocr_lang is None else flags.ocr_lang) if flags.ocr else None
         self._scale = flags.render_scale or DEFAULT_SCALE
@@ -61,10 +62,13 @@ class Job:
         return numbers
 
     def _compact(self, document: Document, numbers: list[int], save: Save) -> Report:
-        found = search_file(document, self._queries, numbers, self._ocr, shortlist=self._shortlist)
-        parts = document.with_attachments() if is_whole(document, numbers) else []
-        total = sum(part.info.page_count for part in parts) or len(numbers)
-        results = list(self._progress.counted(found, total, "pages"))
+        def search() -> Iterator[PageResult]:
+            found = search_file(document, self._queries, numbers, self._ocr, None, self._shortlist)
+            parts = document.with_attachments() if is_whole(document, numbers) else []
+            total = sum(part.info.page_count for part in parts) or len(numbers)
+            return self._progress.counted(found, total, "pages")
+
+        results = list(search() if self._ocr else remembered(document, self._search_name, search))
         report = compact_report(document, self._flags.search, results)
         if self._flags.render or self._flags.render_proof:
             self._picture_hits(document, results, report.matches, save)

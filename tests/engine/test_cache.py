@@ -1,3 +1,4 @@
+import json
 import os
 import random
 import shutil
@@ -11,6 +12,7 @@ import pymupdf
 import pytest
 import zstandard
 
+from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.errors import FileChanged
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.services.documents import files
@@ -141,6 +143,27 @@ def test_an_identical_copy_in_its_place_is_no_change(invoice, tmp_path):
         Path(shutil.copy2(invoice, tmp_path / "copy.pdf")).replace(invoice)
 
         assert len(next(search(document, build_queries(["total"]))).hits) == 1
+
+
+def printed(capsys, *words):
+    assert main([*map(str, words), "--matches-only", "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_a_repeated_command_matches_nothing_again(invoice, capsys, monkeypatch):
+    first = printed(capsys, invoice, "--search", "total")
+    monkeypatch.delattr("pdfvision_gui.core.search.matching.page_hits")
+
+    assert printed(capsys, invoice, "--search", "total") == first and first["totalMatches"] == 1
+
+
+@pytest.mark.parametrize(
+    "change", [["--search-case-sensitive"], ["--search-whole-line"], ["-p", "2"], ["--search", "9"]]
+)
+def test_a_changed_command_is_not_answered_as_the_last(long_pdf, capsys, change):
+    first = printed(capsys, long_pdf, "--search", "NEEDLE")
+
+    assert printed(capsys, long_pdf, "--search", "NEEDLE", *change)["matches"] != first["matches"]
 
 
 def test_any_record_is_worked_out_once(invoice):

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from pdfvision_gui.core.search.hit import Detail, Hit
 from pdfvision_gui.core.text.layer import Source
-from pdfvision_gui.core.text.page import Notice, Page, PageSurvey
+from pdfvision_gui.core.text.page import Notice, Page, PageSurvey, TextStatus
 from pdfvision_gui.core.text.reading import Reading
 
 
@@ -95,6 +95,12 @@ class PageResult(NamedTuple):
     def searched(self) -> bool:
         """All of the page was searched, so a miss here means absence."""
         return not self.needs_ocr and not any(notice.gap for notice in self.notices)
+
+    @property
+    def worth_reporting(self) -> bool:
+        """A compact report is the same without the pages that are not."""
+        unusual = self.survey.status is not TextStatus.OK or self.survey.geometry.user_unit != 1
+        return bool(self.hits or self.notices or self.needs_ocr or unusual)
 
 
 def in_page_order(results: Iterable[PageResult]) -> list[PageResult]:

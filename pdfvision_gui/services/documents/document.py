@@ -91,7 +91,15 @@ class Document:
         job = partial(task, self.file, *args)
         return self.engine.pool.submit(job, priority=priority, seconds=seconds)
 
-    def cached(self, kind: str, record_type: type[T], compute: Callable[[], T], page: int = 0) -> T:
+    def cached(
+        self,
+        kind: str,
+        record_type: type[T],
+        compute: Callable[[], T],
+        page: int = 0,
+        *,
+        keep_if: Callable[[T], bool] | None = None,
+    ) -> T:
         """What `compute` returns, worked out once for this PDF, `kind` and `page`.
 
         `record_type` is any type that msgspec can decode, such as `tuple[Fact, ...]`. Whatever
@@ -100,6 +108,8 @@ class Document:
         record: T | None = self._records.get(kind, page, record_type)
         if record is None:
             record = compute()
+            if keep_if and not keep_if(record):
+                return record
             self.require_unchanged()
             # What rests on a page that crashed or timed out must not outlast that failure.
             self._records.put(kind, page, record, lasting=not self.has_failures)

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.text.page import PageSurvey, TextStatus
+from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.core.text.skeleton import is_scattered
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.documents.engine import Engine
@@ -102,7 +103,6 @@ def _always_searched(surveys: Sequence[PageSurvey]) -> list[int]:
     for survey in surveys:
         if survey.skeleton is None or is_scattered(survey.skeleton):
             numbers |= {survey.number - 1, survey.number}
-        unusual = survey.status is not TextStatus.OK or survey.geometry.user_unit != 1
-        if unusual or survey.notices or survey.needs_ocr:
+        if PageResult.of(Page(survey)).worth_reporting:
             numbers.add(survey.number)
     return sorted(numbers - {0})

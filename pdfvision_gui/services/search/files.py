@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from pdfvision_gui.core.search.query import AnyQuery, PageResult
+from pdfvision_gui.core.version import __version__
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.search.pages import search
 
@@ -39,6 +40,31 @@ def search_file(
             return
         if shortlist:
             shortlist.add(part)
+
+
+def remembered(
+    document: Document, name: str, results: Callable[[], Iterable[PageResult]]
+) -> Sequence[PageResult]:
+    """Those of `results` that are worth reporting, kept for the next search of that `name`.
+
+    People repeat a search to add crops or to change its format, and agents to read it again.
+    """
+
+    def reported() -> list[PageResult]:
+        kept = (result for result in results() if result.worth_reporting)
+        return [r._replace(survey=r.survey._replace(skeleton=None)) for r in kept]
+
+    def lasts(found: list[PageResult]) -> bool:
+        """A miss is quick anyway, and a pattern that timed out may succeed another time."""
+        failed = any(notice.severity == "error" for result in found for notice in result.notices)
+        return any(result.hits for result in found) and not failed
+
+    # An attachment may need a password where the file around it does not.
+    if document.info.attachments:
+        return reported()
+    # The hits name their file, and another release may match differently.
+    kind = f"search:{__version__}:{document.file.path!a}:{name}"
+    return document.cached(kind, list[PageResult], reported, keep_if=lasts)
 
 
 def is_whole(document: Document, numbers: Sequence[int] | None) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Generator, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from pdfvision_gui.core.search.matching import page_hits
 from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.services.documents.document import Document, Ocr
@@ -52,6 +51,9 @@ def _result(
     file = document.file
     if not page.layers:
         return PageResult.of(page, attachment=file.attachment)
+    # Imported late: a search that is repeated or finds nothing has no page to match on.
+    from pdfvision_gui.core.search.matching import page_hits
+
     hits, notices = page_hits(page, _with_facts(queries, document, page, ocr), following)
     placed = (
         replace(hit, file=file.path, sha256=file.sha256, attachment=file.attachment) for hit in hits
