@@ -1,9 +1,13 @@
 """Large inputs, made from one real filing. Copies get a stamp, so that no two pages read alike."""
 
-from collections.abc import Mapping
+import hashlib
+import itertools
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pymupdf
+
+from pdfvision_gui.services.documents.engine import Engine
 
 
 class _Stamped:
@@ -54,4 +58,29 @@ def folder_of(source: Path, count: int, folder: Path, planted: Mapping[int, str]
             pdf[len(pdf) // 2].insert_text((200, 20), planted[number])
             content = pdf.tobytes()
         (folder / f"filing-{number:03}.pdf").write_bytes(content)
+    return folder
+
+
+def archive_of(sources: Sequence[Path], pages: int, folder: Path) -> Path:
+    """Copies of `sources` in turn, up to that many pages, which the cache already knows.
+
+    Each copy has its own hash. Surveying them all would take long and give the same records, so
+    those of its source are put into the cache under that hash.
+    """
+    with Engine() as engine:
+        assert engine.cache
+        originals = [engine.open(source) for source in sources]
+        for original in originals:
+            list(original.surveys())
+        engine.cache.flush()
+        for number, original in enumerate(itertools.cycle(originals)):
+            if pages <= 0:
+                break
+            pages -= original.info.page_count
+            content = Path(original.file.path).read_bytes() + b"\n%% Copy %d\n" % number
+            (folder / f"filing-{number:04}.pdf").write_bytes(content)
+            key = hashlib.sha256(content).hexdigest()
+            for kind in ("info", "survey"):
+                for page, packed in engine.cache.all(original.file.key, kind).items():
+                    engine.cache.put(key, kind, page, packed)
     return folder
