@@ -9,22 +9,27 @@ from __future__ import annotations
 
 import json
 import logging
+import math
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.limits import INDEX_BYTES
 from pdfvision_gui.core.search.clues import Clue
-from pdfvision_gui.store import cache
+from pdfvision_gui.core.text import skeleton
+from pdfvision_gui.store.cache import FORMAT, versioned
 from pdfvision_gui.store.cache_file import CacheFile, used_bytes
 
 _log = logging.getLogger(__name__)
 
 _PAGE_BITS = 16
 """A row's number is its document's, followed by this many bits for the page."""
-_MOST_TRIPLES = 16
+_TRIPLES_WEIGHED = 24
+_TRIPLES_TESTED = 4
+"""The rarest few of a needle rule out nearly as many pages as all, in a fraction of the time."""
 _MOST_NEEDLES = 64
 _START, _END = "^", "$"
 _SCHEMA = f"""
@@ -34,7 +39,8 @@ CREATE TABLE IF NOT EXISTS documents (
 CREATE INDEX IF NOT EXISTS documents_by_path ON documents (path);
 CREATE VIRTUAL TABLE IF NOT EXISTS pages USING fts5 (
     terms, content = '', columnsize = 0, detail = none,
-    tokenize = "ascii tokenchars '{_START}{_END}'")
+    tokenize = "ascii tokenchars '{_START}{_END}'");
+CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (pages, row)
 """
 
 
@@ -57,11 +63,11 @@ class Lookup:
         self._narrows = narrows
 
     def __contains__(self, key: str) -> bool:
-        return cache.versioned(key) in self._documents
+        return versioned(key) in self._documents
 
     def pages(self, key: str) -> set[int] | None:
         """Those where a clue may hold, with `Entry.always`. None if no page can be ruled out."""
-        listed = self._documents.get(cache.versioned(key)) if self._narrows else None
+        listed = self._documents.get(versioned(key)) if self._narrows else None
         return None if listed is None else set(map(int, listed.split()))
 
 
@@ -69,20 +75,18 @@ class Index:
     """Safe to share between threads, and its file between processes."""
 
     def __init__(self, most_bytes: int = INDEX_BYTES) -> None:
-        self._file = CacheFile("text-index", cache.FORMAT, _SCHEMA)
+        self._file = CacheFile("text-index", FORMAT, _SCHEMA)
         self._most_bytes = most_bytes
 
     def __contains__(self, key: str) -> bool:
-        return bool(
-            self._file.select("SELECT 1 FROM documents WHERE key = ?", cache.versioned(key))
-        )
+        return bool(self._file.select("SELECT 1 FROM documents WHERE key = ?", versioned(key)))
 
     def look_up(self, clues: Sequence[Clue]) -> Lookup:
-        searches = [search for clue in clues if (search := _search(clue))]
-        narrows = len(searches) == len(clues)
-
         def read(db: sqlite3.Connection) -> Lookup:
             db.execute("BEGIN")  # A PDF that is added meanwhile must not seem to have no match.
+            rows_with = cache(partial(_rows_with, db))
+            searches = [search for clue in clues if (search := _search(clue, rows_with))]
+            narrows = len(searches) == len(clues)
             likely: dict[int, str] = {}
             for rows, parameters in searches if narrows else ():
                 grouped = f"""
@@ -98,14 +102,14 @@ class Index:
 
     def add(self, entry: Entry) -> bool:
         """All of a PDF or none of it, in place of what stood at its path. False if that failed."""
-        key, path = cache.versioned(entry.key), os.fsencode(entry.path)
+        key, path = versioned(entry.key), os.fsencode(entry.path)
 
         def write(db: sqlite3.Connection) -> bool:
             db.execute("BEGIN IMMEDIATE")
             if db.execute("SELECT 1 FROM documents WHERE key = ?", [key]).fetchone():
                 return True
             outdated = "path = ? AND (sha256 != ? OR key NOT LIKE ?)"
-            _retire(db, outdated, path, entry.sha256, cache.versioned("%"))
+            _retire(db, outdated, path, entry.sha256, versioned("%"))
             if used_bytes(db) > self._most_bytes:
                 _log.warning("The index is full")
                 return False
@@ -152,14 +156,14 @@ def row_terms(skeletons: Iterable[str]) -> Iterator[str]:
         yield " ".join(here | there)
 
 
-def _page_terms(skeleton: str) -> set[str]:
-    lines = set(skeleton.split())
-    letters = skeleton.replace("\n", "")
+def _page_terms(bones: str) -> set[str]:
+    lines = {line for line in bones.split() if skeleton.NOTE_MARK not in line}
+    letters = skeleton.letters(bones)
     terms = set(map("".join, zip(letters, letters[1:], letters[2:], strict=False)))
     if not letters.isascii():  # In Chinese, one or two characters are a word.
         terms.update(letter for letter in set(letters) if not letter.isascii())
     for line in lines:
-        terms.update((_START + line[0], line[-1] + _END))
+        terms.update((_START + line[:1], _START + line[:2], line[-1:] + _END, line[-2:] + _END))
         if len(line) < 3:
             terms.add(_START + line + _END)
         else:
@@ -167,13 +171,19 @@ def _page_terms(skeleton: str) -> set[str]:
     return terms
 
 
-def _search(clue: Clue) -> tuple[str, list[str]] | None:
+def _rows_with(db: sqlite3.Connection, term: str) -> int:
+    found = db.execute("SELECT doc FROM vocabulary WHERE term = ?", [term]).fetchone()
+    return found[0] if found else 0
+
+
+def _search(clue: Clue, rows_with: Callable[[str], int]) -> tuple[str, list[str]] | None:
     """A statement that selects each `row` where the clue may hold, and its parameters.
 
     None if the clue may hold anywhere.
     """
     needles = clue.needles[:_MOST_NEEDLES]
-    tests = [test for needle in needles if (test := match_expression(needle, clue.as_drawn))]
+    spelled = (_in_order(n) if clue.as_drawn else in_any_order(n, rows_with) for n in needles)
+    tests = list(filter(None, spelled))
     # A needle that is not looked up may be anywhere.
     least = clue.least - (len(clue.needles) - len(tests))
     select = "SELECT rowid AS row FROM pages WHERE pages MATCH ?"
@@ -185,43 +195,62 @@ def _search(clue: Clue) -> tuple[str, list[str]] | None:
     return f"SELECT row FROM ({each}) GROUP BY row HAVING count(*) >= {least}", tests
 
 
-def match_expression(needle: str, as_drawn: bool) -> str | None:
-    """FTS5's test for the rows that can spell `needle`. None if it is too short to tell by."""
+def _in_order(needle: str) -> str | None:
+    """FTS5's test for the rows that may have `needle`. None if it is too short to tell by."""
+    triples = [needle[start : start + 3] for start in range(len(needle) - 2)]
+    terms = triples or [letter for letter in needle if not letter.isascii()]
+    return _all(f'"{term}"' for term in terms) if terms else None
+
+
+def in_any_order(needle: str, rows_with: Callable[[str], int]) -> str | None:
+    """The same where lines may be read in any order, and a triple may have a seam in it."""
     count = len(needle) - 2
     if count < 1:
-        letters = [f'"{letter}"' for letter in needle if not letter.isascii()]
-        return _all(letters) if letters else None
-    tests = []
-    for start in range(0, count, -(-count // _MOST_TRIPLES)):
-        seams = [] if as_drawn else [_seam(needle, start + 1), _seam(needle, start + 2)]
-        tests.append(_any([f'"{needle[start : start + 3]}"', *seams]))
-    return _all(tests)
+        return _in_order(needle)
+
+    def commonness(start: int) -> int:
+        seams = start + 1, start + 2
+        ends = (needle[max(at - 3, 0) : at] + _END for at in seams)
+        starts = (_START + needle[at : at + 3] for at in seams)
+        return sum(map(rows_with, [needle[start : start + 3], *ends, *starts]))
+
+    weighed = range(0, count, math.ceil(count / _TRIPLES_WEIGHED))
+    return _all(
+        _any([f'"{needle[at : at + 3]}"', _seam(needle, at + 1), _seam(needle, at + 2)])
+        for at in sorted(weighed, key=commonness)[:_TRIPLES_TESTED]
+    )
 
 
 def _seam(needle: str, at: int) -> str:
     """What a row has if `needle[:at]` and `needle[at:]` may stand apart, by `skeleton._reach`.
 
-    A line ends there or starts there. If the pieces on both sides are too short to show that by
-    three letters, each is bounded by another such line, or by the needle's own end.
+    A line ends there, or one starts there. If the pieces on both sides are too short to show that
+    by three letters, each reaches to another such line, or to the needle's own end.
     """
-    short = [f'"{needle[at - 1]}{_END}"', f'"{_START}{needle[at]}"']
-    if at > 2:
-        short.append(_any([*_line_ends(needle, at - 1), *_line_ends(needle, at - 2)]))
-    if at < len(needle) - 2:
-        short.append(_any([*_line_starts(needle, at + 1), *_line_starts(needle, at + 2)]))
-    return _any([*_line_ends(needle, at), *_line_starts(needle, at), _all(short)])
+    before = (
+        _all([f'"{needle[start:at]}{_END}"', *([_line_ends(needle, start)] if start else [])])
+        for start in range(max(at - 2, 0), at)
+    )
+    last = len(needle)
+    after = (
+        _all([f'"{_START}{needle[at:end]}"', *([_line_starts(needle, end)] if end < last else [])])
+        for end in range(at + 1, min(at + 2, last) + 1)
+    )
+    short = _all([_any(before), _any(after)])
+    return _any([_line_ends(needle, at), _line_starts(needle, at), short])
 
 
-def _line_ends(needle: str, at: int) -> Iterator[str]:
-    yield from (f'"{_START}{needle[at - n : at]}{_END}"' for n in (1, 2) if n <= at)
-    if at >= 3:
-        yield f'"{needle[at - 3 : at]}{_END}"'
+def _line_ends(needle: str, at: int) -> str:
+    """A line ends with the three letters before `at`, or is just the last one or two."""
+    pieces = (needle[start:at] for start in range(max(at - 3, 0), at))
+    terms = (piece + _END if len(piece) == 3 else _START + piece + _END for piece in pieces)
+    return _any(f'"{term}"' for term in terms)
 
 
-def _line_starts(needle: str, at: int) -> Iterator[str]:
-    yield from (f'"{_START}{needle[at : at + n]}{_END}"' for n in (1, 2) if at + n <= len(needle))
-    if at + 3 <= len(needle):
-        yield f'"{_START}{needle[at : at + 3]}"'
+def _line_starts(needle: str, at: int) -> str:
+    pieces = (needle[at:end] for end in range(at + 1, min(at + 3, len(needle)) + 1))
+    terms = (_START + piece if len(piece) == 3 else _START + piece + _END for piece in pieces)
+    return _any(f'"{term}"' for term in terms)
 
 
 def _any(tests: Iterable[str]) -> str:

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pdfvision_gui.core.search.literal import LiteralQuery
 from pdfvision_gui.core.text.skeleton import may_contain, may_run_on, page_skeleton, skeleton
 
 LINES = st.lists(st.text("abc1", min_size=1, max_size=5), min_size=1, max_size=6)
@@ -29,3 +30,19 @@ def test_a_word_typed_into_a_line_is_not_ruled_out():
 )
 def test_letters_drawn_twice_rule_nothing_out(text, proves_nothing):
     assert (page_skeleton(text) is None) == proves_nothing
+
+
+def test_the_marks_of_footnotes_spell_only_what_has_brackets():
+    page = skeleton("\nRule 5\nTotal\n(c)\nIncome\n(a)(b)\nTax\n(b)\nNote\n(a)\nthe rest\n")
+
+    assert not LiteralQuery("cab").may_match(page)
+    assert LiteralQuery("Rule 5(a)").may_match(page)
+    assert LiteralQuery("Income (a)(b)").may_match(page)
+
+
+@pytest.mark.parametrize(("elsewhere", "spells_more"), [("in March", False), ("in May", True)])
+def test_loose_letters_are_joined_only_into_a_word_of_the_page(elsewhere, spells_more):
+    page = page_skeleton(f"\nas of\nM\na\nr\nc\nh\n \n31\n{elsewhere}\n")
+
+    assert may_contain(page, "asofmarch31")
+    assert may_contain(page, "charm") == spells_more

@@ -25,7 +25,7 @@ from pdfvision_gui.core.search.query import Found
 from pdfvision_gui.core.text.layer import Span, TextLayer
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.core.text.reading import Reading
-from pdfvision_gui.core.text.skeleton import is_scattered, needle
+from pdfvision_gui.core.text.skeleton import is_scattered, letters, needle
 
 _LONGEST_AMOUNT = 40
 _NEARBY = 30
@@ -65,7 +65,7 @@ class FigureQuery:
         return [Clue((*self._starts, *_MYRIADS), as_drawn=True)]
 
     def may_match(self, skeleton: str) -> bool:
-        joined = skeleton.replace("\n", "")
+        joined = letters(skeleton)
         found = self._leading.search(joined) or _COMPOUND.search(joined)
         return bool(found) or is_scattered(skeleton)
 

@@ -68,7 +68,8 @@ class Sieve:
             return False
         if len(self._needles) > 1:
             return self._gains(bones, following)
-        return skeleton.may_run_on(bones, following, self._needles[0])
+        here, there = skeleton.with_marks(bones), skeleton.with_marks(following)
+        return skeleton.may_run_on(here, there, self._needles[0])
 
     def likeness(self, bones: str) -> float:
         """The share of the quote that is somewhere on the page."""
@@ -104,4 +105,4 @@ def _present(chunks: tuple[str, ...], bones: str) -> tuple[bool, ...]:
 
 @lru_cache(maxsize=2_048)
 def _letters(bones: str) -> str:
-    return bones.replace("\n", "")
+    return skeleton.letters(bones)

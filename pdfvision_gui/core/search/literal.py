@@ -106,6 +106,7 @@ class LiteralQuery:
         if not self._words:
             raise InvalidQuery("A query holds nothing visible.", "Type the words to search for.")
         self._needle = skeleton.needle(text)
+        self._between_brackets = re.split("[()]", "".join(self._words))
 
     def __getstate__(self) -> dict[str, object]:
         return {key: value for key, value in vars(self).items() if key != "_pattern"}
@@ -121,13 +122,17 @@ class LiteralQuery:
         return re.compile("".join(parts))
 
     def clues(self) -> list[Clue]:
-        return [Clue((self._needle,))]
+        needles = tuple(map(skeleton.needle, self._between_brackets))
+        return [Clue(needles, len(needles))]
 
     def may_match(self, bones: str) -> bool:
-        return skeleton.may_contain(bones, self._needle)
+        return skeleton.may_contain(self._usable(bones), self._needle)
 
     def may_run_on(self, bones: str, following: str) -> bool:
-        return skeleton.may_run_on(bones, following, self._needle)
+        return skeleton.may_run_on(self._usable(bones), self._usable(following), self._needle)
+
+    def _usable(self, bones: str) -> str:
+        return skeleton.with_marks(bones) if len(self._between_brackets) > 1 else bones
 
     def find(self, reading: Reading) -> Iterator[Found]:
         folded = reading.folded(keep_case=self._switches.case_sensitive, keep_joints=True)

@@ -12,7 +12,12 @@ from functools import lru_cache
 from pdfvision_gui.core.text.folding import fold
 from pdfvision_gui.core.text.scripts import count_right_to_left
 
-_ASCII_NOISE = bytes(code for code in range(128) if not chr(code).isalnum() and code != 10)
+NOTE_MARK = "|"
+"""Stands around a line that is only a mark such as "(a)". Five of those could spell any word."""
+
+_ASCII_NOISE = bytes(c for c in range(128) if not chr(c).isalnum() and chr(c) not in "\n|")
+_NOTE_MARKS = re.compile(r"\n ?((?:\([a-z]\),? ?)+)(?=\n)")
+_LOOSE_LETTERS = re.compile(r"\n[A-Za-z](?:\n[A-Za-z](?=\n)){2,}")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # Written with `+`, it scans more slowly.
 _FOUR_DOUBLED = re.compile(rb"\0.\0.\0.\0", re.DOTALL)
 _DOUBLED_LETTERS = re.compile(r"([^\W\d])\1(?!\1)([^\W\d])\2(?!\2)([^\W\d])\3([^\W\d])\4")
@@ -27,7 +32,8 @@ def _letters_and_digits(text: str) -> str:
 
 def skeleton(text: str) -> str:
     # Two spaces may part the cells of a row, which a reader can follow downward.
-    text = text.replace("\xa0", " ").replace("  ", "\n")
+    text = text.replace("\xa0", " ").replace("  ", "\n").replace(NOTE_MARK, "")
+    text = _NOTE_MARKS.sub(f"\n{NOTE_MARK}\\1{NOTE_MARK}", text)
     text = _NOT_ASCII.sub(lambda match: _letters_and_digits(match[0]), text)
     lines = text.encode().translate(None, _ASCII_NOISE).lower().decode().split()
     return "\n" + "\n".join(lines) + "\n"
@@ -35,15 +41,28 @@ def skeleton(text: str) -> str:
 
 def page_skeleton(text: str) -> str | None:
     """None where layout will reorder or drop letters, so that the drawn lines prove nothing."""
-    bones = skeleton(text)
+    bones = skeleton(_with_words_joined(text))
     return None if count_right_to_left(bones) or _has_doubled_letters(bones) else bones
+
+
+def _with_words_joined(text: str) -> str:
+    """Some programs draw each letter of a date apart, and with those a page could spell anything.
+
+    Letters that spell a word which the page also draws in one piece are taken for that word.
+    """
+
+    def joined(run: re.Match[str]) -> str:
+        word = run[0].replace("\n", "")
+        return f"\n{word}" if re.search(rf"\b{word}\b", text) else run[0]
+
+    return _LOOSE_LETTERS.sub(joined, text)
 
 
 def _has_doubled_letters(bones: str) -> bool:
     # The pattern is slow, so first look for four doubled bytes: zeros, where neighbours are equal.
-    letters = bones.encode("ascii", "replace")
-    changes = int.from_bytes(letters[1:]) ^ int.from_bytes(letters[:-1])
-    doubled = _FOUR_DOUBLED.search(changes.to_bytes(len(letters)))
+    codes = bones.encode("ascii", "replace")
+    changes = int.from_bytes(codes[1:]) ^ int.from_bytes(codes[:-1])
+    doubled = _FOUR_DOUBLED.search(changes.to_bytes(len(codes)))
     return bool(doubled and _DOUBLED_LETTERS.search(bones))
 
 
@@ -55,7 +74,17 @@ def is_scattered(bones: str) -> bool:
 
 def needle(text: str) -> str:
     """A query's skeleton, in one piece."""
-    return skeleton(text).replace("\n", "")
+    return letters(skeleton(text))
+
+
+def letters(bones: str) -> str:
+    """All lines in one piece, in the order in which they are drawn."""
+    return with_marks(bones).replace("\n", "")
+
+
+def with_marks(bones: str) -> str:
+    """For a query with brackets, which a note's mark may be part of."""
+    return bones.replace(NOTE_MARK, "")
 
 
 def may_contain(bones: str, wanted: str) -> bool:
@@ -95,8 +124,8 @@ def _parts(bones: str, wanted: str) -> tuple[bool, frozenset[str]]:
 
 
 @lru_cache(maxsize=256)
-def _lines_from(letters: str) -> re.Pattern[str]:
-    return re.compile(f"\n([{re.escape(letters)}]++)(?=\n)")
+def _lines_from(alphabet: str) -> re.Pattern[str]:
+    return re.compile(f"\n([{re.escape(alphabet)}]++)(?=\n)")
 
 
 class _Seam:

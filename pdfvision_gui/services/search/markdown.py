@@ -42,7 +42,7 @@ class MarkdownQuery(PageQuery):
         options = SearchOptions(case_sensitive=case_sensitive, whole_line=whole_line)
         [self.lenient] = build_queries([words], options)
         """The search of the window and the command line, which forgives other typography."""
-        self._words = sorted(map(needle, words.split()), key=len, reverse=True)
+        self._words = sorted(map(needle, re.split(r"[\s()（）]+", words)), key=len, reverse=True)
         # The backslashes that keep text from becoming markup are not the page's own.
         parts = (rf"\\?{re.escape(c)}" if c in ESCAPED else re.escape(c) for c in text)
         pattern = rf"\A\s*({''.join(parts)})\s*\Z" if whole_line else f"({''.join(parts)})"
