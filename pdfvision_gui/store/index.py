@@ -11,6 +11,7 @@ import json
 import logging
 import math
 import os
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
@@ -31,6 +32,7 @@ _TRIPLES_WEIGHED = 24
 _TRIPLES_TESTED = 4
 """The rarest few of a needle rule out nearly as many pages as all, in a fraction of the time."""
 _MOST_NEEDLES = 64
+_TRIPLE = re.compile("...")
 _START, _END = "^", "$"
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS documents (
@@ -159,7 +161,9 @@ def row_terms(skeletons: Iterable[str]) -> Iterator[str]:
 def _page_terms(bones: str) -> set[str]:
     lines = {line for line in bones.split() if skeleton.NOTE_MARK not in line}
     letters = skeleton.letters(bones)
-    terms = set(map("".join, zip(letters, letters[1:], letters[2:], strict=False)))
+    terms: set[str] = set()
+    for offset in range(3):
+        terms.update(_TRIPLE.findall(letters, offset))
     if not letters.isascii():  # In Chinese, one or two characters are a word.
         terms.update(letter for letter in set(letters) if not letter.isascii())
     for line in lines:
