@@ -14,7 +14,7 @@ from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import MAX_RENDER_SCALE
 from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
-from pdfvision_gui.core.search.query import Coverage, in_page_order
+from pdfvision_gui.core.search.query import Coverage, in_page_order, in_report_order
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, checked_place, draw_places
 from pdfvision_gui.services.export.report import compact_report
@@ -48,7 +48,7 @@ class Pdf:
         self,
         query: str,
         *,
-        mode: Literal["text", "regex", "figure", "quote"] = "text",
+        mode: Literal["text", "regex", "figure", "quote", "meaning"] = "text",
         pages: Iterable[int] | str | None = None,
         case_sensitive: bool = False,
         whole_word: bool = False,
@@ -74,7 +74,7 @@ class Pdf:
         report, coverage = compact_report(self._document, [query], results), Coverage.of(results)
         return SearchResult(
             report,
-            matches=tuple(Match(hit) for page in results for hit in page.hits),
+            matches=tuple(Match(hit) for hit in in_report_order(results)),
             coverage_complete=coverage.complete,
             unsearched_pages=coverage.unsearched,
             pages_needing_ocr=coverage.needing_ocr,

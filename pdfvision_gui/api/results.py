@@ -82,6 +82,11 @@ class Match:
     def struck(self) -> bool:
         return self._hit.struck
 
+    @property
+    def score(self) -> float | None:
+        """In a search by meaning. Higher is better."""
+        return self._hit.score
+
     def to_json(self) -> dict[str, Any]:
         """What `pdfvision --json` prints for it, with every detail."""
         return _plain(match_report(self._hit))

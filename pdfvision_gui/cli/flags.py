@@ -28,19 +28,21 @@ examples:
 exit status: 0 done, also with no hits; 1 error; 2 no input given"""
 
 _SWITCHES = ("search-case-sensitive", "search-whole-word", "search-whole-line")
-_MODES = ("search-regex", "search-figure", "search-quote")
+_MODES = ("search-regex", "search-figure", "search-quote", "search-meaning")
 _DRAWING = ("render", "render-proof", "render-visual-regions")
 _NEEDS_ONE_OF = {
     **dict.fromkeys((*_MODES, *_SWITCHES, "matches-only", "render-proof"), ("search",)),
+    "search-limit": ("search-meaning",),
     "render-region": ("render",),
     "render-scale": _DRAWING,
     "render-output": _DRAWING,
     "ocr-lang": ("ocr",),
 }
 _EXCLUDES = {
-    "search-regex": ("search-figure", "search-quote"),
-    "search-figure": ("search-quote", *_SWITCHES),
-    "search-quote": _SWITCHES,
+    "search-regex": ("search-figure", "search-quote", "search-meaning"),
+    "search-figure": ("search-quote", "search-meaning", *_SWITCHES),
+    "search-quote": ("search-meaning", *_SWITCHES),
+    "search-meaning": _SWITCHES,
     "matches-only": ("render-region", "visual-regions", "render-visual-regions"),
     "password": ("password-stdin",),
 }
@@ -72,6 +74,8 @@ def build_parser() -> Parser:
     add("--search-regex", action="store_true", help="Q is a regular expression")
     add("--search-figure", action="store_true", help="Q is an amount, however it is printed")
     add("--search-quote", action="store_true", help="Q is a quotation; show what differs")
+    add("--search-meaning", action="store_true", help="Q is a question; list passages best first")
+    add("--search-limit", type=_count, metavar="N", help="how many passages (default: 20)")
     add("--search-case-sensitive", action="store_true", help="letter case must match")
     add("--search-whole-word", action="store_true", help="match whole words only")
     add("--search-whole-line", action="store_true", help="match whole lines only")
@@ -128,6 +132,12 @@ def _guarded(argv: list[str]) -> Iterator[str]:
 
 def _unguarded(text: str) -> str:
     return text[1:]
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and int(text)):
+        raise InvalidArgument(f"{text!r} is not a count.", "Give a whole number from 1.")
+    return int(text)
 
 
 def _scale(text: str) -> float:

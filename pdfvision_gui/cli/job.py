@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import InvalidArgument
+from pdfvision_gui.core.meaning.query import DEFAULT_LIMIT
 from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
-from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.query import AnyQuery, PageResult, in_page_order, in_report_order
 from pdfvision_gui.formats.reports.model import MatchReport, Report
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Save, checked_place
 from pdfvision_gui.services.export.report import compact_report
-from pdfvision_gui.services.search.files import is_whole, remembered, search_file
+from pdfvision_gui.services.search.files import is_whole, ranked_together, remembered, search_file
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 from pdfvision_gui.store.files import NewFiles
 
@@ -32,17 +34,19 @@ class Job:
         self._progress = progress
         mode = next((mode for mode in Mode if getattr(flags, f"search_{mode}", False)), Mode.TEXT)
         switches = flags.search_case_sensitive, flags.search_whole_word, flags.search_whole_line
-        self._queries = build_queries(flags.search or (), SearchOptions(mode, *switches))
         self._search_name = ascii((flags.search, mode.value, switches, flags.pages))
+        options = SearchOptions(mode, *switches, flags.search_limit or DEFAULT_LIMIT)
+        self._queries: Sequence[AnyQuery] = build_queries(flags.search or (), options)
         self._ranges = None if flags.pages is None else parse_ranges(flags.pages)
         self._ocr = Ocr("eng" if flags.ocr_lang is None else flags.ocr_lang) if flags.ocr else None
         self._scale = flags.render_scale or DEFAULT_SCALE
         self._shortlist: Shortlist | None = None
 
-    def use_index(self, engine: Engine) -> None:
-        """For several files."""
+    def prepare_for_several(self, engine: Engine, documents: Iterable[Document]) -> None:
+        """Only a search by meaning opens the documents, to rank their passages together."""
         from pdfvision_gui.services.index.shortlist import Shortlist
 
+        self._queries = ranked_together(self._queries, documents, self._ocr)
         self._shortlist = Shortlist.of(engine, self._queries)
 
     def report(self, document: Document, picture_folder: Path) -> Report:
@@ -68,10 +72,12 @@ class Job:
             total = sum(part.info.page_count for part in parts) or len(numbers)
             return self._progress.counted(found, total, "pages")
 
-        results = list(search() if self._ocr else remembered(document, self._search_name, search))
+        # What a search by meaning lists depends on the other files, and on the vocabulary.
+        anew = self._ocr or self._flags.search_meaning
+        results = list(search() if anew else remembered(document, self._search_name, search))
         report = compact_report(document, self._flags.search, results)
         if self._flags.render or self._flags.render_proof:
-            self._picture_hits(document, results, report.matches, save)
+            self._picture_hits(document, in_report_order(results), report.matches, save)
         return report
 
     def _full(self, document: Document, numbers: list[int], save: Save) -> Report:
@@ -101,18 +107,19 @@ class Job:
         if flags.render_proof:
             pages = (page for part in (report, *report.attachments) for page in part.pages)
             matches = [match for page in pages for match in page.matches or ()]
-            self._picture_hits(document, results, matches, save)
+            hits = [hit for page in in_page_order(results) for hit in page.hits]
+            self._picture_hits(document, hits, matches, save)
         return report
 
     def _picture_hits(
         self,
         document: Document,
-        results: list[PageResult],
+        hits: Sequence[Hit],
         matches: Sequence[MatchReport],
         save: Save,
     ) -> None:
-        from pdfvision_gui.services.export.evidence import CropOptions, add_pictures, hits_of
+        from pdfvision_gui.services.export.evidence import CropOptions, add_pictures
 
         options = CropOptions(self._scale, proofs=self._flags.render_proof, ocr=self._ocr)
         progress = self._progress.counter("pictures")
-        add_pictures(document, hits_of(results), matches, options, save, progress)
+        add_pictures(document, hits, matches, options, save, progress)

@@ -14,8 +14,10 @@ from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import (
     FileMissing,
     InvalidArgument,
+    PdfVisionError,
 )
-from pdfvision_gui.formats.reports.model import Report
+from pdfvision_gui.formats.reports.model import CompactReport, Report
+from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.documents.folder import find_pdfs
 
@@ -42,10 +44,24 @@ def run(argv: list[str]) -> int:
         else:
             from pdfvision_gui.cli.several import reports_on
 
-            job.use_index(engine)
+            readable = progress.counted(_opened(engine, paths, password), len(paths), "files")
+            job.prepare_for_several(engine, readable)
             with closing(reports_on(paths, report, progress, engine.close)) as reports:
-                print_reports(reports, flags.format)
+                ranks = flags.search_meaning and flags.matches_only
+                print_reports(sorted(reports, key=_rank) if ranks else reports, flags.format)
     return 0
+
+
+def _opened(engine: Engine, paths: list[Path], password: str | None) -> Iterator[Document]:
+    for path in paths:
+        with suppress(PdfVisionError):  # Its report says why.
+            yield engine.open(path, password)
+
+
+def _rank(report: Report) -> float:
+    """Sorts the PDF with the best passage first."""
+    matches = report.matches if isinstance(report, CompactReport) else ()
+    return -max((match.score or 0 for match in matches), default=0)
 
 
 def _pdfs(given: list[str]) -> list[Path]:

@@ -19,6 +19,7 @@ from pdfvision_gui.mcp.check import CheckCitations, CheckText
 from pdfvision_gui.mcp.describe import DescribeDocument
 from pdfvision_gui.mcp.find import FindInDocument
 from pdfvision_gui.mcp.listing import ListDocuments
+from pdfvision_gui.mcp.meaning import SearchMeaning
 from pdfvision_gui.mcp.read import ReadPages
 from pdfvision_gui.mcp.render import RenderRegion
 from pdfvision_gui.mcp.root import Root
@@ -33,6 +34,7 @@ _TOOLS: dict[str, type[Call]] = {
         ReadPages,
         ReadTables,
         FindInDocument,
+        SearchMeaning,
         RenderRegion,
         CheckCitations,
         CheckText,

@@ -37,7 +37,7 @@ def document_facts(
     """Worked out once for each PDF. Raises `CancelledError` once `cancel` is set."""
     document.require_unchanged()
     return document.cached(
-        _kind("facts", ocr), DocumentFacts, lambda: _read_document(document, ocr, cancel)
+        cache_kind("facts", ocr), DocumentFacts, lambda: _read_document(document, ocr, cancel)
     )
 
 
@@ -69,7 +69,9 @@ def page_facts(
 def document_calendar(document: Document, ocr: Ocr | None = None) -> FiscalCalendar:
     """The document's fiscal year, and the period that it reports on."""
     texts = _opening_texts(document, ocr)
-    return document.cached(_kind("calendar", ocr), FiscalCalendar, lambda: read_calendar(texts))
+    return document.cached(
+        cache_kind("calendar", ocr), FiscalCalendar, lambda: read_calendar(texts)
+    )
 
 
 def document_company(document: Document, ocr: Ocr | None = None) -> str:
@@ -78,7 +80,7 @@ def document_company(document: Document, ocr: Ocr | None = None) -> str:
     def read() -> str:
         return company_named(list(islice(_opening_texts(document, ocr), _COVER_PAGES)))
 
-    return document.cached(_kind("company", ocr), str, read)
+    return document.cached(cache_kind("company", ocr), str, read)
 
 
 def facts_on(document: Document, number: int, ocr: Ocr | None = None) -> tuple[Fact, ...]:
@@ -86,7 +88,7 @@ def facts_on(document: Document, number: int, ocr: Ocr | None = None) -> tuple[F
         [(_, _, facts)] = page_facts(document, [number], ocr)
         return facts
 
-    return document.cached(_kind("page facts", ocr), tuple[Fact, ...], read, number)
+    return document.cached(cache_kind("page facts", ocr), tuple[Fact, ...], read, number)
 
 
 def fact_hit(document: Document, fact: Fact, ocr: Ocr | None = None) -> Hit:
@@ -166,7 +168,7 @@ def _text_of(page: Page) -> str:
     return layer.live_text() if layer else ""
 
 
-def _kind(name: str, ocr: Ocr | None) -> str:
+def cache_kind(name: str, ocr: Ocr | None) -> str:
     """A name in the cache, which tells apart what was read with and without OCR."""
     if ocr is None or ocr.pages == frozenset():
         return name

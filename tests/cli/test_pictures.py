@@ -11,8 +11,9 @@ from PIL import Image
 
 from pdfvision_gui.core.errors import WriteFailed
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.search.query import in_report_order
 from pdfvision_gui.services.export.clipboard import citation_text, crop_command
-from pdfvision_gui.services.export.evidence import CropOptions, export_evidence, hits_of
+from pdfvision_gui.services.export.evidence import CropOptions, export_evidence
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.store.files import staged_folder
@@ -58,7 +59,7 @@ def test_an_export_equals_the_command_but_for_its_paths(report, memo, searched, 
 
 def test_a_selection_and_a_drawn_region_in_a_turned_view(searched, schema, tmp_path):
     document, results = searched
-    chosen = {"only": hits_of(results)[2:], "regions": [(1, Box.sized(60, 185, 300, 20))]}
+    chosen = {"only": in_report_order(results)[2:], "regions": [(1, Box.sized(60, 185, 300, 20))]}
     options = CropOptions(scale=1, turn=90)
     export = export_evidence(document, tmp_path, ["net"], results, **chosen, options=options)
     written = json.loads(export.report_path.read_text())

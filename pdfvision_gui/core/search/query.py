@@ -108,6 +108,14 @@ def in_page_order(results: Iterable[PageResult]) -> list[PageResult]:
     return sorted(results, key=lambda result: (result.attachment or "", result.number))
 
 
+def in_report_order(results: Iterable[PageResult]) -> list[Hit]:
+    """Their hits by page; those of a search by meaning by query, and best first."""
+    hits = [hit for page in in_page_order(results) for hit in page.hits]
+    if hits and hits[0].score is not None:
+        hits.sort(key=lambda hit: (hit.query_index, -(hit.score or 0)))
+    return hits
+
+
 class Coverage(NamedTuple):
     """What a search did not cover. The page numbers are those of the file's own pages."""
 

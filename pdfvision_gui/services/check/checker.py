@@ -15,7 +15,10 @@ from msgspec.structs import replace
 from pdfvision_gui.core.claims.memo import Memo
 from pdfvision_gui.core.claims.model import Check, Claim, ClaimKind, InvalidClaim, Status
 from pdfvision_gui.core.errors import FileMissing, InvalidQuery, OcrUnavailable, PdfVisionError
+from pdfvision_gui.core.limits import QUERY_LENGTH
+from pdfvision_gui.core.meaning.query import MeaningQuery
 from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.search.query import in_report_order
 from pdfvision_gui.services.check.page_labels import pages_labelled
 from pdfvision_gui.services.check.picture import PictureCheck, compare_with_picture
 from pdfvision_gui.services.check.printed import PrintedCheck, query_to_read_ahead
@@ -30,6 +33,8 @@ from pdfvision_gui.services.check.statuses import (
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.documents.ocr import require_ocr
 from pdfvision_gui.services.index.shortlist import Shortlist
+from pdfvision_gui.services.search.files import ocr_where_needed
+from pdfvision_gui.services.search.pages import search
 
 if TYPE_CHECKING:
     from pdfvision_gui.services.check.figures import FigureChecker
@@ -39,6 +44,8 @@ Sources = Callable[[Claim], Sequence[Document]]
 Progress = Callable[[int, int], None]
 
 _BATCH = 200
+_PASSAGES_OF_A_STATEMENT = 3
+_SOURCES_OF_A_STATEMENT = 4
 _FEW_SOURCES = 3
 """More are searched through the index."""
 _SHORTLISTS_KEPT = 8
@@ -205,7 +212,25 @@ class _Run:
     def _in_prose(self, claim: Claim, figures: FigureChecker) -> Check:
         if claim.kind is ClaimKind.QUOTE:
             return self._printed(claim, figures.sources_for(claim), PrintedCheck.quote)
+        if claim.kind is ClaimKind.STATEMENT:
+            return self._statement(claim, figures.sources_for(claim))
         return self._figure(claim, figures)
+
+    def _statement(self, claim: Claim, documents: Sequence[Document]) -> Check:
+        """Only a person can weigh it. The passages nearest in meaning are where to start."""
+        text = (claim.statement or "")[:QUERY_LENGTH]
+        queries = [MeaningQuery(text, _PASSAGES_OF_A_STATEMENT)]
+        hits: list[Hit] = []
+        for document in documents[:_SOURCES_OF_A_STATEMENT]:
+            scans = self._ocr and ocr_where_needed(document, self._ocr)
+            hits += in_report_order(search(document, queries, None, scans, self._cancel))
+        best = tuple(sorted(hits, key=lambda hit: -(hit.score or 0))[:_PASSAGES_OF_A_STATEMENT])
+        reason = "It has no figure or quotation to check, so a person must weigh it"
+        if not best:
+            return Check(claim, Status.NEEDS_REVIEW, f"{reason}; no passage shares its words.")
+        reason += f"; the closest passage is on page {best[0].page}."
+        check = Check(claim, Status.NEEDS_REVIEW, reason, hits=best)
+        return _in(_holder(best[0], documents), check)
 
     def _printed(
         self, claim: Claim, documents: Sequence[Document], part: Callable[[PrintedCheck], Finding]

@@ -25,7 +25,6 @@ from pdfvision_gui.services.check.statuses import (
     finding_from,
     with_doubts,
 )
-from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 
 ComparePicture = Callable[[Hit], PictureCheck]
 
@@ -55,7 +54,9 @@ class PrintedCheck:
     def figure(self) -> Finding:
         """By its value alone."""
         assert self.claim.figure
-        [query] = build_queries([self.claim.figure], SearchOptions(Mode.FIGURE))
+        from pdfvision_gui.core.facts.query import FigureQuery  # Slow to import.
+
+        query = FigureQuery(self.claim.figure)
         found = self._weighed(self._searcher.figure(query, self._cited, self._settles))
         if found.status is not Status.CONFIRMED or self.claim.pages:
             return found

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.hit import Hit
-from pdfvision_gui.core.search.query import PageResult, in_page_order
+from pdfvision_gui.core.search.query import PageResult, in_report_order
 from pdfvision_gui.formats.json_text import to_json
 from pdfvision_gui.formats.reports.model import CompactReport, DrawnRegion, MatchReport, ProofCrop
 from pdfvision_gui.services.documents.document import Document, Ocr
@@ -89,14 +89,9 @@ def export_evidence(
             text = document.page(place.page, options.ocr).text_in(place.box)
             report.regions.append(DrawnRegion(place.page, place.box.to_json(), text))
         entries: list[MatchReport | DrawnRegion] = [*report.matches, *report.regions]
-        add_pictures(document, [*hits_of(pages), *drawn], entries, options, save, step)
+        add_pictures(document, [*in_report_order(pages), *drawn], entries, options, save, step)
         report.view_rotation = options.turn % 360
         return Export(files.add("report.json", to_json(report).encode()), report, list(images))
-
-
-def hits_of(results: Iterable[PageResult]) -> list[Hit]:
-    """In the order of a report's matches."""
-    return [hit for page in in_page_order(results) for hit in page.hits]
 
 
 def add_pictures(

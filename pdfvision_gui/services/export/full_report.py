@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box, report_number
 from pdfvision_gui.core.layout.areas import layer_text
-from pdfvision_gui.core.search.query import PageResult, Query
+from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.core.tables.reader import page_tables
 from pdfvision_gui.core.text.layer import Source, TextLayer
 from pdfvision_gui.core.text.page import Notice, Page
@@ -59,7 +59,7 @@ class Extras(NamedTuple):
 
 def full_report(
     document: Document,
-    queries: Sequence[Query],
+    queries: Sequence[AnyQuery],
     numbers: Sequence[int],
     ocr: Ocr | None,
     extras: Extras,
@@ -83,7 +83,7 @@ def full_report(
 
 def _report(
     document: Document,
-    queries: Sequence[Query],
+    queries: Sequence[AnyQuery],
     numbers: Sequence[int],
     ocr: Ocr | None,
     extras: Extras,

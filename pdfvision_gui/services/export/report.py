@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.search.query import Coverage, PageResult, in_page_order
+from pdfvision_gui.core.search.query import Coverage, PageResult, in_page_order, in_report_order
 from pdfvision_gui.core.text.page import TextStatus
 from pdfvision_gui.formats.reports.matches import match_report
 from pdfvision_gui.formats.reports.model import (
@@ -33,7 +33,7 @@ def compact_report(
 ) -> CompactReport:
     """`results` may come in any order."""
     pages = in_page_order(results)
-    matches = [match_report(hit) for page in pages for hit in page.hits]
+    matches = [match_report(hit) for hit in in_report_order(pages)]
     report = CompactReport(
         file=document.file.path,
         total_pages=document.info.page_count,

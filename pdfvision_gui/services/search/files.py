@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from pdfvision_gui.core.meaning.query import MeaningQuery
 from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.core.version import __version__
 from pdfvision_gui.services.documents.document import Document, Ocr
@@ -31,6 +32,8 @@ def search_file(
     if not is_whole(document, numbers):
         yield from search(document, queries, numbers, ocr, cancel)
         return
+    if document.info.attachments:
+        queries = ranked_together(queries, [document], ocr, cancel)
     for part in document.with_attachments():
         own_ocr = ocr if part is document else ocr_of_attachment(part, ocr)
         likely = shortlist.pages(part, own_ocr) if shortlist else None
@@ -65,6 +68,24 @@ def remembered(
     # The hits name their file, and another release may match differently.
     kind = f"search:{__version__}:{document.file.path!a}:{name}"
     return document.cached(kind, list[PageResult], reported, keep_if=lasts)
+
+
+def ranked_together(
+    queries: Sequence[AnyQuery],
+    documents: Iterable[Document],
+    ocr: Ocr | None = None,
+    cancel: threading.Event | None = None,
+) -> Sequence[AnyQuery]:
+    """The queries to search each document with, so that one by meaning lists the best of all."""
+    if not any(isinstance(query, MeaningQuery) for query in queries):
+        return queries
+    from pdfvision_gui.services.search.meaning import Ranking  # Slow to import.
+
+    ranking = Ranking(queries)
+    for document in documents:
+        for part in document.with_attachments():
+            ranking.add(part, ocr if part is document else ocr_of_attachment(part, ocr), cancel)
+    return ranking.queries()
 
 
 def is_whole(document: Document, numbers: Sequence[int] | None) -> bool:

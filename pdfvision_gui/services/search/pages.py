@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from pdfvision_gui.core.meaning.query import MeaningQuery
 from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.services.documents.document import Document, Ocr
@@ -30,6 +31,7 @@ def search(
     selected = document.selection(numbers)
     if ocr and ocr.pages is None:
         ocr = ocr._replace(pages=frozenset(selected))
+    queries = [_with_passages(query, document, selected, ocr, cancel) for query in queries]
     last = document.info.page_count if queries and run_on else 0
     for page in document.pages(selected, ocr, only_for=queries, cancel=cancel):
         number, following = page.number, None
@@ -59,6 +61,20 @@ def _result(
         replace(hit, file=file.path, sha256=file.sha256, attachment=file.attachment) for hit in hits
     )
     return PageResult.of(page, tuple(placed), tuple(notices), file.attachment)
+
+
+def _with_passages(
+    query: AnyQuery,
+    document: Document,
+    numbers: Sequence[int],
+    ocr: Ocr | None,
+    cancel: threading.Event | None,
+) -> AnyQuery:
+    if not isinstance(query, MeaningQuery):
+        return query
+    from pdfvision_gui.services.search.meaning import bind_passages  # Slow to import.
+
+    return bind_passages(query, document, numbers, ocr, cancel)
 
 
 def _with_facts(

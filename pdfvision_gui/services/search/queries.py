@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.errors import InvalidQuery
 from pdfvision_gui.core.limits import QUERY_LENGTH
-from pdfvision_gui.core.search.query import Query
+from pdfvision_gui.core.meaning.query import DEFAULT_LIMIT, MeaningQuery
+from pdfvision_gui.core.search.query import AnyQuery
 
 
 class Mode(StrEnum):
@@ -14,6 +15,7 @@ class Mode(StrEnum):
     REGEX = "regex"
     FIGURE = "figure"
     QUOTE = "quote"
+    MEANING = "meaning"
 
 
 class SearchOptions(NamedTuple):
@@ -23,13 +25,15 @@ class SearchOptions(NamedTuple):
     case_sensitive: bool = False
     whole_word: bool = False
     whole_line: bool = False
+    limit: int = DEFAULT_LIMIT
+    """How many passages a search by meaning lists."""
 
 
-def build_queries(texts: Iterable[str], options: SearchOptions | None = None) -> list[Query]:
+def build_queries(texts: Iterable[str], options: SearchOptions | None = None) -> list[AnyQuery]:
     return [_build(text, options or SearchOptions()) for text in texts]
 
 
-def _build(text: str, options: SearchOptions) -> Query:
+def _build(text: str, options: SearchOptions) -> AnyQuery:
     if not text.strip():
         raise InvalidQuery("A query is empty.", "Type the words to search for.")
     if len(text) > QUERY_LENGTH:
@@ -37,6 +41,8 @@ def _build(text: str, options: SearchOptions) -> Query:
             f"A query of {len(text):,} characters is over the limit of {QUERY_LENGTH:,}.",
             "Search for a part of it.",
         )
+    if options.mode == Mode.MEANING:
+        return MeaningQuery(text, options.limit)
     # Each mode loads its own libraries, and only when it is used.
     if options.mode == Mode.FIGURE:
         from pdfvision_gui.core.facts.query import FigureQuery

@@ -30,6 +30,7 @@ _HINTS = {
     Mode.REGEX: "A regular expression",
     Mode.FIGURE: "A figure, such as $1.58 billion",
     Mode.QUOTE: "Paste a passage to check",
+    Mode.MEANING: "A question, in your own words",
 }
 _SWITCHES = (("Aa", "Match Case"), ("W", "Whole Word"), ("L", "Whole Line"))
 

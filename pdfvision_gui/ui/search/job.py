@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.errors import InvalidQuery, PdfVisionError
 from pdfvision_gui.core.search.hit import Hit
-from pdfvision_gui.core.search.query import PageResult, Query
+from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
@@ -38,7 +38,7 @@ class Offer(NamedTuple):
 def search_documents(
     library: Library,
     paths: Sequence[Path],
-    queries: Sequence[Query],
+    queries: Sequence[AnyQuery],
     ocr: Mapping[Path, Ocr],
     cancel: threading.Event,
     only_pages: Mapping[Path, Sequence[int]] | None = None,

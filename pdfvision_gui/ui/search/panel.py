@@ -23,13 +23,20 @@ from pdfvision_gui.ui.search.job import Offer, Request
 from pdfvision_gui.ui.search.session import Session, State
 from pdfvision_gui.ui.widgets import Banner, action_check_box, icon_button, label, named, row, stack
 
-_PAUSE_MILLISECONDS = {Mode.TEXT: 0, Mode.REGEX: 120, Mode.FIGURE: 120, Mode.QUOTE: 250}
+_PAUSE_MILLISECONDS = {
+    Mode.TEXT: 0,
+    Mode.REGEX: 120,
+    Mode.FIGURE: 120,
+    Mode.QUOTE: 250,
+    Mode.MEANING: 400,
+}
 _INTRODUCTIONS = {
     Mode.TEXT: "Hits appear as you type.\nEnter steps through them.",
     Mode.REGEX: "Search by pattern, such as\nnet (sales|income)",
     Mode.FIGURE: "Find a value however it is printed: $1.58 billion finds (1,577) in a table"
     " of millions.",
     Mode.QUOTE: "Paste a passage to see where it stands, and which of its words differ.",
+    Mode.MEANING: "Ask in your own words, such as\nHow much did they spend on plant?",
 }
 
 

@@ -1,0 +1,1 @@
+"""Rank passages by what a question asks for."""
