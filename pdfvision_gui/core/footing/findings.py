@@ -25,8 +25,6 @@ _AVERAGE = re.compile(
     r"(?i)\b(?:average|avg|mean|median|weighted|rate|price|yield|life|term|per|high|low|max\w*"
     r"|min(?:imum)?|days|years|ratio|margin)\b"
 )
-_EXACT_TOTALS = 8
-"""So many that add up exactly, and none that does not, show that a table is not merely rounded."""
 
 
 class Footing(NamedTuple):
@@ -64,13 +62,6 @@ def _footings(totals: Sequence[Total], *, across: bool) -> Iterator[Footing]:
         total.line: {key: add(total.formula, key, term) for key, term in total.line.terms.items()}
         for total in totals
     }
-    gaps = [
-        addition.gap
-        for total in totals
-        for key in main_terms(total.line)
-        if total.sure and len((addition := additions[total.line][key]).terms) > 2 and addition.holds
-    ]
-    exact = len(gaps) > _EXACT_TOTALS and sum(map(bool, gaps)) <= 1
     for total in totals:
         # A header such as "Total number of shares bought" promises no sum across.
         if across and not (total.sure or total.line.is_bare_total):
@@ -78,18 +69,14 @@ def _footings(totals: Sequence[Total], *, across: bool) -> Iterator[Footing]:
         main = main_terms(total.line)
         own = {key: additions[total.line][key] for key in main}
         for key, addition in additions[total.line].items():
-            judged = (
-                _judged(total, key, own, exact) if key in main else _judged_beside(total, addition)
-            )
+            judged = _judged(total, key, own) if key in main else _judged_beside(total, addition)
             if judged and (
                 addition.terms or (addition.total.value and not (across and total.sure))
             ):
                 yield _footing(total, addition, judged, across)
 
 
-def _judged(
-    total: Total, key: Hashable, own: dict[Hashable, Addition], exact: bool
-) -> Status | None:
+def _judged(total: Total, key: Hashable, own: dict[Hashable, Addition]) -> Status | None:
     """`own` are the additions of all of the total's main cells. None for a cell that is no sum."""
     addition = own[key]
     unread = any(_may_hide_part(part.line, total.line, key) for part in total.formula)
@@ -99,8 +86,7 @@ def _judged(
         wrong = not unread and _is_plainly_wrong(total, addition, list(own.values()))
         return Status.DIFFERS if wrong else Status.NEEDS_REVIEW
     if addition.holds:
-        slipped = exact and abs(addition.gap) > addition.total.step
-        return Status.DIFFERS if slipped else Status.CONFIRMED
+        return Status.CONFIRMED
     fact = addition.total.fact
     if _AVERAGE.search(fact.column) and _is_average(addition):
         return None
@@ -152,8 +138,10 @@ def _is_plainly_wrong(total: Total, addition: Addition, own: Sequence[Addition])
     )
     if not (total.line.is_bare_total and level) or any(line.called_total for line in lines):
         return False
-    if addition.holds or len(addition.terms) < 2 or addition.total.quantity is Quantity.RATE:
+    if addition.holds or not addition.terms or addition.total.quantity is Quantity.RATE:
         return False
+    if len(addition.terms) == 1:
+        return addition.is_one_slip and addition.weight > 1
     return not any(map(_is_average, own)) and all(
         one.is_one_slip or 3 * abs(one.gap) <= abs(one.total.value) for one in own
     )

@@ -36,6 +36,8 @@ _ASIDE = re.compile(r"(?i)^\W*(?:of which|thereof|including|incl\.|memo|davon|do
 _MOST_PARTS = 400
 _MOST_DISTANT = 40
 _PIVOTS = 2
+_HOLDS_BONUS = 0.5
+_WHOLE_RUN_BONUS = 1.3
 # The least score for a line with no cue, one or two, and for one that is called a total.
 _NEEDED = (3.0, 2.0, 1.2, 0.5)
 _NEEDED_TO_DIFFER = (4.0, 2.5, 1.8, 1.0)
@@ -98,7 +100,7 @@ class _TotalFinder:
         trials = [trial for trial in self._usual(index, terms) if self._convinces(line, trial)]
         if (line.called_total or line.cues) and not any(trial.holds for trial in trials):
             trials += (t for t in self._unusual(index, terms) if self._convinces(line, t))
-        best = max(trials, key=lambda trial: (trial.holds, trial.score), default=None)
+        best = max(trials, key=lambda trial: trial.score + trial.holds * _HOLDS_BONUS, default=None)
         if best:
             return Total(line, best.formula, True, self._left_out(line, best, terms))
         if not line.called_total:
@@ -132,16 +134,27 @@ class _TotalFinder:
         """The last few open lines added up, or all but the first of them subtracted."""
         line, lines = self._lines[index], self._open[-_MOST_PARTS:]
         naturals = [_natural(other) for other in lines]
-        for count in self._promising(naturals, terms):
+        counts = self._promising(naturals, terms)
+        if line.called_total or line.cues:
+            counts.add(len(self._section_of(line)))
+        for count in sorted(counts - {0}):
             formula = tuple(naturals[-count:])
-            whole = line.called_total and self._is_section(line, formula)
-            yield try_formula(formula, terms, -1 if whole else 0 if line.called_total else 0.5)
+            yield try_formula(formula, terms, self._usual_cost(line, formula))
         # Any plain part of a total is also the difference between that and its other parts.
         for count in range(2, min(len(lines), 4) + 1) if line.called_total or line.cues else ():
             first, *rest = lines[-count:]
             formula = (Part(first), *(Part(other, -1) for other in rest))
             if self._may_subtract(line, formula) and _comes_close(formula, terms):
-                yield try_formula(formula, terms, 0.8)
+                yield try_formula(formula, terms, 0.8 + self._usual_cost(line, formula) / 2)
+
+    def _usual_cost(self, line: TableLine, formula: Formula) -> float:
+        """A sum that starts where a section does, or at the last total, is the one to expect."""
+        if not (line.called_total or line.cues):
+            return 0.5
+        first = formula[0].line
+        after_total = first in self._found and not any(p.line in self._found for p in formula[1:])
+        expected = after_total or self._is_section(line, formula)
+        return -_WHOLE_RUN_BONUS if expected else 0 if line.called_total else 0.5
 
     def _promising(self, parts: Sequence[Part], terms: dict[Hashable, Term]) -> set[int]:
         """How many of the last parts give the total in some column, or miss it by one slip."""
