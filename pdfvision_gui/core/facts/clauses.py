@@ -39,7 +39,7 @@ _MOVE = rf"\b(?:(?P<rise>{_RISE})|(?P<fall>{_FALL}))\b"
 _MOVES = _words(_MOVE)
 _MOVES_BY = _words(
     rf"{_MOVE}(?:(?: (?:of|by|was|were|a|an|another|only|just|further|\w+ly))*"
-    r"| (?:in )?(?:(?!to |from )[\w&'’-]+ ){1,7}(?:by|of)) ?\(?\Z"
+    r"| (?:in )?(?:(?!to |from |w(?:as|ere) |offset |driven |due )[\w&'’-]+ ){1,7}(?:by|of)) ?\(?\Z"
 )
 _MOVED = _words(
     r" (?:net |\w+ly )?(?:(?P<rise>increase|rise|growth|higher|more|improvement|above|jump)"
@@ -48,6 +48,7 @@ _MOVED = _words(
 _RESTATES = _words(r",? ?(?:\(|\(?or(?: by)?|[,(] ?or) ?\(?")
 _COMPARED = r"from|compared (?:to|with)|comparable to|vs\.?|versus|against|than"
 _BASELINE = _words(rf"\b(?:{_COMPARED})(?: an?)?(?: (?:[\w-]+ ){{1,4}}of)? ?\Z")
+_ONLY_COMPARED = _words(rf"(?:[ ,]|\b(?:in|for|as|the|up|down)\b)*(?:{_COMPARED}) ?")
 _VERSUS = _words(
     rf"\b(?:{_COMPARED}|over|since|relative to)(?: (?:the|that|those|in|of|for|at|same|\w+able"
     r"|corresponding|period))* \Z"
@@ -55,12 +56,13 @@ _VERSUS = _words(
 _LOSS = _words(
     r"\b(?:(?<!credit )(?<!loan )loss(?:es)?|deficit|negative|minus|outflows?|lost"
     r"|used(?: in \w+ \w+)?)"
-    r"(?: (?:of|was|were|a|net|per share))* \Z"
+    r"(?: (?:of|was|were|a|net|per share|for|in(?= was)|the(?= was)))* \Z"
 )
 _LOSS_AFTER = _words(r" (?:net |pre-?tax |after-tax |operating )?(?:loss|deficit|outflow)\b")
 _PER_SHARE = _words(r" ?(?:(?:per|a)[ -](?:[\w-]+ ){0,2}(?:share|unit|AD[RS])\b|/ ?sh)")
 _PER_SHARE_SUBJECT = _words(r"\bper[ -](?:[\w-]+ ){0,2}share\b|\b[ED]PS\b")
-_LISTED = _words(r"(?: per (?:\w+ )?share)?(?:, |,? and )")
+_LISTED = _words(r"(?: per (?:\w+ )?share)?\)?(?:, |,? and )")
+_BETWEEN_PERIODS = _words(r"(?:[ ,-]|\b(?:and|or|the|for|in|at|of|as|during)\b)*")
 _RESPECTIVELY = _words(r"\brespectively\b")
 _BREAK = _words(
     r"[;:•—(]|\s[-–]\s|,(?!\d)|\b(?:while|whereas|but|which|including|included|includes|excluding"
@@ -85,7 +87,12 @@ _ONLY_A_PERIOD = _words(
     r",(?: respectively,?)?(?: (?:in|for|at|during|the))* {3,}(?:(?:,|and) +)*(?=[,.;]|\Z)"
 )
 """As in "$2.76 a share, in the quarter, down from", once the period has been blanked out."""
+_DEFINITION = re.compile(r"\([“\"]?[A-Z][A-Za-z&]*[A-Z]s?[”\"]?\)|\A\(\w\)")
+"""An abbreviation in brackets, or the mark that a footnote starts with."""
+_FALLS_DUE = _words(r"\b(?:(?:due|matur(?:es?|ing)|expir(?:es?|ing))(?: (?:in|on))? |p(?:ost|re)-)\Z")
+_NAMED = re.compile(r"(?: [A-Z][a-z]+){0,3} (?:Notes|Plan|Program(?:me)?|Act|Facility|Agreement)\b")
 _LONGEST_SUBJECT = 160
+_OPENING_WORDS = 60
 _A_YEAR_EARLIER = PeriodMention(shift=-12)
 
 
@@ -106,6 +113,8 @@ class StatedFigure:
     loss: bool = False
     """Words make it negative, as in "a loss of $5 million"."""
     per_share: bool = False
+    undated: bool = False
+    """The sentence lists periods, and we cannot tell which is this figure's."""
 
 
 def read_sentence(text: str, style: Style | None = None) -> list[StatedFigure]:
@@ -127,6 +136,8 @@ def periods_of(
     main = within
     for one in stated:
         period = calendar.resolve(one.period, main) if one.period else within
+        if one.undated:
+            period = None
         if one.period and one.baseline and main and period and _is_bare_year(one.period):
             period = main.shifted(12 * (calendar.fiscal_year(period) - calendar.fiscal_year(main)))
         if one.period is _A_YEAR_EARLIER and main is None:
@@ -146,7 +157,8 @@ class _Sentence:
         self._text = text
         self._figures = figures
         self._versus = [m for m in periods if m.compares or self._is_compared(m)]
-        self._periods = [m for m in periods if m not in self._versus]
+        self._periods = [m for m in periods if m not in self._versus and not self._is_name(m)]
+        text = _DEFINITION.sub(lambda aside: " " * len(aside[0]), text) if "(" in text else text
         for mention in periods:
             text = text[: mention.start].ljust(mention.end) + text[mention.end :]
         self._undated = text
@@ -171,12 +183,25 @@ class _Sentence:
             stated.append(replace(one, subject=subject, per_share=bool(per_share)))
         for clause in clauses:
             self._date(stated, clause)
-        for group in self._lists():
-            self._pair(stated, group)
+        lists = self._lists()
+        for items in lists:
+            self._pair(stated, items)
+        # "$27 and $26, of which $9 and $8 was unfunded at June 30 and December 31"
+        for items, later in reversed(list(pairwise(lists))):
+            if len(items) == len(later) and not stated[items[0][0]].period:
+                for item, other in zip(items, later, strict=True):
+                    for index in item:
+                        period = None if stated[other[0]].baseline else stated[other[0]].period
+                        stated[index] = replace(stated[index], period=period)
         return stated
 
     def _is_compared(self, mention: PeriodMention) -> bool:
         return bool(_VERSUS.search(self._text, max(mention.start - 50, 0), mention.start))
+
+    def _is_name(self, mention: PeriodMention) -> bool:
+        """True for "notes due 2025" and "the 2021 Repurchase Program", which date no figure."""
+        falls_due = _FALLS_DUE.search(self._text, max(mention.start - 24, 0), mention.start)
+        return bool(falls_due or (_is_bare_year(mention) and _NAMED.match(self._text, mention.end)))
 
     def _gap(self, index: int) -> tuple[int, int]:
         """The stretch between the figure with this index and the one before."""
@@ -221,7 +246,9 @@ class _Sentence:
         moves = list(_MOVES.finditer(ending))
         direction = (1 if moves[-1]["rise"] else -1) if moves else 0
         if _BASELINE.search(ending) and (before or moves):
-            return StatedFigure(figure, baseline=True, loss=loss)
+            # "A loss of $5, compared with $9" are two losses.
+            alike = bool(before and before.loss and _ONLY_COMPARED.fullmatch(lead))
+            return StatedFigure(figure, baseline=True, loss=loss or alike)
         if not lead.rstrip().endswith(" to") and lead.strip() != "to":
             direction = 0
         elif before and not moves and len(lead) < 24:
@@ -260,7 +287,12 @@ class _Sentence:
         main = [index for index in clause if not stated[index].baseline]
         start, end = self._gap(clause[0])[0], self._gap(clause[-1] + 1)[1]
         leading = self._period_before(clause[0])
-        earlier = next((s.period for s in stated[: clause[0]][::-1] if not s.baseline), None)
+        # "In 2019, sales fell after closures in 2018, and costs rose": the opening words hold on.
+        opening = self._period_before(0)
+        earlier = next(filter(None, map(self._period_before, reversed(range(clause[0])))), None)
+        if not (opening and opening.end < _OPENING_WORDS):
+            before = (s.period for s in reversed(stated[: clause[0]]) if not s.baseline)
+            earlier = next(before, None)
         versus = next((m for m in self._versus if start <= m.start < end), None)
         for index in clause:
             period: PeriodMention | None
@@ -295,45 +327,63 @@ class _Sentence:
             return found[-1].completed_by(found[0])
         return found[-1] if found else None
 
-    def _lists(self) -> list[list[int]]:
-        """Runs of figures of one kind, with only commas and "and" between them."""
-        runs = [[0]]
-        for index, (before, figure) in enumerate(pairwise(self._figures), 1):
-            alike = before.unit[1:] == figure.unit[1:]
-            if not (alike and _LISTED.fullmatch(self._lead(index))):
-                runs.append([])
-            runs[-1].append(index)
+    def _lists(self) -> list[list[list[int]]]:
+        """Runs of like items with only commas and "and" between them.
+
+        An item is a figure with its restatements, as in "$9.6 billion or 1.9%".
+        """
+        runs = [[[0]]]
+        for index, figure in enumerate(self._figures[1:], 1):
+            lead, run = self._lead(index), runs[-1]
+            alike = self._figures[run[-1][0]].unit[1:] == figure.unit[1:]
+            if alike and _LISTED.fullmatch(lead):
+                run.append([index])
+            elif _RESTATES.fullmatch(lead):
+                run[-1].append(index)
+            else:
+                runs.append([[index]])
         # "$5 in 2018 and $4 in 2017" is dated already.
-        return [run for run in runs if run[1:] and not self._period_after(run[0])]
+        return [run for run in runs if run[1:] and not self._period_after(run[0][-1])]
 
-    def _pair(self, stated: list[StatedFigure], group: list[int]) -> None:
+    def _pair(self, stated: list[StatedFigure], items: list[list[int]]) -> None:
         """Match a list of figures with a list of periods or of subjects, item by item."""
-        first, last = group[0], group[-1]
-        after = [
-            m for m in self._periods if self._gap(last + 1)[0] <= m.start < self._gap(last + 1)[1]
-        ]
+        first, last = items[0][0], items[-1][-1]
+        start, end = self._gap(last + 1)
+        after = [mention for mention in self._periods if start <= mention.start < end]
         before = [m for m in self._periods if m.start < self._figures[first].start]
-        if stated[first].baseline and len(after) != len(group):
-            before = before if len(after) < 2 and len(before) == len(group) else []
-        periods = after if len(after) > 1 else before
-        if len(periods) == len(group):
-            for index, period in zip(group, periods, strict=True):
-                if stated[index].baseline and periods is before:
-                    period = _a_year_before(period)
-                stated[index] = replace(stated[index], period=period)
-            return
-        subjects = self._listed_subjects(stated[first].subject, first, len(group))
-        if subjects and _RESPECTIVELY.search(self._text):
-            for index, subject in zip(group, subjects, strict=True):
-                stated[index] = replace(stated[index], subject=subject, period=stated[last].period)
-        elif len(periods) > 1 or _RESPECTIVELY.search(self._text):
-            # We cannot tell which is which, and a guess could confirm the wrong one.
-            for index in group:
-                stated[index] = replace(stated[index], subject="", period=None)
+        periods = self._period_list(after, len(items))
+        if not periods and len(after) < 2:
+            periods = self._period_list(before[::-1], len(items))[::-1]
+            if stated[first].baseline:
+                periods = list(map(_a_year_before, periods))
+        respectively = _RESPECTIVELY.search(self._text)
+        subjects = self._listed_subjects(stated[first].subject, first, last, len(items))
+        for position, item in enumerate(items):
+            for index in item:
+                one = stated[index]
+                if periods:
+                    one = replace(one, period=periods[position])
+                elif len(after) > 1 or (respectively and not after and len(before) > 1):
+                    # We cannot tell which is which, and a guess could confirm the wrong one.
+                    one = replace(one, period=None, undated=True)
+                elif respectively:
+                    subject = subjects[position] if subjects else ""
+                    one = replace(one, subject=subject, period=stated[last].period)
+                stated[index] = one
 
-    def _listed_subjects(self, subject: str, first: int, count: int) -> list[str]:
+    def _period_list(self, mentions: list[PeriodMention], count: int) -> list[PeriodMention]:
+        """Those at the start that form a list, if it has just so many items."""
+        listed = mentions[:1]
+        for one, other in pairwise(mentions):
+            between = self._text[min(one.end, other.end) : max(one.start, other.start)]
+            if not _BETWEEN_PERIODS.fullmatch(between):
+                break
+            listed.append(other)
+        return listed if len(listed) == count else []
+
+    def _listed_subjects(self, subject: str, first: int, last: int, count: int) -> list[str]:
         lead = _VERB.split(self._lead(first))[0]
-        for text in (lead, subject, self._trail(first + count - 1)):
+        for text in (lead, subject, self._trail(last)):
             named = [name for part in re.split(r",? and |, ", text) if (name := _named(part))]
             if len(named) == count:
                 return named

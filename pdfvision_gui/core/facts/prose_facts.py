@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -18,12 +19,18 @@ from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.numbers.plain import PlainText
 from pdfvision_gui.core.numbers.vocabulary import Measure, Unit, narrowed
 from pdfvision_gui.core.periods.calendar import FiscalCalendar
+from pdfvision_gui.core.periods.mentions import periods_in, without_periods
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.text.layer import BARRIER, WRAP, Span, TextLayer
 from pdfvision_gui.core.text.sentences import split_sentences
 
 _LONGEST_SENTENCE = 1_200
 _MAY_HOLD_FIGURE = re.compile(r"\d|illion|percent|[- ](?:half|thirds?|quarters?|fifths?) of")
+_COMPARES = re.compile(r"(?i)\b(?:compared|versus|vs)\b")
+_DATES_SECTION = re.compile(
+    r"(?i)(?:\W|for|the|of|financial|operating|segment|results?|highlights|summary|overview"
+    r"|performance|activity|activities|outlook|guidance)*"
+)
 _PER_UNIT = re.compile(r"(?i)\s+(?:per|par|a share|each)\b")
 _OF_SHARES = re.compile(r"(?:\s(?:and\s[\d,.]+|common|ordinary|million))*\sshares\b")
 _OPENS_FIELD = re.compile(r"(?:^|[\t\n\f]|: )\Z")
@@ -61,17 +68,43 @@ def paragraph_facts(spans: Sequence[Span], context: ProseContext) -> Iterator[Fa
         shift = spans[index].start - starts[index]
         return Span(start + shift, min(end + shift, spans[index].end))
 
-    within: Period | None = None
+    within = _period_of_headings(context.headings, context.calendar)
     for start, end in split_sentences(plain.text):
         sentence = plain.text[start:end]
         stated = read_sentence(sentence, context.style) if _MAY_HOLD_FIGURE.search(sentence) else []
-        periods = periods_of(stated, context.calendar, within)
+        periods = _periods(stated, context.calendar, within)
         for one, period in zip(stated, periods, strict=True):
             span = in_layer(start + one.figure.start, start + one.figure.end)
             yield _fact(sentence, one, period, span, context)
         # "Sales rose 3% in 2018. Volume added 2%." A date, in contrast, holds for one sentence.
         if periods and periods[0] and periods[0].months >= 3 and not stated[0].baseline:
             within = periods[0]
+
+
+def _periods(
+    stated: Sequence[StatedFigure], calendar: FiscalCalendar, within: Period | None
+) -> list[Period | None]:
+    """A rise "from the second quarter of 2021" is in the quarter that the document reports."""
+    compared = (one.period if one.baseline else one.versus for one in stated)
+    base = next((calendar.resolve(m) for m in compared if m and (m.year or m.months)), None)
+    current = calendar.current
+    if base and base.months and current and base.shifted(12).ends_with(current):
+        within = current.lasting(base.months)
+    return periods_of(stated, calendar, within)
+
+
+@lru_cache(maxsize=64)
+def _period_of_headings(headings: tuple[str, ...], calendar: FiscalCalendar) -> Period | None:
+    """From the nearest that names one, such as "Fourth quarter" or "2021 compared with 2020"."""
+    for heading in reversed(headings):
+        mentions = [m for m in periods_in(heading) if m.is_anchored and m.shift is None]
+        if mentions:
+            compares = _COMPARES.search(heading, mentions[0].end)
+            period = calendar.resolve(mentions[0]) if len(mentions) == 1 or compares else None
+            # "2017 Tax Act" and "Notes due 2025" are names.
+            dates_it = compares or _DATES_SECTION.fullmatch(without_periods(heading))
+            return period if period and period.months and dates_it else None
+    return None
 
 
 def unit_in_sentence(text: str, amount: Amount, declaration: Declaration | None = None) -> Unit:

@@ -23,8 +23,8 @@ _BARE_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL})(?: due| amount)?\W*")
 _NO_SUM = re.compile(r"(?i)%|\b(?:percent\w*|ratio|as a share|of total|to total|return|lump)\b")
 _RESULT = re.compile(
     r"(?i)\b(?:net|gross|income|earnings|profit|loss|margin|ebit\w*|balances?|end|ending|closing"
-    r"|activities|adjusted|consolidated|result|funded status|free cash|outstanding|(?:non|un)-?vested"
-    r"|as of|effective|diluted)\b"
+    r"|activities|adjusted|consolidated|result|funded status|free cash|outstanding"
+    r"|(?:non|un)-?vested|as of|effective|diluted)\b"
 )
 _RESULT_COLUMN = re.compile(
     r"(?i)\b(?:net|balances?|end|ending|closing|adjusted|consolidated|fair value|carrying|year)\b"

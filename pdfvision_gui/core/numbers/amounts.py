@@ -9,6 +9,7 @@ from enum import Enum, auto
 
 from pdfvision_gui.core.numbers.numerals import Numeral, Style
 from pdfvision_gui.core.numbers.vocabulary import (
+    CENTS,
     CJK_SCALES,
     CURRENCY,
     CURRENCY_SIGNS,
@@ -59,6 +60,7 @@ _POWER = re.compile(r"(?: ?[×x·] ?10|(?<=\b10)|(?<=\b2))(?P<raised>⁻?[⁰¹�
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _DEBIT = re.compile(r"[ \t]?(?:DR|Dr)\b(?!\.? [A-Z][a-z])")
 """As a bank statement marks an overdrawn balance."""
+_YEAR_AND_UNIT = re.compile(r"(?:19|20)\d\d\s(?:[$£]|\S{1,3} ?(?:[mb]illion|thousand|[mb]n?\b|'?000))")
 _PEOPLE_OR_THINGS = re.compile(r" (?:[a-z]+ )?(?:[a-z]{3,}s|people)\b")
 _MINUS_LAST = re.compile(r"\t(?!(?:19|20)\d\d-)[$€£]?[\d.,]+[-−](?=[\t\n\f]|\Z)")
 """As ledgers fill a cell."""
@@ -145,8 +147,10 @@ def _amount(text: str, run: re.Match[str], style: Style, floor: int, typed: bool
     assert after
     unopened = after["closed"] and not (before["outer"] or before["inner"])
     # A "p" may mark a figure as provisional, and "3c" is an item or a picture.
+    # In the header "2023 $ million", the sign is not the year's.
+    unit_line = after["currency"] and _YEAR_AND_UNIT.match(text, run.start())
     no_coin = (after["suffix"] == "p" and not style.pence) or (after[0] == "c" and len(digits) < 2)
-    if unopened or no_coin:
+    if unopened or no_coin or unit_line:
         after = _AFTER.match(text, digits_end, digits_end)
         assert after
     if not before["currency"] and _NAME_BEFORE.search(text, max(run.start() - 8, 0), run.start()):
@@ -226,7 +230,9 @@ def _joined(text: str, first: Amount, second: Amount) -> list[Amount] | None:
         total = low * Decimal(10) ** (first.unit.exponent - second.unit.exponent) + high
         numeral = Numeral(total, second.numeral.decimals)
         return [Amount(first.start, second.end, str(total), numeral, first.sign, second.unit)]
-    if first.is_complete or first.is_year or low >= high:
+    # "Fell 40 and 18 basis points, respectively" is no range, and shares its unit all the same.
+    listed = second.unit.exponent == CENTS and text[first.end : second.start].strip() == "and"
+    if first.is_complete or first.is_year or (low >= high and not listed):
         return None
     if not _RANGE.fullmatch(text, first.end, second.start) or second.is_year:
         return None

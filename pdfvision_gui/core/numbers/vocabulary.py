@@ -177,7 +177,7 @@ MEASURE_WORDS = {
         ("basis point", "basis points", "basis-point", "bp", "bps", "basispunkte"),
         Unit(CENTS, measure=Measure.POINTS),
     ),
-    **dict.fromkeys(("cent", "cents", "¢"), Unit(CENTS, "$")),
+    **dict.fromkeys(("cent", "cents", "¢", "cps"), Unit(CENTS, "$")),
     **dict.fromkeys(("us cents", "u.s. cents"), Unit(CENTS, "USD")),
     "pence": Unit(CENTS, "GBP"),
     "times": Unit(measure=Measure.MULTIPLE),

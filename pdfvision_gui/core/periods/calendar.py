@@ -190,7 +190,8 @@ def read_calendar(texts: Iterable[str]) -> FiscalCalendar:
     mentions: list[PeriodMention] = []
     calendar = FiscalCalendar()
     for page in texts:
-        page = " ".join(page.split())
+        # A date that ends one row of a table's header does not go on in the next.
+        page = " ".join(re.sub(r"(\t[^\n]*)\n", r"\1 | ", page).split())
         mentions += (
             mention._replace(start=mention.start + len(text), end=mention.end + len(text))
             for mention in find_periods(page)

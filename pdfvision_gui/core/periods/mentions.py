@@ -154,6 +154,7 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
         r"(?:qoq|q/q|q-o-q|quarter[- ](?:over|on)[- ]quarter|sequentially)\b",
         _fixed(shift=-3, compares=True),
     ),
+    (rf"(?:year[- ](?:earlier|ago)|{_EARLIER}[ -]year(?:['’]s)?) quarter\b", _fixed(shift=-12, months=3)),
     (r"(two|three|four|five) years (?:earlier|ago|before)\b", lambda n: {"shift": -12 * _count(n)}),
     (
         rf"{_EARLIER}[ -](?:fiscal )?year[- ]end\b",
@@ -205,6 +206,8 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
 ]
 _PATTERNS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _PIECES]
 _MAY_START = re.compile(
+    # Where a link or a new font starts, a filing may lack the space: "as ofDecember 31".
+    rf"(?-i:(?<=[a-z])(?=(?:{'|'.join(MONTH_NAMES)}) \d))|"
     r"(?<![\w$€£¥])(?<!\d[.,])(?=\d|[QH][1-4]|F[YQ\d]|[LPC]Y|YE|YTD|[TL]TM|(?-i:(?=[A-Z]))(?:"
     + _ABBREVIATED
     + r")|y[eo/-]|q[uo/-]|fi[rsnfv]|se[cqv]|th(?:ir|ree|is [qyf]|e (?:[qy]|fis))"
