@@ -102,7 +102,7 @@ def test_opening_and_closing_cash_are_points_in_time(facts):
     )
 
     periods = [found[text].period for text in ("120", "575", "695")]
-    assert periods == [Period("2023-06-30", 12), Period("2022-06-30"), Period("2023-06-30")]
+    assert periods == [Period("2023-06-30", 12), Period("2022-06"), Period("2023-06-30")]
 
 
 def test_a_year_in_a_name_is_no_period_and_no_figure(facts):

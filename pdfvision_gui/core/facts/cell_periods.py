@@ -63,8 +63,9 @@ class TablePeriods:
         if period is None or not period.months:
             return period
         if opens:
+            # Its column's period says more than an opening date whose day we do not know.
             opening = self._calendar.opening(period)
-            return opening if opening.day or not period.day else period
+            return opening if opening.day or not around.day else period
         return period.lasting(0) if closes else period
 
     def _hints(self, row: int) -> tuple[PeriodMention, bool, bool]:

@@ -89,7 +89,9 @@ _ONLY_A_PERIOD = _words(
 """As in "$2.76 a share, in the quarter, down from", once the period has been blanked out."""
 _DEFINITION = re.compile(r"\([“\"]?[A-Z][A-Za-z&]*[A-Z]s?[”\"]?\)|\A\(\w\)")
 """An abbreviation in brackets, or the mark that a footnote starts with."""
-_FALLS_DUE = _words(r"\b(?:(?:due|matur(?:es?|ing)|expir(?:es?|ing))(?: (?:in|on))? |p(?:ost|re)-)\Z")
+_FALLS_DUE = _words(
+    r"\b(?:(?:due|matur(?:es?|ing)|expir(?:es?|ing))(?: (?:in|on))? |p(?:ost|re)-)\Z"
+)
 _NAMED = re.compile(r"(?: [A-Z][a-z]+){0,3} (?:Notes|Plan|Program(?:me)?|Act|Facility|Agreement)\b")
 _LONGEST_SUBJECT = 160
 _OPENING_WORDS = 60

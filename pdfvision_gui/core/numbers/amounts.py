@@ -60,7 +60,9 @@ _POWER = re.compile(r"(?: ?[×x·] ?10|(?<=\b10)|(?<=\b2))(?P<raised>⁻?[⁰¹�
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _DEBIT = re.compile(r"[ \t]?(?:DR|Dr)\b(?!\.? [A-Z][a-z])")
 """As a bank statement marks an overdrawn balance."""
-_YEAR_AND_UNIT = re.compile(r"(?:19|20)\d\d\s(?:[$£]|\S{1,3} ?(?:[mb]illion|thousand|[mb]n?\b|'?000))")
+_YEAR_AND_UNIT = re.compile(
+    r"(?:19|20)\d\d\s(?:[$£]|\S{1,3} ?(?:[mb]illion|thousand|[mb]n?\b|'?000))"
+)
 _PEOPLE_OR_THINGS = re.compile(r" (?:[a-z]+ )?(?:[a-z]{3,}s|people)\b")
 _MINUS_LAST = re.compile(r"\t(?!(?:19|20)\d\d-)[$€£]?[\d.,]+[-−](?=[\t\n\f]|\Z)")
 """As ledgers fill a cell."""

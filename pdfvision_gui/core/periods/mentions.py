@@ -154,7 +154,10 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
         r"(?:qoq|q/q|q-o-q|quarter[- ](?:over|on)[- ]quarter|sequentially)\b",
         _fixed(shift=-3, compares=True),
     ),
-    (rf"(?:year[- ](?:earlier|ago)|{_EARLIER}[ -]year(?:['’]s)?) quarter\b", _fixed(shift=-12, months=3)),
+    (
+        rf"(?:year[- ](?:earlier|ago)|{_EARLIER}[ -]year(?:['’]s)?) quarter\b",
+        _fixed(shift=-12, months=3),
+    ),
     (r"(two|three|four|five) years (?:earlier|ago|before)\b", lambda n: {"shift": -12 * _count(n)}),
     (
         rf"{_EARLIER}[ -](?:fiscal )?year[- ]end\b",

@@ -6,7 +6,9 @@ import re
 
 from pdfvision_gui.core.text.layer import Span
 
-_STOP = re.compile(r"[.!?][\"'”’)\]*_]*(?:(?<=\D\.)\d{1,2}|[⁰¹²³⁴-⁹⁽⁾]*)\s+(?![a-z\s])|[。！？]|\s(?=[•▪●◦])")
+_STOP = re.compile(
+    r"[.!?][\"'”’)\]*_]*(?:(?<=\D\.)\d{1,2}|[⁰¹²³⁴-⁹⁽⁾]*)\s+(?![a-z\s])|[。！？]|\s(?=[•▪●◦])"
+)
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w$.])[A-Za-z]|\b[A-Za-z]\.[A-Za-z]|\b(?:Inc|Corp|Co|Ltd|Nos?|Mrs?|Ms|Dr|St|vs|al|Figs?"
     r"|Sec|Art|Rs|S?Fr|Mio|Mrd|Nr|ca|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|[Aa]pprox|bzw"
