@@ -118,6 +118,34 @@ def test_a_year_in_a_name_is_no_period_and_no_figure(facts):
     assert "2031" not in found
 
 
+def test_the_figures_in_a_label_take_the_periods_of_its_columns(facts):
+    found = facts(
+        """
+        (In millions)                                        June 30, 2023     June 30, 2022
+        Receivables, less allowances of $95 and $103               $ 5,020           $ 4,911
+        Stocks                                                       4,366             4,034
+        """
+    )
+
+    assert (found["$103"].value, found["$103"].period) == (103_000_000, Period("2022-06-30"))
+
+
+def test_a_share_of_sales_is_a_percentage_under_any_unit_line(facts):
+    found = facts(
+        """
+        Prices rose in the first quarter of the year, and stayed there until its very end.
+
+                                   «2023»                     «2022»
+        (In millions)       Amount    Percent to Sales    Amount    Percent to Sales
+        Sales             $ 25,530               100.0  $ 24,020               100.0
+        Costs                8,212                32.2     7,919                33.0
+        """
+    )
+
+    assert (found["32.2"].value, found["32.2"].unit.measure) == (Decimal("32.2"), "percent")
+    assert found["8,212"].period == Period("2023-06-30", 12)
+
+
 def test_a_sentence_gives_a_fact_for_each_figure_under_its_heading(facts):
     found = facts(
         """

@@ -41,7 +41,10 @@ def test_words_resolve_by_the_documents_own_fiscal_year(text, end, months):
 
 
 def test_the_items_of_a_list_share_what_one_of_them_spells_out():
-    assert resolved("years ended June 30, 2022 and 2021") == [("2022-06-30", 12), ("2021-06-30", 12)]
+    assert resolved("years ended June 30, 2022 and 2021") == [
+        ("2022-06-30", 12),
+        ("2021-06-30", 12),
+    ]
     assert resolved("three and six months ended March 31, 2022") == [
         ("2022-03-31", 3),
         ("2022-03-31", 6),
@@ -62,9 +65,13 @@ def test_ordinary_words_and_amounts_name_no_period(text):
         ("For the fiscal year ended January 1, 2023", 2020, "2021-01-03"),
         # A Saturday at the end of its month leaves open which kind of year it closes.
         ("For the fiscal year ended September 30, 2023", 2022, "2022-09"),
-        ("For the fiscal year ended January 31, 2018. Fiscal 2018 beat fiscal 2017.", 2018, "2018-01-31"),
-        ("For the fiscal year ended January 28, 2023. Fiscal 2022 beat fiscal 2021.", 2022, "2023-01-28"),
-        ("For the quarterly period ended July 1, 2023. Nine months ended July 1, 2023", 2022, "2022-09"),
+        ("For the year ended January 31, 2018. Fiscal 2018 beat fiscal 2017.", 2018, "2018-01-31"),
+        (
+            "For the fiscal year ended January 28, 2023. Fiscal 2022 beat fiscal 2021.",
+            2022,
+            "2023-01-28",
+        ),
+        ("Results of the nine months ended July 1, 2023", 2022, "2022-09"),
     ],
 )
 def test_a_cover_tells_when_other_fiscal_years_end(cover, year, end):

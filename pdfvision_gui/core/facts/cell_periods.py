@@ -18,6 +18,7 @@ CHANGE = re.compile(
     r"|qoq|veränderung|variation)\b|\bb/\(w\)|Δ|増減"
 )
 _COMPARES = re.compile(r"(?i)\b(?:vs|versus|over|compared|to|from)\b|[-–/]")
+_ONLY_COMPARES = re.compile(r"(?i)vs\.?|versus|compared (?:to|with)")
 _SHARE_OF = re.compile(r"(?i)%|\bpercent")
 _FALLS_DUE = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+|payable|through|after|issued|plan|act)\b")
 _BALANCE = re.compile(r"(?i)\bbalances?\b|\boutstanding\b")
@@ -29,6 +30,7 @@ _CLOSING = re.compile(
     r"(?i)\b(?:ending|closing) balances?\b|\bend of (?:the )?(?:fiscal )?(?:year|period|quarter)"
     r"|[,—–-] ?ending$|\b(?:period|year|quarter)[- ]end\b|\bbalance sheet data\b"
 )
+_INTRODUCES = re.compile(r"(?i)\b(?:follows?|following|below|tables?)\b")
 _FLOWS = (Statement.INCOME, Statement.COMPREHENSIVE_INCOME, Statement.CASH_FLOWS)
 _NOTHING = PeriodMention()
 
@@ -57,7 +59,7 @@ class TablePeriods:
             return self._of_dated_row(row, around)
         if not around.year and (between := self._between_balances.get(row)):
             return between
-        if not around.year and not around.into_year and any(m.year for m in self._columns.values()):
+        if not around.year and not around.into_year and self._columns_differ:
             return None
         period = self._resolve(around)
         if period is None or not period.months:
@@ -119,13 +121,25 @@ class TablePeriods:
         return calendar.resolve(mention)
 
     @cached_property
+    def _columns_differ(self) -> bool:
+        """So that the title does not tell the period of an undated column.
+
+        It does tell that of the movements between an opening and a closing balance.
+        """
+        dated = [mention for mention in self._columns.values() if mention.year]
+        rolls_forward = self._general.months and all(m.day and not m.months for m in dated)
+        return bool(dated) and not (rolls_forward and self._general.year)
+
+    @cached_property
     def _general(self) -> PeriodMention:
         """What the stub, and then the lines over the table, say for all of its columns."""
         texts = [without_marks(part.text) for part in reversed(self._grid.table.above)]
         last_sentences = (
             text[spans[-1].start :] for text in texts if (spans := split_sentences(text))
         )
-        return _merged(map(_agreed, (self._grid.stub_text, *last_sentences)))
+        # Any other sentence is about something else, such as a change of calendar in one quarter.
+        leading = (text for text in last_sentences if text[-1] != "." or _INTRODUCES.search(text))
+        return _merged(map(_agreed, (self._grid.stub_text, *leading)))
 
     @cached_property
     def _like_neighbours(self) -> dict[int, PeriodMention]:
@@ -187,6 +201,8 @@ def _of_header(text: str) -> PeriodMention:
 def _of_label(label: str) -> PeriodMention:
     """Nothing for "Notes due 2025" or "2017 restructuring", where a year is part of a name."""
     mentions = periods_in(label)
+    if len(mentions) == 2 and _ONLY_COMPARES.fullmatch(without_periods(label)):
+        return _of_header(label)
     if len(mentions) != 1 or mentions[0].shift is not None or _FALLS_DUE.search(label):
         return _NOTHING
     mention = mentions[0]

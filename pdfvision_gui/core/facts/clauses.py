@@ -90,7 +90,7 @@ _ONLY_A_PERIOD = _words(
 _DEFINITION = re.compile(r"\([“\"]?[A-Z][A-Za-z&]*[A-Z]s?[”\"]?\)|\A\(\w\)")
 """An abbreviation in brackets, or the mark that a footnote starts with."""
 _FALLS_DUE = _words(
-    r"\b(?:(?:due|matur(?:es?|ing)|expir(?:es?|ing))(?: (?:in|on))? |p(?:ost|re)-)\Z"
+    r"\b(?:(?:due|matur(?:es?|ing)|expir(?:es?|ing))(?: (?:in|on))? |p(?:ost|re)-|et al\.,? \(?)\Z"
 )
 _NAMED = re.compile(r"(?: [A-Z][a-z]+){0,3} (?:Notes|Plan|Program(?:me)?|Act|Facility|Agreement)\b")
 _LONGEST_SUBJECT = 160
@@ -201,7 +201,7 @@ class _Sentence:
         return bool(_VERSUS.search(self._text, max(mention.start - 50, 0), mention.start))
 
     def _is_name(self, mention: PeriodMention) -> bool:
-        """True for "notes due 2025" and "the 2021 Repurchase Program", which date no figure."""
+        """True for "notes due 2025" and "the 2021 Repurchase Program", and for a citation."""
         falls_due = _FALLS_DUE.search(self._text, max(mention.start - 24, 0), mention.start)
         return bool(falls_due or (_is_bare_year(mention) and _NAMED.match(self._text, mention.end)))
 

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from statistics import median
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +22,8 @@ _BESIDE_VALUES = re.compile(r"(?:[\W_]|\([a-z]{1,2}\)|\b(?:(?:[Uu]p )?to|[a-z]|[
 _NIL = re.compile(r"(?P<currency>[$€£¥])? ?\(?(?:[-–—―−‒]+|(?i:nil))\)? ?(?P<percent>%)?")
 _DAY_AND_YEAR = re.compile(r"\d, (?:19|20)\d\d")
 _OPENING_ASIDE = re.compile(r"\([^()]*\bin\b[^()]*\)")
+_COMPANY = re.compile(r"(?i)\band (?:its )?subsidiar(?:ies|y companies)$")
+_LARGEST_PERCENTAGE = 1_000
 _FOOTNOTE = re.compile(r"\(\d\d?\)")
 
 
@@ -92,11 +95,7 @@ class Grid:
     @cached_property
     def headers(self) -> dict[int, list[TableCell]]:
         """For each column, without a unit line that stands over all of the figures."""
-        columns = range(len(self.table.columns))
-        return {
-            column: [rest for cell in self.table.headers(column) if (rest := self._own_part(cell))]
-            for column in columns
-        }
+        return {column: self._headers_of(column) for column in range(len(self.table.columns))}
 
     @cached_property
     def stub(self) -> list[TableCell]:
@@ -114,6 +113,18 @@ class Grid:
     @cached_property
     def stub_text(self) -> str:
         return text_of(self.stub)
+
+    def _headers_of(self, column: int) -> list[TableCell]:
+        *upper, lowest = [*filter(None, map(self._own_part, self.table.headers(column)))] or [None]
+        sizes = [one.amount.numeral.value for one in self.in_column.get(column, ())]
+        # "Percent change" may be centred so that it seems to span a column of amounts too.
+        amounts = bool(sizes) and median(sizes) >= _LARGEST_PERCENTAGE
+        return [
+            cell
+            for cell in (*upper, lowest)
+            if cell and not (cell is not lowest and amounts and declaration_in(cell.text).percent)
+            if not (cell.column_span == len(self.columns) and _COMPANY.search(cell.text))
+        ]
 
     def _own_part(self, cell: TableCell) -> TableCell | None:
         line = self._unit_line_for_all(cell) if cell.column >= self.table.label_columns else ""

@@ -46,7 +46,8 @@ def abbreviations_in(text: str) -> Iterator[tuple[str, str]]:
     for match in _DEFINED.finditer(text):
         letters = [letter.lower() for letter in match[1] if letter.isupper() or letter.isdigit()]
         before = text[max(match.start() - 120, 0) : match.start()]
-        words = list(re.finditer(r"[^\s/-]+", before))
+        # The capitals inside "WebQuestions" are initials too.
+        words = list(re.finditer(r"[^\s/-]+?(?:(?<=[a-z])(?=[A-Z])|(?=[\s/-])|\Z)", before))
         if start := _first_word(letters, [word[0].lower().strip('“"(') for word in words]):
             yield match[1], " ".join(before[words[-start].start() :].split()).strip('“”"(')
 

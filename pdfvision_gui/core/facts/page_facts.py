@@ -116,13 +116,15 @@ class PageFactReader:
         if rule and _lacks_scale(grid, line):
             line = borrowed(line, rule)
         where = index, context.layer_index, context.layer
-        yield from TableFacts(
-            grid, TableContext(*where, line, context.calendar, context.headings, statement)
-        )
+        about = TableContext(*where, line, context.calendar, context.headings, statement)
+        in_cells = list(TableFacts(grid, about))
+        yield from in_cells
         for cell in grid.worded:
-            label = without_marks(grid.table.rows[cell.row].label)
-            for fact in paragraph_facts(cell.spans, context._replace(unit_line=line)):
-                yield replace(fact, title=grid.table.title, row_name="" if cell.header else label)
+            if worded := list(paragraph_facts(cell.spans, context._replace(unit_line=line))):
+                row = [fact for fact in in_cells if fact.cell and fact.cell.row == cell.row]
+                label = "" if cell.header else without_marks(grid.table.rows[cell.row].label)
+                for fact in _dated_by_row(worded, row):
+                    yield replace(fact, title=grid.table.title, row_name=label)
 
     def _statement(
         self, index: int, headings: Sequence[str], before: Statement | None
@@ -176,6 +178,21 @@ class PageFactReader:
 
 def _lacks_scale(grid: Grid, line: UnitLine) -> bool:
     return bool(grid.currencies) and not has_scale(grid, line)
+
+
+def _dated_by_row(worded: list[Fact], row: list[Fact]) -> list[Fact]:
+    """A label's figures have the period of its row, or those of its columns in turn.
+
+    That is for "Dividends ($5.44 per share)" and "Receivables, net of allowances of $95 and $103".
+    """
+    periods = list(dict.fromkeys(fact.period for fact in row))
+    if any(fact.period for fact in worded) or len({fact.unit for fact in worded}) > 1:
+        return worded
+    if len(periods) == 1:
+        periods *= len(worded)
+    if len(periods) != len(worded):
+        return worded
+    return [replace(fact, period=period) for fact, period in zip(worded, periods, strict=True)]
 
 
 def _parted(block: list[Row]) -> Iterator[list[Row]]:

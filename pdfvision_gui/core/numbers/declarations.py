@@ -43,6 +43,7 @@ _MONEY = re.compile(rf"{CURRENCY}{WORD_END}|\b(?:amounts|values?)\b", re.IGNOREC
 _PERCENT = re.compile(
     r"(?<![\d)])(?<![\d)] )%|(?<!\d )\b(?:per ?cent(?:ages?)?|prozent)\b|באחוזים", re.IGNORECASE
 )
+_YEAR = re.compile(r"\b(?:19|20)\d\d(?= )")
 _FILLER = re.compile(
     r"(?i)\b(?:in|en|of|de|x|all|and|amounts?|figures|dollars?|shares|unaudited|omitted)\b|単位|[\W\d_]"
 )
@@ -94,7 +95,7 @@ def declaration_in(text: str) -> Declaration:
     return Declaration(
         exponent,
         currency,
-        percent=bool(_PERCENT.search(rule)),
+        percent=bool(_PERCENT.search(_YEAR.sub("", rule))),
         share_exponent=share_exponent,
         money_only=currency is not None,
         exceptions=stems(excepted) - stems(_NO_EXCEPTION),

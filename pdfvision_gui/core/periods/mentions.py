@@ -142,6 +142,8 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
         rf"({_ORDINAL})(?=(?:{_LISTED}{_ORDINAL})+ (?:fiscal )?quarters?\b)",
         lambda n: _part(n, 3),
     ),
+    # As a table stacks it: "Quarter" over "First", "Second" and so on.
+    (rf"(?-i:Q)uarters? ({_ORDINAL})\Z", lambda n: _part(n, 3)),
     (r"(first|second|1st|2nd)[ -]half\b(?: of the year)?", lambda n: _part(n, 6)),
     (rf"first ({_COUNT}) (?:fiscal )?months\b", lambda n: _part("1", _count(n))),
     (r"first (two|three) quarters\b", lambda n: _part("1", 3 * _count(n))),
@@ -184,6 +186,7 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
     (r"(three|six|nine|twelve)[- ](?:fiscal )?(months?)\b(?: periods?\b)?", _length),
     (r"(?:(?:trailing|last) (?:twelve|12)[- ]months?|(?-i:TTM|LTM))\b", _fixed(months=12)),
     (r"(?:(?:fiscal )?year[- ]to[- ]date|(?-i:YTD))\b", _fixed(to_date=True)),
+    (r"(?:quarter[- ]to[- ]date|(?-i:QTD))\b", _fixed(months=3)),
     (r"half[- ]years?\b" + f"{_ENDED}?", _fixed(months=6)),
     (rf"(?:fiscal |financial )?years?(?:\(s\))?{_ENDED}", _fixed(months=12)),
     (r"(?:fiscal )?year[- ]?end\b|(?-i:F?YE)(?![a-z])", _fixed(months=0, into_year=12)),
@@ -213,7 +216,7 @@ _MAY_START = re.compile(
     rf"(?-i:(?<=[a-z])(?=(?:{'|'.join(MONTH_NAMES)}) \d))|"
     r"(?<![\w$€£¥])(?<!\d[.,])(?=\d|[QH][1-4]|F[YQ\d]|[LPC]Y|YE|YTD|[TL]TM|(?-i:(?=[A-Z]))(?:"
     + _ABBREVIATED
-    + r")|y[eo/-]|q[uo/-]|fi[rsnfv]|se[cqv]|th(?:ir|ree|is [qyf]|e (?:[qy]|fis))"
+    + r")|y[eo/-]|q[uot/-]|fi[rsnfv]|se[cqv]|th(?:ir|ree|is [qyf]|e (?:[qy]|fis))"
     r"|fou|for the [yf]|tw|ten|trail|total y|six|nine|eight|eleven|one|a year|pr(?:ior|ev|ec)"
     r"|la[st]|linked|next|follo|com(?:ing|parable)|curr|same|half|full|period"
     r"|(?:during|in|of) the [yf]|a[st]\b|end of|close of|beginn|start of)",
