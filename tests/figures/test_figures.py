@@ -30,7 +30,7 @@ def cited(text):
     ],
 )
 def test_a_figure_is_read_as_people_type_it(typed, size, step, unit):
-    [figure] = find_figures(f"Der Wert und der Preis: {typed}" if "€" in typed else f"It was {typed}.")
+    [figure] = find_figures(f"Preis: {typed}.")
 
     assert (figure.size, figure.step) == (Decimal(size), Decimal(step))
     assert (figure.unit.currency or figure.unit.measure) == unit

@@ -144,6 +144,10 @@ class TablePeriods:
     @cached_property
     def _like_neighbours(self) -> dict[int, PeriodMention]:
         """For an undated "% change" or "% of sales": the latest of the columns that it follows."""
+        dated = [m._replace(start=0, end=0) for m in self._columns.values() if m.year]
+        if len(dated) > 1 and len(set(dated)) == 1:
+            # The adjustments that lead from a reported figure to an adjusted one.
+            return dict.fromkeys(self._columns, dated[0])
         found: dict[int, PeriodMention] = {}
         run: list[PeriodMention] = []
         closed = False

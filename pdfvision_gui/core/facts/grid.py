@@ -132,10 +132,13 @@ class Grid:
         return replace(cell, text=rest) if rest else None
 
     def _unit_line_for_all(self, cell: TableCell) -> str:
-        """One that spans the figures, or that is set flush right over the topmost header."""
+        """One that is centred over the figures, or that is set flush right over the topmost header."""
         if len(self.columns) < 2 or not declaration_in(cell.text).scales:
             return ""
-        if set(self.columns) <= set(cell.columns) and is_unit_line(cell.text):
+        before = sum(column < cell.column for column in self.columns)
+        after = sum(column >= cell.columns.stop for column in self.columns)
+        centred = before == after and (not before or cell.column_span > 1)
+        if centred and is_unit_line(cell.text):
             return cell.text
         opening = _OPENING_ASIDE.match(cell.text)
         topmost = cell in self.table.headers(self.columns[-1])[:1]

@@ -119,12 +119,16 @@ class PageFactReader:
         about = TableContext(*where, line, context.calendar, context.headings, statement)
         in_cells = list(TableFacts(grid, about))
         yield from in_cells
+        # The row tells the period of the figures among its words, and a heading does not.
+        in_table = context._replace(unit_line=line, headings=())
         for cell in grid.worded:
-            if worded := list(paragraph_facts(cell.spans, context._replace(unit_line=line))):
+            if worded := list(paragraph_facts(cell.spans, in_table)):
                 row = [fact for fact in in_cells if fact.cell and fact.cell.row == cell.row]
                 label = "" if cell.header else without_marks(grid.table.rows[cell.row].label)
                 for fact in _dated_by_row(worded, row):
-                    yield replace(fact, title=grid.table.title, row_name=label)
+                    yield replace(
+                        fact, title=grid.table.title, row_name=label, headings=context.headings
+                    )
 
     def _statement(
         self, index: int, headings: Sequence[str], before: Statement | None

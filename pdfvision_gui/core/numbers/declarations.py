@@ -38,7 +38,9 @@ _CURRENCY = re.compile(
     rf"(?:\b[TkKM](?=[A-Z]{{3}}))?({CURRENCY}|(?<=\b[TkKM]){_SIGN})(?i:[mkb]|mm|[mb]n)?{WORD_END}"
 )
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than|unless|außer)\b", re.IGNORECASE)
-_SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )\b(?:share|option|unit)s?\b", re.I)
+_SHARES = re.compile(
+    r"(?<!per )(?<!per-)(?<!per common )\b(?:share|option|unit)s?\b(?! price)", re.I
+)
 _MONEY = re.compile(rf"{CURRENCY}{WORD_END}|\b(?:amounts|values?)\b", re.IGNORECASE)
 _PERCENT = re.compile(
     r"(?<![\d)])(?<![\d)] )%|(?<!\d )\b(?:per ?cent(?:ages?)?|prozent)\b|באחוזים", re.IGNORECASE

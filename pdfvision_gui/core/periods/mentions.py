@@ -78,7 +78,7 @@ _MONTH = rf"(?-i:(?=[A-Z]))(?:{'|'.join(MONTH_NAMES)}|(?:Sept|{_ABBREVIATED})\b\
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\d%]|[.,]\d{1,3}\b)"
 _YEAR = r"(?:19|20)\d\d(?![\d%]|[.,]\d{1,3}\b)"
 _SHORT_YEAR = rf"(?: ?(?:FY ?)?['’/-]? ?(?:{_YEAR})|(?: ?FY ?| ?['’]|[/-])?\d\d(?![\d%]|[.,]\d))"
-_ENDED = r"(?: (?:ended|ending|through|to(?= \d| [a-z]+ \d))\b)"
+_ENDED = r"(?: (?:ended|ending|through|to(?= \d| [a-z]+ \d))(?-i:(?![a-z])))"
 _EARLIER = r"(?:prior|previous|preceding|last)"
 _LISTED = r"(?:,? and |, | or )(?:the )?"
 
