@@ -132,7 +132,7 @@ class Grid:
         return replace(cell, text=rest) if rest else None
 
     def _unit_line_for_all(self, cell: TableCell) -> str:
-        """One that is centred over the figures, or that is set flush right over the topmost header."""
+        """One that is centred over the figures, or set flush right over the topmost header."""
         if len(self.columns) < 2 or not declaration_in(cell.text).scales:
             return ""
         before = sum(column < cell.column for column in self.columns)

@@ -131,6 +131,8 @@ def unit_after(text: str, end: int) -> tuple[Unit, int]:
 
 
 def _amount(text: str, run: re.Match[str], style: Style, floor: int, typed: bool) -> Amount | None:
+    if text.startswith((",-", ",–", ",—"), run.end()):
+        style = style._replace(decimal_comma="," not in run[0])
     numeral = style.read(run[0])
     if numeral is None or _GOES_ON.match(text, run.end()):
         return None
