@@ -19,10 +19,13 @@ def test_tools_take_the_agreed_arguments(agent):
     assert arguments == {
         "list_documents": "subdirectory pattern maxResults",
         "describe_document": "filePath",
-        "read_pages": "filePath pages maxPages ocr cursor",
+        "read_pages": "filePath pages maxPages ocr cursor attachment",
+        "read_tables": "filePath pages maxPages ocr cursor attachment",
         "find_in_document": "filePath query matchMode caseSensitive maxResults ocr cursor",
-        "render_region": "filePath page region scale",
+        "search_meaning": "query filePaths maxResults ocr",
+        "render_region": "filePath page region scale attachment",
         "check_citations": "citations filePath format ocr",
+        "check_text": "text filePaths ocr",
     }
 
 
