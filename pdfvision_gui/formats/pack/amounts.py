@@ -12,6 +12,8 @@ from pdfvision_gui.core.numbers.figures import Figure, parse_figure
 from pdfvision_gui.core.numbers.vocabulary import Measure
 
 _MOST_DECIMALS = 6
+_TIED = Status.CONFIRMED, Status.ELSEWHERE, Status.DIFFERS
+"""Under any other status a match is only a candidate, and its value not the source's answer."""
 
 
 class Amounts(NamedTuple):
@@ -49,7 +51,7 @@ def compared_amounts(check: Check) -> Amounts | None:
         # A figure copied without its scale means the digits as they are printed.
         if source and figure.is_bare and figure.admits(said.amount.numeral.value):
             source = source.scaleb(-said.unit.exponent)
-    elif hit and hit.figure and not check.derivation:
+    elif hit and hit.figure and not check.derivation and check.status in _TIED:
         printed = _parsed(hit.text) if figure.is_bare and hit.figure.scale else None
         source = _signed(printed) if printed else hit.figure.value
     # "Spent 1,577" and "fell 3%" agree with (1,577) and -3%.

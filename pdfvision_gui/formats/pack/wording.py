@@ -64,20 +64,20 @@ def why(entry: Entry) -> str:
 
 
 def details(packed: PackedClaim) -> list[tuple[str, str]]:
-    """What was decided, what was cited and what the source says, each under its label."""
+    """What was cited, what was decided and what the source says, each under its label."""
     entry, claim, check = packed.entry, packed.entry.claim, packed.entry.check
     cited = ("Sentence", claim.statement), ("Quote", claim.quote), ("Figure", claim.figure)
     labelled = [
+        *((label, text) for label, text in cited if text and text not in headline(claim)),
         *_decisions(entry),
         ("Id", None if claim.span or claim.id == str(packed.number) else claim.id),
-        *((label, text) for label, text in cited if text and text not in headline(claim)),
         ("Cited", _joined(claim.file and file_name(claim.file), cited_place(claim))),
         ("Moved from", entry.moved_from and cited_place(entry.moved_from)),
         # Under one label, so that an imported column "Verdict" cannot pass for the reviewer's.
         ("Imported with", "\n".join(f"{name}: {text}" for name, text in extras(claim).items())),
         ("Read as", _interpreted(check and check.memo_says)),
         ("Corrected", "The reviewer changed how it is read." if claim.correction else None),
-        ("Source says", source_says(entry)),
+        ("Source says", "" if calculation(entry) else source_says(entry)),
         ("Calculation", calculation(entry)),
     ]
     return [(label, text) for label, text in labelled if text]
@@ -132,15 +132,17 @@ def place(hit: Hit) -> str:
     return _joined(file_name(hit.file), hit.attachment, f"page {hit.page}{label}")
 
 
-def whereabouts(hit: Hit, entry: Entry) -> str:
+def role(hit: Hit, entry: Entry) -> str:
     operands = entry.check.derivation.operands if entry.check and entry.check.derivation else ()
     if hit in entry.attached:
-        role = "Drawn by hand" if hit.origin is Origin.DRAWN else "Attached by hand"
-    elif hit in operands:
-        role = f"Operand {operands.index(hit) + 1}"
-    else:
-        role = "The cited region" if hit.origin is Origin.CITED else "Found by the check"
-    return f"{role}: {place(hit)}, region {hit.region.to_argument()}"
+        return "Drawn by hand" if hit.origin is Origin.DRAWN else "Attached by hand"
+    if hit in operands:
+        return f"Operand {operands.index(hit) + 1}"
+    return "The cited region" if hit.origin is Origin.CITED else "Found by the check"
+
+
+def whereabouts(hit: Hit, entry: Entry) -> str:
+    return f"{role(hit, entry)}: {place(hit)}, region {hit.region.to_argument()}"
 
 
 def cautions(exhibit: Exhibit) -> Iterator[str]:

@@ -35,26 +35,26 @@ ReadFile = Callable[[str], bytes]
 
 _PICTURE = "picture"
 _WIDTHS = {
-    "no.": 6,
-    "claim": 38,
-    "quote": 38,
-    "figure": 15,
-    "outcome": 16,
-    "value": 16,
-    "source value": 16,
-    "difference": 16,
-    "reason": 38,
-    "note": 24,
-    "file": 19,
-    "page": 7,
-    _PICTURE: 76,
+    "no.": 8,
+    "claim": 30,
+    "quote": 26,
+    "figure": 13,
+    "outcome": 14,
+    "value": 18,
+    "source value": 18,
+    "difference": 18,
+    "reason": 30,
+    "note": 20,
+    "file": 17,
+    "page": 9,
+    _PICTURE: 68,
     # The columns from here on are not printed.
     "id": 12,
     "verdict": 15,
     "check": 16,
     "source says": 36,
     "calculation": 30,
-    "cited page": 12,
+    "cited page": 13,
     "region": 16,
     "evidence": 90,
     "reviewer": 16,
@@ -62,9 +62,12 @@ _WIDTHS = {
     "moved from": 16,
 }
 _KEPT_WHEN_EMPTY = {"no.", "outcome", "file", "page", _PICTURE, "verdict", "check", "cited page"}
+_NUMERIC = {"no.", "value", "source value", "difference", "page", "cited page", "length"}
+# The indent keeps a header clear of its filter button, and a number of the next cell's text.
+_RIGHT = Alignment(horizontal="right", vertical="top", indent=2)
 _LINK_WIDTH, _EXTRA_WIDTH = 10, 20
 # In pixels. No row can be taller than 545.
-_WIDEST_PICTURE, _TALLEST_ROW, _GAP, _LINE = 520, 540, 4, 18
+_WIDEST_PICTURE, _TALLEST_ROW, _GAP, _LINE = 465, 540, 4, 18
 _PIXELS_PER_POINT = 1.3
 _EMU_PER_PIXEL = 9_525
 # The colours of text and fill.
@@ -219,15 +222,21 @@ def _fill(
     header = {name: Entered(name, "Heading") for name in widths}
     for number, row in enumerate([header, *rows], 1):
         for column, name in enumerate(widths, 1):
-            _enter(sheet.cell(number, column), row.get(name, Entered(None)))
+            _enter(
+                sheet.cell(number, column),
+                row.get(name, Entered(None)),
+                is_numeric=name in _NUMERIC,
+            )
         lines = max(_lines(str(entered.value), widths[name]) for name, entered in row.items())
         heights[number] = _LINE * lines + _GAP
     sheet.freeze_panes = "B2"
     return heights
 
 
-def _enter(cell: Any, entered: Entered) -> None:
+def _enter(cell: Any, entered: Entered, *, is_numeric: bool) -> None:
     cell.style = entered.style
+    if is_numeric:
+        cell.alignment = _RIGHT
     if entered.link:
         cell.hyperlink = entered.link
     if isinstance(entered.value, str):
@@ -253,7 +262,9 @@ def _set_up_printing(sheet: Any, title: str) -> None:
     sheet.page_setup.orientation = "landscape"
     sheet.page_setup.fitToHeight = 0
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-    sheet.page_margins = PageMargins(left=0.4, right=0.4, top=0.7, bottom=0.6)
+    sheet.page_margins = PageMargins(
+        left=0.4, right=0.4, top=0.7, bottom=0.7, header=0.3, footer=0.3
+    )
     sheet.print_title_rows = "1:1"
     # In a header, & starts a code.
     sheet.oddHeader.left.text = printable(title[:100]).replace("&", "&&")
