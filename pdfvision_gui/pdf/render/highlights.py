@@ -72,7 +72,7 @@ def _mark_page(view: PageView, page: pymupdf.Page, highlights: list[Highlight]) 
         for outcome in outcomes:
             text = _label_text([h.number for h in group if h.outcome is outcome], outcome)
             size = _LABEL_SIZE * view.geometry.user_unit
-            width = pymupdf.get_text_length(text, "helv", size) + 2
+            width = pymupdf.Font("helv").text_length(text, size) + 2
             taken.append(_free_place(shown, (width, 1.25 * size), taken + others, bounds))
             _label(target, taken[-1], text, size, outcome)
 
