@@ -218,6 +218,18 @@ def test_a_manifest_that_cannot_be_read_says_why(pack, keys, complaint):
         read_pack(pack)
 
 
+def test_a_pack_of_version_2_opens_and_verifies_in_a_later_release(engine, tmp_path, monkeypatch):
+    pack = shutil.copytree(VERSION_1.with_name("version-2"), tmp_path / "moved") / "pack"
+    monkeypatch.setattr("pdfvision_gui.formats.pack.manifest.__version__", "99")
+
+    _, term, _, _, _, signed = read_pack(pack)
+
+    assert (term.verdict, term.check.material) == ("not_supported", True)
+    assert signed.attached[0].text == "Signed in Lyon"
+    result = verify_pack(pack, engine)
+    assert (result.problems, result.pictures_redrawn, result.claims_checked) == ([], 8, 4)
+
+
 def test_a_pack_of_version_1_opens_and_verifies(engine, tmp_path):
     pack = shutil.copytree(VERSION_1, tmp_path / "moved") / "pack"
 

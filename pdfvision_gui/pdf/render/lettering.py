@@ -12,8 +12,8 @@ from pdfvision_gui.pdf.render.draw import white_pixmap
 
 _TALLEST = 2_000
 _STYLE = (
-    "@page {margin: 0} body {margin: 0}"
-    " * {font-family: sans-serif; font-size: 7px; color: #444; margin: 0; overflow-wrap: break-word}"
+    "@page {margin: 0} body, p {margin: 0}"
+    " * {font-family: sans-serif; font-size: 7px; color: #444; overflow-wrap: break-word}"
 )
 
 
