@@ -132,8 +132,11 @@ class Manifest(Record, frozen=True):
 
 
 def encode(record: object) -> bytes:
-    """A manifest or a report. Python's own indenting takes seconds for a thousand claims."""
-    return msgspec.json.format(to_json(record, one_line=True).encode()) + b"\n"
+    """A manifest or a report."""
+    try:
+        return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
+    except UnicodeEncodeError:  # Half a surrogate pair, which only the slower encoder escapes.
+        return to_json(record).encode()
 
 
 def decode_manifest(data: bytes) -> Manifest:
