@@ -13,9 +13,9 @@ from pdfvision_gui.core.claims import model
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.formats.citations.places import names_pdf
 from pdfvision_gui.services.check import Checker, OcrUse
-from pdfvision_gui.services.check.inputs import CheckInput, input_from_data, memo_input, read_input
 from pdfvision_gui.services.check.pdf_finder import PdfFinder
 from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.inputs import CheckInput, input_from_data, memo_input, read_input
 
 PathName = str | os.PathLike[str]
 

@@ -10,15 +10,15 @@ from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.core.limits import CLAIMS_FILE_BYTES
 from pdfvision_gui.services.check import Checker, OcrUse
-from pdfvision_gui.services.check.inputs import (
+from pdfvision_gui.services.check.pdf_finder import PdfFinder
+from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.documents.ocr import require_ocr
+from pdfvision_gui.services.inputs import (
     FORMAT_NAMES,
     CheckInput,
     input_from_bytes,
     read_input,
 )
-from pdfvision_gui.services.check.pdf_finder import PdfFinder
-from pdfvision_gui.services.documents.engine import Engine
-from pdfvision_gui.services.documents.ocr import require_ocr
 
 _STDIN = Path("-")
 

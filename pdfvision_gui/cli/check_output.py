@@ -12,9 +12,9 @@ from pdfvision_gui.core.claims.model import Check, Status
 from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.formats.reports.check_table import checks_table
 from pdfvision_gui.formats.reports.checks import checks_report
-from pdfvision_gui.services.check.inputs import CheckInput
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.documents.engine import Engine
+from pdfvision_gui.services.inputs import CheckInput
 
 
 def add_output_flags(parser: Parser) -> None:

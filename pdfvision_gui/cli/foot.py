@@ -6,10 +6,10 @@ from pdfvision_gui.cli.check_output import add_output_flags, finish, require_usa
 from pdfvision_gui.cli.parser import Parser, add_password_flags, password_of
 from pdfvision_gui.cli.progress import ProgressLine
 from pdfvision_gui.core.page_ranges import pages_in, parse_ranges
-from pdfvision_gui.services.check.inputs import CheckInput
 from pdfvision_gui.services.documents.document import Ocr
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.footing import foot
+from pdfvision_gui.services.inputs import CheckInput
 
 
 def run(argv: list[str]) -> int:

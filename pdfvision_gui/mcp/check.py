@@ -17,13 +17,13 @@ from pdfvision_gui.formats.reports.model import MatchReport
 from pdfvision_gui.mcp.call import Answer, Call, FilePath, OcrSwitch, Omitted, Setting
 from pdfvision_gui.mcp.root import Root, is_pdf_name
 from pdfvision_gui.services.check import Checker, OcrUse
-from pdfvision_gui.services.check.inputs import (
+from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.services.inputs import (
     FORMAT_NAMES,
     CheckInput,
     input_from_data,
     memo_input,
 )
-from pdfvision_gui.services.documents.document import Document
 
 _MOST_CITATIONS = 100
 _MOST_ITEMS = 200

@@ -1,4 +1,4 @@
-from pdfvision_gui.services.check.inputs import input_from_data, read_input
+from pdfvision_gui.services.inputs import input_from_data, read_input
 
 
 def claims_from_json(data, format=None):

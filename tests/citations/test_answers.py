@@ -8,7 +8,7 @@ import pytest
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.formats.check_input import from_data
-from pdfvision_gui.services.check.inputs import input_from_data
+from pdfvision_gui.services.inputs import input_from_data
 
 PASSAGE = "Net sales were $48 million in 2024."
 CITED = "In 2024, Müller’s sales were $84 million."

@@ -24,7 +24,7 @@ from pdfvision_gui.formats.check_input import from_bytes
 from pdfvision_gui.formats.memos.html import read_html
 from pdfvision_gui.formats.memos.markdown import read_markdown
 from pdfvision_gui.formats.memos.word import WordMemo
-from pdfvision_gui.services.check.inputs import input_from_bytes, read_input
+from pdfvision_gui.services.inputs import input_from_bytes, read_input
 from tests.pdfs import column, text_pdf, with_unicode_map
 
 MARKDOWN = """\

@@ -6,7 +6,7 @@ import json
 import openpyxl
 import pytest
 
-from pdfvision_gui.services.check.inputs import input_from_bytes, input_from_data, read_input
+from pdfvision_gui.services.inputs import input_from_bytes, input_from_data, read_input
 
 
 def read(text, name="claims.csv"):

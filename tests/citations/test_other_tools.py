@@ -11,7 +11,7 @@ from PIL import Image, ImageChops
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.services.check import Checker
-from pdfvision_gui.services.check.inputs import input_from_data, read_input
+from pdfvision_gui.services.inputs import input_from_data, read_input
 from tests.citations.reading import claims_from_json
 from tests.pdfs import raw_pdf, text_pdf
 

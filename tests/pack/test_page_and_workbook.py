@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.model import Claim
 from pdfvision_gui.core.claims.review import Verdict
-from pdfvision_gui.services.check.inputs import read_input
+from pdfvision_gui.services.inputs import read_input
 from pdfvision_gui.services.pack import read_pack
 from tests.pack.packs import SALES, checked, written
 from tests.pdfs import text_pdf

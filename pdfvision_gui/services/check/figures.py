@@ -39,10 +39,10 @@ from pdfvision_gui.core.tieout.resolver import Focus
 from pdfvision_gui.core.tieout.values import Place
 from pdfvision_gui.core.tieout.verdicts import Auditor, Ruling, claims_negative
 from pdfvision_gui.services.check.statuses import pages_named
-from pdfvision_gui.services.check.vocabulary import load_vocabulary
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.documents.ocr import ocr_key
 from pdfvision_gui.services.facts import document_calendar, document_facts, fact_hit
+from pdfvision_gui.services.vocabulary import load_vocabulary
 
 _COVER_PAGES = 3
 _BEST_FIRST = (Status.CONFIRMED, Status.DIFFERS, Status.NEEDS_REVIEW, Status.NOT_FOUND)

@@ -47,7 +47,7 @@ class Arrival(Enum):
 
 def read_import(path: Path, sources: Sources, pdfs: Sequence[Path] = ()) -> Import:
     """`pdfs` are the sources of a memo, or serve the rows that name no PDF."""
-    from pdfvision_gui.services.check.inputs import read_input
+    from pdfvision_gui.services.inputs import read_input
     from pdfvision_gui.services.pack import is_pack
 
     if is_pack(path):
@@ -61,7 +61,7 @@ def read_import(path: Path, sources: Sources, pdfs: Sequence[Path] = ()) -> Impo
 
 
 def import_text(text: str) -> Import:
-    from pdfvision_gui.services.check.inputs import memo_input
+    from pdfvision_gui.services.inputs import memo_input
 
     return _of_memo(memo_input(text, _PASTED), (), "")
 

@@ -20,9 +20,9 @@ from pdfvision_gui.core.meaning.question import Question, QuestionWords, read_qu
 from pdfvision_gui.core.meaning.ranking import RankedPassage, fit_of_source, ranked
 from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.core.search.query import AnyQuery
-from pdfvision_gui.services.check.vocabulary import load_vocabulary
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.facts import cache_kind, document_calendar, document_company
+from pdfvision_gui.services.vocabulary import load_vocabulary
 
 
 def bind_passages(
