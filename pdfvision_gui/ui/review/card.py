@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 
 from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES, outcome_picture
 from pdfvision_gui.ui.review import markup
-from pdfvision_gui.ui.review.places import EvidencePlace, Role
-from pdfvision_gui.ui.review.rows import Obstacle, Row, can_be_checked, file_name
+from pdfvision_gui.ui.review.places import EvidencePlace, PlaceRole
+from pdfvision_gui.ui.review.rows import ClaimRow, Obstacle, can_be_checked, file_name
 from pdfvision_gui.ui.widgets import (
     Choice,
     as_caption,
@@ -45,7 +45,7 @@ _BARE = "Select a hit or draw a region in any PDF, then press Ctrl+D to attach i
 
 
 class CardContent(NamedTuple):
-    row: Row
+    row: ClaimRow
     places: Sequence[EvidencePlace]
     current: int
     beside_memo: bool
@@ -104,7 +104,7 @@ class Card(QWidget):
         self.places.setCurrentRow(current)
         self._places_heading.setText(f"PLACE {current + 1} OF {len(places)}  (H, L)")
         self._side.setVisible(bool(places))
-        self._choose.setEnabled(bool(place and place.hit and place.role is not Role.CITED))
+        self._choose.setEnabled(bool(place and place.hit and place.role is not PlaceRole.CITED))
         self._dismiss.setEnabled(self._choose.isEnabled())
         self._show_choices()
 
@@ -150,7 +150,7 @@ class Card(QWidget):
         whole.setStretch(1, 1)
         self.setLayout(whole)
 
-    def _show_status(self, shown: Row) -> None:
+    def _show_status(self, shown: ClaimRow) -> None:
         entry, density = shown.entry, self.devicePixelRatioF()
         self._sign.setPixmap(outcome_picture(shown.outcome, shown.is_judged, _SIGN, density))
         self.caption.setText(shown.caption)
@@ -181,7 +181,11 @@ class Card(QWidget):
 def _source_heading(place: EvidencePlace | None) -> str:
     if not place:
         return "THE SOURCE SAYS"
-    leads = {Role.ATTACHED: "ATTACHED", Role.CITED: "AT THE CITED PLACE", Role.CANDIDATE: "ALSO"}
+    leads = {
+        PlaceRole.ATTACHED: "ATTACHED",
+        PlaceRole.CITED: "AT THE CITED PLACE",
+        PlaceRole.CANDIDATE: "ALSO",
+    }
     lead = "HIDDEN FROM READERS" if place.hit and place.hit.hidden else leads.get(place.role)
     name = file_name((place.hit and place.hit.attachment) or place.file)
     return f"{lead or 'THE SOURCE SAYS'} · p. {place.page} · {name}"
@@ -190,7 +194,7 @@ def _source_heading(place: EvidencePlace | None) -> str:
 def _place_lines(places: Sequence[EvidencePlace]) -> Iterator[str]:
     several_files = len({place.file for place in places}) > 1
     for number, (role, page, hit, file, *_) in enumerate(places, 1):
-        parts = [f"p. {page}", {Role.ATTACHED: "attached", Role.CITED: "cited"}.get(role)]
+        parts = [f"p. {page}", {PlaceRole.ATTACHED: "attached", PlaceRole.CITED: "cited"}.get(role)]
         if hit:
             parts.append(hit.text[:80])
         if hit and hit.figure:

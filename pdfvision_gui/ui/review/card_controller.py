@@ -22,9 +22,9 @@ from pdfvision_gui.ui.review.checks import BackgroundChecks
 from pdfvision_gui.ui.review.correction import CorrectionForm
 from pdfvision_gui.ui.review.editing import EntryCommands
 from pdfvision_gui.ui.review.model import CasebookModel
-from pdfvision_gui.ui.review.places import EvidencePlace, Role, marks_of, places_of
+from pdfvision_gui.ui.review.places import EvidencePlace, PlaceRole, marks_of, places_of
 from pdfvision_gui.ui.review.queue import ReviewQueue
-from pdfvision_gui.ui.review.rows import Row, can_be_checked
+from pdfvision_gui.ui.review.rows import ClaimRow, can_be_checked
 from pdfvision_gui.ui.review.verdict_bar import VerdictBar
 from pdfvision_gui.ui.widgets import Choice, stack
 from pdfvision_gui.ui.workspace.workspace import Workspace
@@ -112,7 +112,7 @@ class CardController(QObject):
     def choose(self) -> None:
         """Say that the current place is the one that the claim is about."""
         entry, place = self._queue.entry, self.place
-        if not (entry and place and place.hit and place.role is not Role.CITED):
+        if not (entry and place and place.hit and place.role is not PlaceRole.CITED):
             return
         if place.hit.figure and entry.claim.figure and entry.claim.statement:
             self._model.perform(actions.choose_figure(entry.key, place.hit))
@@ -122,8 +122,8 @@ class CardController(QObject):
     def dismiss(self) -> None:
         """Say that the current place has nothing to do with the claim."""
         entry, place = self._queue.entry, self.place
-        if entry and place and place.hit and place.role is not Role.CITED:
-            remove = actions.detach if place.role is Role.ATTACHED else actions.exclude
+        if entry and place and place.hit and place.role is not PlaceRole.CITED:
+            remove = actions.detach if place.role is PlaceRole.ATTACHED else actions.exclude
             self._model.perform(remove(entry.key, place.hit))
 
     def open_form(self) -> None:
@@ -166,7 +166,7 @@ class CardController(QObject):
         row, queue = self._queue.row, self._queue
         shown: CardContent | str = self._hint()
         if row:
-            row = row._replace(entry=replace(row.entry, note=""))
+            row = ClaimRow(replace(row.entry, note=""), row.obstacle)  # Typing redraws nothing.
             beside_memo = queue.follows_memo and bool(row.entry.claim.span)
             shown = CardContent(row, self._places, self._current, beside_memo)
         if shown != self._shown:
@@ -200,7 +200,7 @@ class CardController(QObject):
             return "No claim passes the filter."
         return "Checking…" if self._checks.under_way else "Select a claim, or press J."
 
-    def _choices(self, row: Row) -> list[Choice]:
+    def _choices(self, row: ClaimRow) -> list[Choice]:
         entry, check, editing = row.entry, row.entry.check, self._editing
         choices: list[Choice] = []
         if row.obstacle:
@@ -247,11 +247,13 @@ class CardController(QObject):
 
     def _as_operand(self, hit: Hit) -> EvidencePlace:
         location = self._checks.locations.get((hit.file, hit.sha256), Location(Path(hit.file)))
-        return EvidencePlace(Role.OPERAND, hit.page, hit, hit.file, *location)
+        return EvidencePlace(PlaceRole.OPERAND, hit.page, hit, hit.file, *location)
 
 
 def _found(places: list[EvidencePlace]) -> object:
     """A PDF that has just changed is no reason to take the user anywhere."""
     return [
-        (place.path, place.page, place.hit) for place in places if place.role is not Role.ATTACHED
+        (place.path, place.page, place.hit)
+        for place in places
+        if place.role is not PlaceRole.ATTACHED
     ]

@@ -20,7 +20,7 @@ from pdfvision_gui.services.review.session import CasebookSession
 from pdfvision_gui.services.review.sources import Location, Sources, Version, versions_of
 from pdfvision_gui.ui.documents.library import has_changed
 from pdfvision_gui.ui.review.model import CasebookModel
-from pdfvision_gui.ui.review.rows import Obstacle, Row, can_be_checked, file_name
+from pdfvision_gui.ui.review.rows import ClaimRow, Obstacle, can_be_checked, file_name
 from pdfvision_gui.ui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:  # It brings in the checker, which is loaded off the window's thread.
@@ -66,13 +66,13 @@ class BackgroundChecks(QObject):
         self._watching.timeout.connect(self.watched)
         model.changed.connect(self._notice)
 
-    def row(self, entry: Entry) -> Row:
+    def row(self, entry: Entry) -> ClaimRow:
         if entry.key in self.under_way:
-            return Row(entry, Obstacle.CHECKING)
+            return ClaimRow(entry, Obstacle.CHECKING)
         if (entry.recheck or not entry.check) and (failure := self._failure(entry)):
             entry = replace(entry, check=failure, recheck=None)
         places = [self.locations.get(version) for version in self._versions.get(entry.key, ())]
-        return Row.of(
+        return ClaimRow.of(
             entry,
             stale=any(place and place.changed for place in places),
             missing=any(place and not place.path for place in places),

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES, outcome_picture
 from pdfvision_gui.ui.review.queue import ReviewQueue
-from pdfvision_gui.ui.review.rows import Row, title_of, where_of
+from pdfvision_gui.ui.review.rows import ClaimRow, title_of, where_of
 from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import LongList, is_selected
 
@@ -29,7 +29,7 @@ _TITLE_LINES = 2
 
 
 class _ClaimModel(QAbstractListModel):
-    def __init__(self, rows: dict[str, Row], parent: QObject) -> None:
+    def __init__(self, rows: dict[str, ClaimRow], parent: QObject) -> None:
         super().__init__(parent)
         self._rows = rows
         self.listed: list[str] = []
@@ -62,6 +62,7 @@ class ClaimList(LongList):
         self.scrollTo(self.currentIndex())
 
     def _show_current(self) -> None:
+        self._arrange()
         at = self.currentIndex()
         if at.isValid():
             self.scrollTo(at.siblingAtRow(at.row() + 1))  # A look at what comes next.
@@ -93,7 +94,7 @@ class ClaimList(LongList):
 
 
 class _ClaimDelegate(QStyledItemDelegate):
-    def __init__(self, row_at: Callable[[int], Row], parent: QObject) -> None:
+    def __init__(self, row_at: Callable[[int], ClaimRow], parent: QObject) -> None:
         super().__init__(parent)
         self._row_at = row_at
 

@@ -13,7 +13,7 @@ from pdfvision_gui.core.claims.review import Outcome
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES
 from pdfvision_gui.ui.review.model import CasebookModel
-from pdfvision_gui.ui.review.rows import FILTERS, Row
+from pdfvision_gui.ui.review.rows import FILTERS, ClaimRow
 from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import (
     LineEdit,
@@ -69,7 +69,7 @@ class ReviewHeader(QWidget):
         layout.setContentsMargins(10, 4, 8, 5)
         self.setLayout(layout)
 
-    def count(self, rows: Collection[Row], checking: int, scans: tuple[int, int]) -> None:
+    def count(self, rows: Collection[ClaimRow], checking: int, scans: tuple[int, int]) -> None:
         """A memo's sentences without a figure are counted once somebody has judged them."""
         tallied = [each for each in rows if each.is_judged or not each.is_statement]
         outcomes = Counter(each.outcome for each in tallied)

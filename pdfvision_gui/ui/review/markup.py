@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 from pdfvision_gui.core.claims.model import Check, Interpretation, Status
 from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.search.hit import Hit
-from pdfvision_gui.ui.review.places import EvidencePlace, Role
+from pdfvision_gui.ui.review.places import EvidencePlace, PlaceRole
 from pdfvision_gui.ui.theme import colours
 
 _LONGEST = 4_000
@@ -41,7 +41,7 @@ def claim_says(entry: Entry, place: EvidencePlace | None, *, with_sentence: bool
 def source_says(check: Check | None, place: EvidencePlace | None) -> str:
     hit, role = (place.hit, place.role) if place else (None, None)
     says = check.source_says if check else None
-    if check and check.derivation and role in (Role.OPERAND, None):
+    if check and check.derivation and role in (PlaceRole.OPERAND, None):
         says = says or Interpretation(value=f"{check.derivation.value:,.4g}")
         return _paragraphs(
             [
@@ -52,7 +52,7 @@ def source_says(check: Check | None, place: EvidencePlace | None) -> str:
     if not hit:
         is_absent = check and check.status is Status.NOT_FOUND
         return _muted("Nothing was found." if is_absent else "There is no passage to show.")
-    if says and says.value and hit.figure and role is Role.MATCH:
+    if says and says.value and hit.figure and role is PlaceRole.MATCH:
         lines = _figure(says.value, says.subject, says.period)
     elif hit.figure:
         scale = f"in {hit.figure.scale}" if hit.figure.scale and hit.figure.row_label else ""

@@ -134,7 +134,7 @@ class ReviewPanel(QWidget):
     def _wire(self) -> None:
         queue, editing, header = self.queue, self.editing, self.header
         queue.changed.connect(self._refresh)
-        queue.chosen.connect(lambda: self.memo.select(queue.key))
+        queue.chosen.connect(self._show_selection)
         queue.doubted.connect(self._warn)
         self.checks.watched.connect(self.troubles.refresh)
         self.checks.progressed.connect(self._count)
@@ -336,6 +336,11 @@ class ReviewPanel(QWidget):
         }
         self.memo.show_memo(tie_out.memo if tie_out else None, marks)
         self._count()
+        self._show_state()
+        self.evidence.refresh()
+
+    def _show_selection(self) -> None:
+        self.memo.select(self.queue.key)
         self._show_state()
         self.evidence.refresh()
 

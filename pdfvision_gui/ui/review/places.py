@@ -17,7 +17,7 @@ from pdfvision_gui.ui.canvas.marks import Mark, Style
 from pdfvision_gui.ui.theme import ALERT_COLOUR, SELECTION_COLOUR, query_colour
 
 
-class Role(Enum):
+class PlaceRole(Enum):
     ATTACHED = auto()
     CITED = auto()
     """The region or the page that the claim names."""
@@ -28,7 +28,7 @@ class Role(Enum):
 
 
 class EvidencePlace(NamedTuple):
-    role: Role
+    role: PlaceRole
     page: int
     hit: Hit | None
     """None for a page that is cited without a region."""
@@ -51,31 +51,34 @@ class EvidencePlace(NamedTuple):
 def places_of(entry: Entry, locations: Mapping[Version, Location]) -> list[EvidencePlace]:
     """What a person attached comes first, and the other candidates last."""
 
-    def place(role: Role, page: int, hit: Hit | None, file: str, sha256: str) -> EvidencePlace:
+    def place(role: PlaceRole, page: int, hit: Hit | None, file: str, sha256: str) -> EvidencePlace:
         return EvidencePlace(role, page, hit, file, *locations.get((file, sha256), Location(None)))
 
     check = entry.check
-    hits = [*((Role.ATTACHED, hit) for hit in entry.attached), *(_found(check) if check else ())]
+    hits = [
+        *((PlaceRole.ATTACHED, hit) for hit in entry.attached),
+        *(_found(check) if check else ()),
+    ]
     places = [place(role, hit.page, hit, hit.file, hit.sha256) for role, hit in hits]
     if check and check.file and check.sha256:
         pages = check.claim.pages
         if pages and not any(each.page in pages and each.file == check.file for each in places):
-            places.append(place(Role.CITED, pages[0], None, check.file, check.sha256))
+            places.append(place(PlaceRole.CITED, pages[0], None, check.file, check.sha256))
     return places
 
 
-def _found(check: Check) -> Iterator[tuple[Role, Hit]]:
+def _found(check: Check) -> Iterator[tuple[PlaceRole, Hit]]:
     operands = check.derivation.operands if check.derivation else ()
     best = [hit for hit in check.best_hits if not any(map(hit.same_place, operands))]
-    yield from ((Role.OPERAND, hit) for hit in operands)
+    yield from ((PlaceRole.OPERAND, hit) for hit in operands)
     # Beside a calculation, a match is only one more place to look at.
-    yield from ((Role.CANDIDATE if operands else Role.MATCH, hit) for hit in best)
+    yield from ((PlaceRole.CANDIDATE if operands else PlaceRole.MATCH, hit) for hit in best)
     cited = check.cited_region
     if cited and not any(h.page == cited.page and h.bbox.shared_area(cited.region) for h in best):
-        yield Role.CITED, cited
+        yield PlaceRole.CITED, cited
     for hit in check.hits:
         if not any(map(hit.same_place, (*best, *operands))):
-            yield Role.CANDIDATE, hit
+            yield PlaceRole.CANDIDATE, hit
 
 
 def marks_of(places: Sequence[EvidencePlace], current: int) -> dict[tuple[Path, int], list[Mark]]:
@@ -87,14 +90,14 @@ def marks_of(places: Sequence[EvidencePlace], current: int) -> dict[tuple[Path, 
     return marks
 
 
-def _marks(role: Role, hit: Hit, is_current: bool) -> Iterator[tuple[int, Mark]]:
+def _marks(role: PlaceRole, hit: Hit, is_current: bool) -> Iterator[tuple[int, Mark]]:
     if not hit.boxes:
         yield hit.page, Mark([hit.region], SELECTION_COLOUR, Style.OFFER)
         return
     look = query_colour(0), Style.HIT
     if hit.hidden:
         look = ALERT_COLOUR, Style.HIDDEN
-    elif role is Role.CANDIDATE and not is_current:
+    elif role is PlaceRole.CANDIDATE and not is_current:
         look = SELECTION_COLOUR, Style.OFFER
     elif hit.struck or (hit.quote and not hit.quote.exact):
         look = ALERT_COLOUR, Style.UNSURE

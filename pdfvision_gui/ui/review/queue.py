@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from pdfvision_gui.core.claims.review import Entry, Outcome, Verdict
 from pdfvision_gui.ui.review.checks import BackgroundChecks
 from pdfvision_gui.ui.review.model import CasebookModel
-from pdfvision_gui.ui.review.rows import FILTERS, UNCHECKED_RANK, Obstacle, Row, words_of
+from pdfvision_gui.ui.review.rows import FILTERS, UNCHECKED_RANK, ClaimRow, Obstacle, words_of
 
 
 class ReviewQueue(QObject):
@@ -28,7 +28,7 @@ class ReviewQueue(QObject):
     def __init__(self, model: CasebookModel, checks: BackgroundChecks) -> None:
         super().__init__(model)
         self._model, self._checks = model, checks
-        self.rows: dict[str, Row] = {}
+        self.rows: dict[str, ClaimRow] = {}
         self.listed: list[str] = []
         self.key: str | None = None
         self.follows_memo = False
@@ -39,7 +39,7 @@ class ReviewQueue(QObject):
         checks.changed.connect(self._update)
 
     @property
-    def row(self) -> Row | None:
+    def row(self) -> ClaimRow | None:
         return self.rows.get(self.key or "")
 
     @property
@@ -48,20 +48,18 @@ class ReviewQueue(QObject):
 
     def follow_memo(self, wanted: bool) -> None:
         self.follows_memo = wanted
-        self.select(self.key)
+        self._relist(self.key)
 
     def narrow(self, name: str, text: str) -> None:
         self._filter, self._words = FILTERS[name], text.casefold().split()
         passing = self._passing(pinned=None)
-        self.select(self.key if self.key in passing else next(iter(passing), None))
+        self._relist(self.key if self.key in passing else next(iter(passing), None))
 
     def select(self, key: str | None) -> None:
         """The entry is listed while it is selected, whatever the filter says."""
-        before, self.key = self.key, key if key in self.rows else None
-        self._late.discard(self.key or "")
-        self.listed = self._passing(self.key)
-        self.changed.emit()
-        if self.key != before:
+        if self._filter is not FILTERS["All"] or self._words:
+            self._relist(key)
+        elif self._set_key(key):
             self.chosen.emit()
 
     def step(self, by: int) -> None:
@@ -80,6 +78,19 @@ class ReviewQueue(QObject):
         onward = chain(late, self._onward(taken, back=False))
         return next((key for key in onward if not self.rows[key].entry.verdict), None)
 
+    def _set_key(self, key: str | None) -> bool:
+        """Returns whether it is another."""
+        before, self.key = self.key, key if key in self.rows else None
+        self._late.discard(self.key or "")
+        return self.key != before
+
+    def _relist(self, key: str | None) -> None:
+        is_other = self._set_key(key)
+        self.listed = self._passing(self.key)
+        self.changed.emit()
+        if is_other:
+            self.chosen.emit()
+
     def _onward(self, taken: Collection[str], back: bool) -> Iterator[str]:
         listed = self.listed[::-1] if back else self.listed
         at = listed.index(self.key) + 1 if self.key else 0
@@ -94,11 +105,11 @@ class ReviewQueue(QObject):
         if self.key and self.key not in self.rows:
             at = self.listed.index(self.key)
             nearest = (*self.listed[at:], *self.listed[:at][::-1])
-            self.select(next((other for other in nearest if other in self.rows), None))
+            self._relist(next((other for other in nearest if other in self.rows), None))
         else:
-            self.select(self.key)
+            self._relist(self.key)
 
-    def _put(self, row: Row) -> None:
+    def _put(self, row: ClaimRow) -> None:
         key, rank = row.entry.key, row.rank
         before, self.rows[key] = self.rows.get(key), row
         # While it is checked anew, it keeps its place.

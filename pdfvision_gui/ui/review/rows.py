@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from pathlib import PureWindowsPath
-from typing import NamedTuple
 
 from pdfvision_gui.core.claims.model import ClaimKind, Status
 from pdfvision_gui.core.claims.review import Entry, Outcome, Verdict
@@ -26,12 +27,15 @@ class Obstacle(Enum):
 _ERROR_OBSTACLES = {FileMissing.code: Obstacle.MISSING, PasswordRequired.code: Obstacle.LOCKED}
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class ClaimRow:
+    """What the counts need is worked out once: they walk every row after each change."""
+
     entry: Entry
     obstacle: Obstacle | None = None
 
     @classmethod
-    def of(cls, entry: Entry, *, stale: bool, missing: bool) -> Row:
+    def of(cls, entry: Entry, *, stale: bool, missing: bool) -> ClaimRow:
         if stale or missing:
             return cls(entry, Obstacle.STALE if stale else Obstacle.MISSING)
         if entry.recheck:
@@ -42,28 +46,28 @@ class Row(NamedTuple):
     def status_caption(self) -> str:
         return self.obstacle.value if self.obstacle else self.entry.status_caption
 
-    @property
+    @cached_property
     def is_judged(self) -> bool:
         """A verdict on a PDF that has changed since counts for nothing."""
         return self.entry.verdict is not None and self.obstacle is not Obstacle.STALE
 
-    @property
+    @cached_property
     def caption(self) -> str:
         return self.entry.caption if self.is_judged else self.status_caption
 
-    @property
+    @cached_property
     def outcome(self) -> Outcome | None:
         """None while it is being checked and has no verdict."""
         if self.is_judged or not self.obstacle:
             return self.entry.outcome
         return None if self.obstacle is Obstacle.CHECKING else Outcome.OPEN
 
-    @property
+    @cached_property
     def is_waiting(self) -> bool:
         """It does not hold as far as the machine can tell, and nobody has judged it."""
         return not self.is_judged and self.outcome in (Outcome.FAILS, Outcome.OPEN)
 
-    @property
+    @cached_property
     def is_statement(self) -> bool:
         """A sentence of a memo with no figure and no quotation."""
         return self.entry.claim.kind is ClaimKind.STATEMENT
@@ -130,7 +134,7 @@ def words_of(entry: Entry) -> str:
     return " ".join(filter(None, parts)).casefold()
 
 
-Filter = Callable[[Row], bool]
+Filter = Callable[[ClaimRow], bool]
 
 
 def _judged(verdict: Verdict | None) -> Filter:

@@ -18,7 +18,7 @@ from pdfvision_gui.ui.review.dialogs import choose_file
 from pdfvision_gui.ui.review.files import FileCommands
 from pdfvision_gui.ui.review.model import CasebookModel
 from pdfvision_gui.ui.review.queue import ReviewQueue
-from pdfvision_gui.ui.review.rows import Obstacle, Row, file_name
+from pdfvision_gui.ui.review.rows import ClaimRow, Obstacle, file_name
 from pdfvision_gui.ui.widgets import Banner, Choice
 from pdfvision_gui.ui.workspace.workspace import Workspace
 
@@ -70,14 +70,14 @@ class TroubleBanner(Banner):
         else:
             self.clear()
 
-    def _troubled(self) -> Row | None:
+    def _troubled(self) -> ClaimRow | None:
         """Stale evidence is called out whatever is selected, as it keeps a pack from being made."""
         row = self._queue.row
         if row and _trouble(row) and (row.obstacle or self._file_of(row) not in self._accepted):
             return row
         return next((r for r in self._queue.rows.values() if r.obstacle is Obstacle.STALE), None)
 
-    def _raise(self, row: Row) -> None:
+    def _raise(self, row: ClaimRow) -> None:
         file, trouble = self._file_of(row), _trouble(row)
         rows = self._queue.rows.values()
         entries = [r.entry for r in rows if _trouble(r) == trouble and self._file_of(r) == file]
@@ -103,7 +103,7 @@ class TroubleBanner(Banner):
             text = f"{name} is not the version that was cited: its SHA-256 differs."
             self.say(text, "warning", [choose, ("Dismiss", partial(self._accept, file))])
 
-    def _file_of(self, row: Row) -> str:
+    def _file_of(self, row: ClaimRow) -> str:
         entry = row.entry
         for version in versions_of(entry):
             place = self._checks.locations.get(version)
@@ -182,7 +182,7 @@ class TroubleBanner(Banner):
             parent.setFocus()
 
 
-def _trouble(row: Row) -> Obstacle | str | None:
+def _trouble(row: ClaimRow) -> Obstacle | str | None:
     """What is the matter with its PDF. Entries with the same trouble are put right together."""
     check = row.entry.check
     if row.obstacle or not check:
