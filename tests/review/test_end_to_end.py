@@ -6,6 +6,7 @@ import sysconfig
 from pathlib import Path
 
 import openpyxl
+from msgspec.structs import replace
 
 from pdfvision_gui.core.claims.review import Verdict
 from tests.review.filings import CLAIMS, MEMO, claims_file, memo_file
@@ -83,7 +84,9 @@ def test_a_review_by_keys_survives_a_kill_and_ends_in_a_pack_that_verifies(revie
     assert [cell.data_type for cell in cells if cell.value in (FORMULA, SCRIPT)] == ["s", "s"]
 
     reopened = review(pack).settle()
-    assert reopened.entries == panel.entries
+    assert [replace(entry, source=str(claims)) for entry in reopened.entries.values()] == [
+        *panel.entries.values()
+    ]
     assert [entry.verdict for entry in reopened.entries.values()] == [
         Verdict.SUPPORTED,
         Verdict.NOT_SUPPORTED,

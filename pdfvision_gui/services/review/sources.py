@@ -115,7 +115,11 @@ class Sources:
         return self._may_look(file) and self.sha256_of(Path(file)) not in (None, sha256)
 
     def find_source(self, file: str) -> Path:
-        """One of a memo's PDFs: at its path, where that has moved to, or nearby by its name."""
+        """One of a memo's PDFs: where its evidence was located, or else by its path or name."""
+        for version in [version for version in list(self._known) if version[0] == file]:
+            path, changed = self.locate(version)
+            if path and not changed:
+                return path
         return self.finder()(Entry(Claim(""), pdf=file))
 
     def open_version(self, file: str, sha256: str) -> Document:
@@ -135,12 +139,18 @@ class Sources:
         finders: dict[Path, PdfFinder] = {}
 
         def find(entry: Entry) -> Path:
-            claim = entry.claim
+            claim, check = entry.claim, entry.check
+            if check and check.file and check.sha256 and not entry.came_with:
+                path, changed = self.locate((check.file, check.sha256))
+                if path and not changed:
+                    return path
             if entry.pdf:
                 if chosen := self._follow(entry.pdf):
                     return chosen
                 claim = replace(claim, file=PureWindowsPath(entry.pdf).name)
-            beside = entry.source and self._follow(posixpath.dirname(_slashed(entry.source)))
+            # A pack gives only the name of the file that a claim came from.
+            source_folder = posixpath.dirname(_slashed(entry.source or ""))
+            beside = source_folder and self._follow(source_folder)
             failures = []
             for folder in [beside, *self._offered] if beside else self._folders():
                 finder = finders.setdefault(folder, PdfFinder(self.engine, folder))
@@ -171,7 +181,8 @@ class Sources:
                 yield PdfFinder(self.engine, folder).find(wanted), True
 
     def _follow(self, written: str) -> Path | None:
-        return next((path for path in self._candidates(written) if _stamp_of(path)), None)
+        paths = (path for path in self._candidates(written) if path.is_absolute())
+        return next((path for path in paths if _stamp_of(path)), None)
 
     def _candidates(self, written: str) -> list[Path]:
         """The path itself, and then where it leads if it went along with a home."""
