@@ -25,7 +25,9 @@ from pdfvision_gui.core.text.layer import BARRIER, WRAP, Span, TextLayer
 from pdfvision_gui.core.text.sentences import split_sentences
 
 _LONGEST_SENTENCE = 1_200
-_MAY_HOLD_FIGURE = re.compile(r"\d|illion|percent|[- ](?:half|thirds?|quarters?|fifths?) of")
+_NUMBER = re.compile(r"\d[\d,.]*")
+_YEAR_OR_DAY = re.compile(r"(?<![$€£¥\d])(?:(?:19|20)\d\d[,.]?(?:\s|\Z)|\d\d?,\s20|10-[KQ])")
+_SPELLED = re.compile(r"illion|percent|[- ](?:half|third|quarter|fifth)s? of")
 _COMPARES = re.compile(r"(?i)\b(?:compared|versus|vs)\b")
 _DATES_SECTION = re.compile(
     r"(?i)(?:\W|for|the|of|financial|operating|segment|results?|highlights|summary|overview"
@@ -57,7 +59,7 @@ class ProseContext(NamedTuple):
 def paragraph_facts(spans: Sequence[Span], context: ProseContext) -> Iterator[Fact]:
     """`spans` are the pieces of one paragraph, in reading order."""
     whole = WRAP.join(context.text[start:end] for start, end in spans)
-    if not _MAY_HOLD_FIGURE.search(whole):
+    if not _may_hold_figure(whole):
         return
     plain = PlainText(whole)
     starts = [0, *accumulate(end - start + 1 for start, end in spans)]
@@ -71,7 +73,7 @@ def paragraph_facts(spans: Sequence[Span], context: ProseContext) -> Iterator[Fa
     within = _period_of_headings(context.headings, context.calendar)
     for start, end in split_sentences(plain.text):
         sentence = plain.text[start:end]
-        stated = read_sentence(sentence, context.style) if _MAY_HOLD_FIGURE.search(sentence) else []
+        stated = read_sentence(sentence, context.style) if _may_hold_figure(sentence) else []
         periods = _periods(stated, context.calendar, within)
         for one, period in zip(stated, periods, strict=True):
             span = in_layer(start + one.figure.start, start + one.figure.end)
@@ -79,6 +81,14 @@ def paragraph_facts(spans: Sequence[Span], context: ProseContext) -> Iterator[Fa
         # "Sales rose 3% in 2018. Volume added 2%." A date, in contrast, holds for one sentence.
         if periods and periods[0] and periods[0].months >= 3 and not stated[0].baseline:
             within = periods[0]
+
+
+def _may_hold_figure(text: str) -> bool:
+    """A quick test: most sentences of a filing have no digits, or only those of dates."""
+    numbers = _NUMBER.finditer(text)
+    return any(not _YEAR_OR_DAY.match(text, n.start()) for n in numbers) or bool(
+        _SPELLED.search(text)
+    )
 
 
 def _periods(
@@ -144,7 +154,7 @@ def _fact(
         page=context.page,
         layer_index=context.layer_index,
         span=span,
-        box=Box.around(context.layer.boxes(span)).rounded(),
+        box=Box.around(context.layer.boxes(span)),
         label=stated.subject,
         headings=context.headings,
         period=period,

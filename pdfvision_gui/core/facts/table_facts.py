@@ -87,7 +87,7 @@ class TableFacts:
             page=self._table.page,
             layer_index=context.layer_index,
             span=span,
-            box=own.cell.box.rounded(),
+            box=own.cell.box,
             label=row.label,
             sections=row.sections,
             headers=column.headers,

@@ -104,13 +104,16 @@ def declaration_in(text: str) -> Declaration:
     )
 
 
+@lru_cache(maxsize=4_096)
 def is_unit_line(text: str) -> bool:
     """It declares a scale and says nothing else."""
+    if not declaration_in(text).scales:
+        return False
     rule = _EXCEPT.split(text, maxsplit=1)[0]
-    rest = _FILLER.sub("", _CURRENCY.sub("", _SCALE.sub(" ", rule)))
-    return not rest and declaration_in(text).scales
+    return not _FILLER.sub("", _CURRENCY.sub("", _SCALE.sub(" ", rule)))
 
 
+@lru_cache(maxsize=1_024)
 def stems(text: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", text.lower()))
 

@@ -114,9 +114,9 @@ def _slashed(first: str, second: str, year: str) -> dict[str, Any]:
 
 
 def _split_year(first: str, second: str) -> dict[str, Any]:
-    """2022/23 is one year, but 2020-2023 is a stretch of several."""
+    """2022/23 is the year that ends in 2023, but 2016-02 is the name of a standard."""
     year = int(first) + 1
-    return {"year": year, "months": 12} if int(second) in (year, year % 100) else {}
+    return {"year": year, "months": 12} if int(second) == year % 100 else {"year": int(first)}
 
 
 def _fixed(**fields: Any) -> Callable[..., dict[str, Any]]:
@@ -204,13 +204,18 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
         r"(?![/-]\d\d\b)",
         lambda y: {"year": _year(y), "fiscal": True},
     ),
-    (r"(?:FY ?)?((?:19|20)\d\d)[/–-](\d\d|(?:19|20)\d\d)\b(?![/-])", _split_year),
+    (r"(?:FY ?)?((?:19|20)\d\d)[/–-](\d\d)\b(?![/-])", _split_year),
     (rf"(?:CY ?)?({_YEAR})(?:[AEF]\b)?(?![a-z])", lambda y: {"year": int(y)}),
     # Points in time
     (r"(?:as (?:of|at)|at|(?:end|close) of)\b", _fixed(months=0)),
     (r"(?:beginning|start) of\b", _fixed(opening=True)),
 ]
-_PATTERNS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _PIECES]
+# One pattern tries them all in order. The empty group after each tells which one matched.
+_ANY_PIECE = re.compile(
+    "|".join(f"(?:{pattern})(?P<end{index}>)" for index, (pattern, _) in enumerate(_PIECES)),
+    re.IGNORECASE,
+)
+_LAST_GROUPS = [0, *sorted(_ANY_PIECE.groupindex.values())]
 _MAY_START = re.compile(
     # Where a link or a new font starts, a filing may lack the space: "as ofDecember 31".
     rf"(?-i:(?<=[a-z])(?=(?:{'|'.join(MONTH_NAMES)}) \d))|"
@@ -267,15 +272,17 @@ def _pieces(text: str) -> Iterator[PeriodMention]:
         start = candidate.start()
         if start < done:
             continue
-        for pattern, read in _PATTERNS:
-            if (match := pattern.match(text, start)) and (fields := read(*match.groups())):
-                piece = PeriodMention(start, match.end(), **fields)
-                if (piece.month or 0) <= 12 and not (
-                    piece.year and _COUNTED.match(text, piece.end)
-                ):
-                    done = piece.end
-                    yield piece
-                break
+        match = _ANY_PIECE.match(text, start)
+        if match is None:
+            continue
+        index = _LAST_GROUPS.index(match.lastindex or 0) - 1
+        fields = _PIECES[index][1](
+            *match.groups()[_LAST_GROUPS[index] : _LAST_GROUPS[index + 1] - 1]
+        )
+        piece = PeriodMention(start, match.end(), **fields)
+        if (piece.month or 0) <= 12 and not (piece.year and _COUNTED.match(text, piece.end)):
+            done = piece.end
+            yield piece
 
 
 def _goes_on(text: str, first: PeriodMention, second: PeriodMention) -> bool:
