@@ -74,6 +74,26 @@ def test_citations_are_checked_as_the_command_checks_them(ocr_agent, root):
     assert answer == expected
 
 
+def test_a_reply_that_names_its_pdf_by_a_title_is_checked_against_the_given_one(agent):
+    quote = "One carrier serves all of the West."
+    citation = {"type": "page_location", "cited_text": quote, "document_title": "Our year"}
+    citation |= {"document_index": 0, "start_page_number": 3, "end_page_number": 4}
+    reply = {"content": [{"type": "text", "text": "It has one carrier.", "citations": [citation]}]}
+
+    answer = agent.call("check_citations", citations=[reply], filePath=REPORT)
+
+    assert [(each["status"], each["file"]) for each in answer["checks"]] == [("confirmed", REPORT)]
+
+
+def test_a_draft_is_checked_before_it_is_sent(agent):
+    draft = 'The report says that "one carrier serves none of the West".'
+
+    [check] = agent.call("check_text", text=draft, filePaths=[REPORT])["checks"]
+
+    assert (check["status"], check["kind"], check["file"]) == ("differs", "quote", REPORT)
+    assert draft[slice(*check["span"])] == check["cited"]
+
+
 def test_a_line_of_markdown_can_be_quoted_as_it_was_read(agent):
     lines = [line for line in agent.lines(REPORT, 2) if line and "---" not in line]
     citations = [{"file": REPORT, "page": 2, "quote": line} for line in lines]

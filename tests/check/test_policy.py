@@ -11,6 +11,7 @@ import pdfvision_gui
 from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.claims.model import Claim, ClaimKind, Correction, Status
 from pdfvision_gui.services.check import Checker
+from pdfvision_gui.services.check.printed import PrintedCheck
 from pdfvision_gui.services.pack import read_pack
 from tests.agent.client import PDFVISION, serving
 from tests.pdfs import column, text_pdf
@@ -150,6 +151,16 @@ def test_a_quote_is_sought_in_every_source(engine, numbered, claims):
 
     assert (found.status, found.file) == (Status.CONFIRMED, sources[1].file.path)
     assert (absent.status, absent.reason) == (Status.NOT_FOUND, "Not found in any of the 2 PDFs.")
+
+
+def test_a_fault_of_ours_costs_only_its_claim(engine, numbered, monkeypatch):
+    monkeypatch.setattr(PrintedCheck, "figure", lambda _: 1 / 0)
+    claims = Claim("", figure="12"), Claim("", quote="The quay was rebuilt")
+
+    failed, next_one = Checker(lambda _: [engine.open(numbered)]).check_all(claims)
+
+    assert (failed.status, failed.error) == (Status.UNREADABLE, "internal_error")
+    assert next_one.status is Status.CONFIRMED
 
 
 def test_a_quote_in_an_attached_pdf_names_it(checked, numbered, tmp_path):

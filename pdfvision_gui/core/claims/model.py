@@ -162,6 +162,10 @@ class Claim(Record, frozen=True):
     def page(self) -> int | None:
         return self.pages[0] if self.pages else None
 
+    @property
+    def cites_region(self) -> bool:
+        return bool(self.page and (self.region or self.foreign_region))
+
     def placed_on(self, geometry: PageGeometry) -> Claim:
         if not self.foreign_region:
             return self

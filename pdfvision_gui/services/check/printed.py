@@ -46,7 +46,7 @@ class PrintedCheck:
         assert quote
         if whole_region := place.as_hit(quote):
             return self._weighed([whole_region])
-        query = _quote_query(quote, _is_boxed(self.claim))
+        query = _quote_query(quote, self.claim.cites_region)
         hits = self._searcher.quote(query, self._cited, self._settles)
         jumbled = None if any(map(place.holds, hits)) else place.as_near_hit(quote)
         return self._weighed([*hits, jumbled] if jumbled else hits)
@@ -143,20 +143,16 @@ class PrintedCheck:
 
 def query_to_read_ahead(claim: Claim) -> QuoteQuery | None:
     with suppress(InvalidQuery):  # The check itself reports it.
-        return _quote_query(claim.quote, _is_boxed(claim)) if claim.quote else None
+        return _quote_query(claim.quote, claim.cites_region) if claim.quote else None
     return None
 
 
 def _placed(claim: Claim, searcher: Searcher) -> tuple[Claim, Place]:
-    if not (_is_boxed(claim) and searcher.existing(claim.pages[:1])):
+    if not (claim.cites_region and searcher.existing(claim.pages[:1])):
         return claim, Place(claim.pages)
     page = searcher.page(claim.pages[0])
     claim = claim.placed_on(page.survey.geometry)
     return claim, Place(claim.pages, claim.region, page)
-
-
-def _is_boxed(claim: Claim) -> bool:
-    return bool(claim.region or claim.foreign_region)
 
 
 @lru_cache(maxsize=_QUERIES_KEPT)

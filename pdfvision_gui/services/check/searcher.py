@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from itertools import islice
 from typing import NamedTuple
 
@@ -31,10 +32,6 @@ _MOST_PAGES_AHEAD = 3
 Settles = Callable[[Hit], bool]
 """Whether a hit confirms the claim, so that there is no need to look further."""
 Shortlists = Callable[[tuple[Clue, ...]], Shortlist]
-
-
-class Cancelled(Exception):
-    """The work was stopped, and what it had found so far proves nothing."""
 
 
 class Searcher:
@@ -260,7 +257,7 @@ class Searcher:
 
     def _stop_if_cancelled(self) -> None:
         if self._cancel and self._cancel.is_set():
-            raise Cancelled
+            raise CancelledError  # What was found so far proves nothing.
 
 
 def _is_by_ocr(reading: Reading) -> bool:

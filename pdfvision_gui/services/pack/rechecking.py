@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pdfvision_gui.core.claims.model import Check, Claim, ClaimKind, Status
 from pdfvision_gui.formats.pack.manifest import MANIFEST, Manifest, PackedClaim
 from pdfvision_gui.formats.pack.verification import Problem, StatusChange, Verification
-from pdfvision_gui.services.check.checker import Checker, OcrUse
+from pdfvision_gui.services.check import Checker, OcrUse
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.footing import foot
 from pdfvision_gui.services.pack.exhibits import exhibits_of

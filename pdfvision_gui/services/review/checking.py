@@ -15,7 +15,7 @@ from pdfvision_gui.core.claims.model import Check, Claim, Status
 from pdfvision_gui.core.claims.review import Entry, Recheck, TieOut
 from pdfvision_gui.core.errors import FileMissing, PdfVisionError
 from pdfvision_gui.core.search.hit import Hit
-from pdfvision_gui.services.check.checker import Checker, OcrUse, Progress
+from pdfvision_gui.services.check import Checker, OcrUse, Progress
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.review.actions import withdrawn
 from pdfvision_gui.services.review.sources import Sources

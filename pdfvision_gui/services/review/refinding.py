@@ -16,7 +16,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.limits import QUERY_LENGTH
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Source
-from pdfvision_gui.services.check.checker import OcrUse
+from pdfvision_gui.services.check import OcrUse
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.review.actions import moved, withdrawn
 from pdfvision_gui.services.review.checking import check_entries, substance

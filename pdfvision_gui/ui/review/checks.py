@@ -140,7 +140,7 @@ class BackgroundChecks(QObject):
         everywhere: bool,
         cancel: threading.Event,
     ) -> None:
-        from pdfvision_gui.services.check.checker import OcrUse
+        from pdfvision_gui.services.check import OcrUse
         from pdfvision_gui.services.review.checking import check_entries
 
         ocr = OcrUse(self._workspace.settings.ocr_language, everywhere=everywhere)
