@@ -39,9 +39,9 @@ def compare_pdfs(stored: str, fresh: str, password: str | None, *, marks: bool) 
 
 
 def read_annotations(path: str, password: str | None) -> list[Annotated]:
-    from pdfvision_gui.pdf.render.comparison import annotations
+    from pdfvision_gui.pdf.render.comparison import comments_in
 
-    return list(annotations(path, password))
+    return list(comments_in(path, password))
 
 
 def renderer_version() -> str:

@@ -7,6 +7,7 @@ import openpyxl
 import pymupdf
 import pytest
 from bs4 import BeautifulSoup
+from msgspec.structs import replace
 
 from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.claims.model import Claim
@@ -117,9 +118,8 @@ def test_a_draft_written_in_the_commented_copy_gets_fresh_comments(run, pack):
 
 
 def test_a_word_file_that_changed_is_left_out_and_the_page_says_so(engine, pack):
-    memo = read_pack_memo(pack)
+    memo = replace(read_pack_memo(pack), file=str(pack.parent / "memo.docx"))
     docx.Document().save(pack.parent / "memo.docx")
-    memo = type(memo)(str(pack.parent / "memo.docx"), memo.text, memo.blocks)
 
     again = written(engine, pack.parent / "again", read_pack(pack), memo=memo)
 

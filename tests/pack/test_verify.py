@@ -3,6 +3,8 @@ import itertools
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pymupdf
 import pytest
@@ -44,6 +46,19 @@ def test_exit_3_names_the_crop_that_changed(run, pack):
     assert status == 3
     assert out.startswith(f"{crop} has changed")
     assert out.endswith("Not verified: 1 problem.\n")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a closed pipe is POSIX's")
+def test_the_status_of_a_damaged_pack_survives_a_closed_pipe(pack):
+    (pack / "manifest.json").write_text("{}")
+    reading, writing = os.pipe()
+    os.close(reading)
+    script = "import sys; from pdfvision_gui.cli.main import main; sys.exit(main())"
+
+    done = subprocess.run([sys.executable, "-c", script, "verify", pack], stdout=writing)
+
+    os.close(writing)
+    assert done.returncode == 3
 
 
 def test_what_is_no_pack_is_an_error_and_no_finding(run, pack, tmp_path):

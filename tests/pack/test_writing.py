@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 
 import jsonschema
+import pymupdf
 import pytest
 from msgspec.structs import replace
 from PIL import Image
@@ -103,6 +104,21 @@ def test_regions_beyond_the_page_do_not_stop_a_pack(engine, tmp_path):
     assert outside.keys() == {"hit", "failure"}
     assert outside["failure"] in (pack / "index.html").read_text("utf-8")
     assert verify_pack(pack, engine).ok
+
+
+def test_evidence_in_an_attached_pdf_is_drawn_from_that_pdf(engine, tmp_path):
+    inner = memo_pdf(tmp_path / "inner.pdf")
+    with pymupdf.open(text_pdf(tmp_path / "cover.pdf", [(72, 400, "See the annex")])) as pdf:
+        pdf.embfile_add("annex.pdf", inner.read_bytes(), filename="annex.pdf")
+        pdf.save(tmp_path / "bundle.pdf")
+    entries = checked(engine, tmp_path, Claim("sales", "bundle.pdf", quote=SALES))
+
+    pack = written(engine, tmp_path / "pack", entries, highlighted_pdfs=True)
+
+    crop = Image.open(pack / manifest_of(pack)["claims"][0]["exhibits"][0]["crop"]["path"])
+    assert crop.convert("L").getextrema() == (0, 255)
+    assert "bundle.pdf, annex.pdf, page 1" in (pack / "index.html").read_text("utf-8")
+    assert verify_pack(pack, engine).problems == []
 
 
 def test_a_poster_is_drawn_smaller_and_not_refused(engine, tmp_path):

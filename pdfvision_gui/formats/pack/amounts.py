@@ -6,7 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
-from pdfvision_gui.core.claims.model import Check, ClaimKind, Status
+from pdfvision_gui.core.claims.model import Check, ClaimKind, Interpretation, Status
 from pdfvision_gui.core.errors import InvalidQuery
 from pdfvision_gui.core.numbers.figures import Figure, parse_figure
 from pdfvision_gui.core.numbers.vocabulary import Measure
@@ -42,11 +42,11 @@ def compared_amounts(check: Check) -> Amounts | None:
     if check.claim.kind is ClaimKind.TOTAL and hit and hit.figure:
         added = Decimal(f"{check.derivation.value:.15g}") if check.derivation else None
         return _amounts(hit.figure.value, added, _parsed(hit.text))
-    figure = _parsed(check.memo_says and check.memo_says.value) or _parsed(check.claim.figure)
+    figure = _value(check.memo_says) or _parsed(check.claim.figure)
     if not figure:
         return None
     stated, source = _signed(figure), None
-    if said := _parsed(check.source_says and check.source_says.value):
+    if said := _value(check.source_says):
         source = _signed(said) if _is_percentage(said) == _is_percentage(figure) else None
         # A figure copied without its scale means the digits as they are printed.
         if source and figure.is_bare and figure.admits(said.amount.numeral.value):
@@ -72,6 +72,10 @@ def _is_percentage(figure: Figure) -> bool:
 
 def _signed(figure: Figure) -> Decimal:
     return -figure.size if figure.negative else figure.size
+
+
+def _value(said: Interpretation | None) -> Figure | None:
+    return _parsed(said.value) if said else None
 
 
 def _parsed(text: str | None) -> Figure | None:

@@ -27,7 +27,7 @@ def page_difference(html: bytes, manifest: Manifest) -> str | None:
     if page.find(["script", "iframe", "object", "embed", "svg"]):
         return "it has a script or an embedded object"
     articles = {article.get("id"): article for article in page.find_all("article")}
-    badges = {f"#{name}": article.select(".badge") for name, article in articles.items()}
+    badges = {f"#{name}": list(article.select(".badge")) for name, article in articles.items()}
     for row in page.find_all("tr"):
         if link := row.find("a", href=True):
             badges[str(link["href"])] = [*badges.get(str(link["href"]), ()), *row.select(".badge")]

@@ -75,7 +75,7 @@ def details(packed: PackedClaim) -> list[tuple[str, str]]:
         ("Moved from", entry.moved_from and cited_place(entry.moved_from)),
         # Under one label, so that an imported column "Verdict" cannot pass for the reviewer's.
         ("Imported with", "\n".join(f"{name}: {text}" for name, text in extras(claim).items())),
-        ("Read as", _interpreted(check and check.memo_says)),
+        ("Read as", _interpreted(check.memo_says if check else None)),
         ("Corrected", "The reviewer changed how it is read." if claim.correction else None),
         ("Source says", "" if calculation(entry) else source_says(entry)),
         ("Calculation", calculation(entry)),
@@ -87,7 +87,7 @@ def source_says(entry: Entry) -> str:
     """Nothing for a total, which is itself what the source says."""
     if entry.claim.kind is ClaimKind.TOTAL:
         return ""
-    return _interpreted(entry.check and entry.check.source_says)
+    return _interpreted(entry.check.source_says if entry.check else None)
 
 
 def calculation(entry: Entry) -> str:

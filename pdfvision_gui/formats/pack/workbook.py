@@ -7,7 +7,7 @@ import io
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from openpyxl import Workbook, load_workbook
@@ -180,7 +180,7 @@ def _row(packed: PackedClaim) -> dict[str, Entered]:
         "region": claim.region and claim.region.to_argument(),
         "evidence": "\n".join(filter(None, evidence)),
         "reviewer": entry.reviewer,
-        "moved from": entry.moved_from and wording.cited_place(entry.moved_from),
+        "moved from": wording.cited_place(entry.moved_from) if entry.moved_from else None,
         **{f"imported {name}": text for name, text in wording.extras(claim).items()},
     }
     row = {name: Entered(value) for name, value in plain.items() if value not in (None, "")}
@@ -248,7 +248,7 @@ def _enter(cell: Any, entered: Entered, *, is_numeric: bool) -> None:
 
 
 def _style(name: str, ink: str, fill: str | None) -> NamedStyle:
-    underline = "single" if name == "Link" else None
+    underline: Literal["single"] | None = "single" if name == "Link" else None
     return NamedStyle(
         name,
         font=Font(name="Calibri", size=10, color=ink, bold=bool(fill), underline=underline),

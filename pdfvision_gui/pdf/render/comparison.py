@@ -26,7 +26,7 @@ def first_difference(stored: str, fresh: str, password: str | None, *, marks: bo
         return "it has other bookmarks" if marks and old.get_toc() != new.get_toc() else None
 
 
-def annotations(path: str, password: str | None) -> Iterator[Annotated]:
+def comments_in(path: str, password: str | None) -> Iterator[Annotated]:
     with _opened(path, password) as pdf:
         for page in pdf:
             yield from (Annotated(page.number + 1, a.info["content"]) for a in page.annots())

@@ -73,7 +73,7 @@ def draw_exhibits(
     for exhibit in sorted(exhibits, key=lambda exhibit: _page_of(exhibit.hit)):
         alike[_appearance(exhibit)].append(exhibit)
     save = partial(_save, pack, folder)
-    drawn = {}
+    drawn: dict[Exhibit, Exhibit] = {}
     drawings = in_parallel(document, partial(_draw, document), (g[0] for g in alike.values()))
     for group, (crop, proof, failure) in zip(alike.values(), drawings, strict=True):
         saved = {"crop": crop and save(crop), "proof": proof and save(proof), "failure": failure}

@@ -16,6 +16,7 @@ from pdfvision_gui.services.pack.exhibits import exhibits_of
 from pdfvision_gui.services.pack.writing import ocr_engine
 
 _Recorded = tuple[PackedClaim, Check]
+_Sources = Callable[[Check], list[Document]]
 _FOUND = Status.CONFIRMED, Status.ELSEWHERE
 
 
@@ -61,7 +62,7 @@ def _unconfirmed(
         return list(documents.values())
 
     plain = OcrUse(manifest.ocr_language)
-    ways = [(usual, plain)]
+    ways: list[tuple[_Sources, OcrUse]] = [(usual, plain)]
     if manifest.is_current and len(documents) > 1:
         ways += (every, plain), (own, plain)
     if manifest.is_current and has_ocr:
@@ -77,7 +78,7 @@ def _unconfirmed(
 def _checked(
     manifest: Manifest,
     recorded: Sequence[_Recorded],
-    sources: Callable[[Check], list[Document]],
+    sources: _Sources,
     ocr: OcrUse,
 ) -> Iterator[Check]:
     totals = _totals(recorded, sources, ocr.language)
@@ -99,7 +100,7 @@ def _checked(
 
 
 def _totals(
-    recorded: Sequence[_Recorded], sources: Callable[[Check], list[Document]], language: str
+    recorded: Sequence[_Recorded], sources: _Sources, language: str
 ) -> dict[tuple[str | None, str, str | None], Check]:
     """The totals on the pages that have a recorded one, by hash, id and figure."""
     pages: dict[Document, set[int]] = {}
