@@ -6,8 +6,8 @@ import pytest
 
 from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.core.search.query import may_hold_match
-from pdfvision_gui.mcp.find import FindInDocument
 from pdfvision_gui.mcp.pages import PageText
+from pdfvision_gui.services.search.markdown import MarkdownQuery
 from tests.agent.documents import HEADING, table
 from tests.pdfs import column, raw_pdf
 
@@ -267,8 +267,8 @@ def test_no_page_is_ruled_out_for_a_line_that_its_markdown_has(engine, shared, n
     text = PageText(engine.open(shared / "corpus" / name).page(page))
 
     def ruled_out(line):
-        call = FindInDocument.parse({"filePath": name, "query": line[:200]})
-        return not may_hold_match(text.page.survey, call.lenient_queries())
+        query = MarkdownQuery(line[:200], case_sensitive=True, whole_line=False)
+        return not may_hold_match(text.page.survey, [query])
 
     assert text.lines and not [
         line.text for line in text.lines if line.text and ruled_out(line.text)

@@ -13,6 +13,7 @@ from tests.tables.drawn import grid, headers
         ("filings/JPMORGAN_2022Q2_10Q", 3, 7, ["Six months ended June 30,", "2021"]),
         ("filings/WALMART_2020_10K", 55, 3, ["Capital in Excess of Par Value"]),
         ("filings/CORNING_2021_10K", 65, 1, ["Year ended December 31,", "2021"]),
+        ("filings/JOHNSON_JOHNSON_2023Q2_EARNINGS", 21, 2, ["SECOND QUARTER", "2022"]),
         ("corpus/dpr-paper-two-column", 5, 7, ["Top-100", "NQ"]),
         ("corpus/health-survey-rotate-180", 1, 6, ["Modern method", "IUD"]),
     ],

@@ -131,6 +131,16 @@ def test_a_unit_set_flush_right_over_the_header_is_for_every_column(sketched):
     assert spanning(table)["(in millions)"] == (1, 3)
 
 
+def test_a_year_set_flush_right_heads_its_whole_group(sketched):
+    [table] = sketched("""
+                                     2022                   2021
+                      Gross           Net   Gross(1)         Net
+        Patents       4,335         2,689      4,201       3,075
+        """)
+
+    assert [names[0] for names in headers(table)[1:]] == ["2022", "2022", "2021", "2021"]
+
+
 def test_a_name_beside_the_first_of_its_rows_labels_them_all(sketched):
     [table] = sketched("""
         Region    Product       Units
@@ -160,6 +170,34 @@ def test_a_table_of_words_keeps_its_wrapped_cells(sketched):
         ["Otter", "Rivers and lakes with wooded banks", "Stable"],
         ["Curlew", "Upland moors", "Falling"],
     ]
+
+
+def test_a_wordy_cell_may_start_above_its_label_and_figures(sketched):
+    [table] = sketched("""
+        Site         Finding                    Samples
+
+                     Traces of copper in
+        North        the upper layer              1,204
+
+                     No metals at any
+        South        depth                          987
+        """)
+
+    assert grid(table) == [
+        ["Site", "Finding", "Samples"],
+        ["North", "Traces of copper in the upper layer", "1,204"],
+        ["South", "No metals at any depth", "987"],
+    ]
+
+
+def test_a_first_row_that_happens_to_count_up_is_no_header(sketched):
+    [table] = sketched("""
+                       2021     2022     2023
+        Stores            1        2        3
+        Staff            12       25       41
+        """)
+
+    assert [row.label for row in table.rows[1:]] == ["Stores", "Staff"]
 
 
 def test_leaders_and_tight_figures_are_parted(new_path, tables_in):

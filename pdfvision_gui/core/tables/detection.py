@@ -49,9 +49,49 @@ def find_candidates(lines: Sequence[TextLine], ruling: RuleGrid) -> list[TableLi
                 rows = {row.start for line in kept for row in line.rows}
                 free = [line for line in free if line.rows[0].start not in rows]
     taken = [candidate.frame for candidate in found if candidate.frame]
-    for stretch in _stretches(_rejoined(free, ruling), taken):
-        found += _aligned(stretch)
-    return sorted(found, key=lambda candidate: candidate.lines[0].rows[0].start)
+    free = _rejoined(free, ruling)
+    aligned = [each for stretch in _stretches(free, taken) for each in _aligned(stretch)]
+    found += _with_enclosed(aligned, free)
+    whole = _with_detached_headers(found)
+    return sorted(whole, key=lambda candidate: candidate.lines[0].rows[0].start)
+
+
+def _with_detached_headers(candidates: list[TableLines]) -> list[TableLines]:
+    """The upper tiers of a header may stand outside the frame, or line up with nothing below."""
+    whole: list[TableLines] = []
+    for candidate in sorted(candidates, key=lambda candidate: candidate.lines[0].box.top):
+        lines = candidate.lines
+        if whole and len(over := whole[-1].lines) < _MOST_HEADER_LINES:
+            extent = Box.around(line.box for line in lines)
+            is_over_values = all(
+                not line.has_figures and extent.left + 2 * line.size < line.box.left < extent.right
+                for line in over
+            )
+            is_close = 0 < lines[0].box.top - over[-1].box.top < 3 * lines[0].size
+            if is_over_values and is_close and any(line.has_figures for line in lines):
+                candidate = candidate._replace(lines=[*whole.pop().lines, *lines])
+        whole.append(candidate)
+    return whole
+
+
+def _with_enclosed(candidates: list[TableLines], lines: list[TextLine]) -> Iterator[TableLines]:
+    """Reading order may take a wordy corner of a table for a column of text: it goes back in."""
+    taken: set[int] = set()
+    for candidate in sorted(candidates, key=lambda candidate: -len(candidate.lines)):
+        kept = [line for line in candidate.lines if line.rows[0].start not in taken]
+        if not any(line.is_tabular for line in kept):
+            continue
+        own = {row.start for line in kept for row in line.rows}
+        box = Box.around(line.box for line in kept).padded(2)
+        enclosed = [
+            line
+            for line in lines
+            if box.top < line.box.centre[1] < box.bottom
+            if box.left < line.box.left and line.box.right < box.right
+            if line.rows[0].start not in own and line.rows[0].start not in taken
+        ]
+        taken |= own | {row.start for line in enclosed for row in line.rows}
+        yield TableLines(levelled([*kept, *enclosed]) if enclosed else kept)
 
 
 def _is_whole_table(
@@ -268,6 +308,12 @@ class _GrowingTable:
         if not self._is_numeric:
             return apart > 1 and _are_misaligned(last, line) and not self._heads(lines, index)
         heads = [phrase for phrase in line.phrases if phrase.box.right > self._values_left]
+        figures = [p.box for above in self._figured[-3:] for p in above.phrases if p.is_figure]
+        is_clear = not any(p.box.x_overlap(box) > -line.size for p in heads for box in figures)
+        has_words = any(phrase.is_words for phrase in self._figured[-1].phrases[1:])
+        is_lower_case = all(phrase.text[:2].islower() for phrase in heads)
+        if (apart < 0.5 and is_lower_case) or (apart < 1.5 and is_clear and has_words):
+            return False  # Wordy cells that wrap.
         if not heads or not self._heads(lines, index):
             return apart > 1.5
         # A row of words, such as "Maturity 2031 2030", has a plain label and follows closely.

@@ -44,7 +44,8 @@ def _numbers_are_headers(line: TextLine, below: Sequence[TextLine], *, is_first:
     others = [p for p in line.phrases[1:] if not p.is_figure]
     if len(others) >= len(figures) and all(re.fullmatch(r"\(\d\)|[-–]", f) for f in figures):
         return len(others) > 1
-    if len(figures) > 1 and all(map(_BRACKET.fullmatch, figures)):
+    is_alone = len(figures) == 1 and line.phrases[0].is_words
+    if not is_alone and all(map(_BRACKET.fullmatch, figures)):
         return not any(_BRACKET.fullmatch(p.text) for p in following[0].phrases[1:])
     numbers = [int(digits) for text in figures if (digits := text.strip("()=")).isdecimal()]
     counting = sum(b == a + 1 for a, b in pairwise(numbers))
@@ -75,7 +76,8 @@ def _is_wordy(phrase: Phrase) -> bool:
 def header_height(lines: Sequence[TextLine], columns: Columns, ruling: RuleGrid) -> int:
     """How many of the first lines are the header."""
     figures = first_figures(lines)
-    limit = min(len(lines) - 1 if figures is None else figures, _MOST_LINES)
+    last = len(lines) - 1 if figures is None else _start_of_row(lines, figures, ruling)
+    limit = min(last, _MOST_LINES)
     height = 0
     named: set[int] = set()
     for index, line in enumerate(lines[:limit]):
@@ -96,6 +98,25 @@ def header_height(lines: Sequence[TextLine], columns: Columns, ruling: RuleGrid)
     while 0 < height < limit and _ends_stub_head(lines, height, columns, ruling):
         height += 1
     return height
+
+
+def _start_of_row(lines: Sequence[TextLine], index: int, ruling: RuleGrid) -> int:
+    """Figures may stand beside the last line of a wordy cell, whose first lines are no header."""
+
+    def goes_on(upper: TextLine, lower: TextLine) -> bool:
+        top, bottom = upper.box.centre[1], lower.box.centre[1]
+        return upper.gap_to(lower) < 0.5 and any(
+            phrase.text[:2].isalpha()
+            and phrase.text[:2].islower()
+            and any(other.box.x_overlap(phrase.box) > 0 for other in upper.phrases)
+            and not ruling.is_divided(phrase.box.centre[0], top, bottom)
+            for phrase in lower.phrases
+        )
+
+    start = index
+    while start > 1 and goes_on(lines[start - 1], lines[start]):
+        start -= 1
+    return start
 
 
 def _opens_body(

@@ -20,6 +20,8 @@ from pdfvision_gui.core.tables.phrases import (
 )
 from pdfvision_gui.core.tables.ruling import RuleGrid
 
+_NOTE_MARK = re.compile(r" ?(?:[(⁽]\w[)⁾]|[*¹²³⁴-⁹])")
+_CHANGE = re.compile(r"(?i)\b(?:change|growth|increase|decrease)\b")
 _PERIOD = re.compile(r"(?i)(?:19|20)\d\d|\b(?:ended|ending|fiscal|quarter|december|june)\b")
 
 
@@ -161,6 +163,7 @@ class HeaderStack:
             span = span or self._stacked(phrase, phrases, line.size) or underlined
             span = span or rounds.get(phrase)
             span = span or self._by_position(phrase, phrases[index + 1 :], free, line)
+            span = self._without_years(span) if _CHANGE.search(phrase.text) else span
             spans.append(range(max(span.start, min(start, span[-1])), span.stop))
         return self._over_whole_groups(spans)
 
@@ -232,7 +235,7 @@ class HeaderStack:
     ) -> dict[Phrase, range]:
         """Where the lower headers repeat, each round has one phrase, however that is aligned."""
         phrases = [p for p, span in zip(line, covered, strict=True) if span.start >= first]
-        names = [cell.text if cell else "" for cell in self._top[first:]]
+        names = [_NOTE_MARK.sub("", cell.text) if cell else "" for cell in self._top[first:]]
         width, rest = divmod(len(names), len(phrases) or 1)
         if rest or width < 2 or len(phrases) < 2 or not all(names):
             return {}
@@ -269,16 +272,20 @@ class HeaderStack:
         tolerance = max(min(map(off_centre, runs)) + 0.2 * line.size, 1.2 * line.size)
         return max((run for run in runs if off_centre(run) <= tolerance), key=len)
 
+    def _is_year(self, index: int) -> bool:
+        cell = self._top[index]
+        return bool(cell and content_of(cell.text) is Content.DATE)
+
+    def _without_years(self, span: range) -> range:
+        """A change is worked out from the years before it, and does not stand over them."""
+        return range(next((i for i in span if not self._is_year(i)), span.start), span.stop)
+
     def _years_from(self, first: int, free: range) -> range:
         """A name may stand over only the first of the years that it is for."""
-
-        def is_year(index: int) -> bool:
-            cell = self._top[index]
-            return index in free and bool(cell and content_of(cell.text) is Content.DATE)
-
-        if is_year(first - 1):
+        if first - 1 in free and self._is_year(first - 1):
             return range(0)
-        return range(first, next((i for i in range(first, free.stop) if not is_year(i)), free.stop))
+        others = (index for index in range(first, free.stop) if not self._is_year(index))
+        return range(first, next(others, free.stop))
 
     def _heads_one(self, phrase: Phrase, index: int, free: range, em: float) -> bool:
         column, box, below = self._extents[index], phrase.box, self._top[index]

@@ -56,12 +56,12 @@ _DATE = re.compile(
     r"(?:FY ?)?(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){0,2})?[a-zEFP\d]?" + _NOTE_MARKS + r"|"
     r"\d\d?[./]\d\d?[./](?:19|20)?\d\d|(?:19|20)\d\d-\d\d-\d\d"
 )
-_PART_OF_HEADER = re.compile(r"(?:19|20)\d\d .*[a-zA-Z].*|[123]?\d,(?: (?:19|20)\d\d)?|to \d+")
+_PART_OF_HEADER = re.compile(r"(?:19|20)\d\d .*[a-zA-Z].*|[123]?\d,(?: (?:19|20)\d\d\D*)?|to \d+")
 """Such as "2022 $ million", or the "28," between "January" and a year."""
 _NIL = re.compile(r"[$€£¥]? ?(?:[-–—―−‒*†‡#]+|\.{2,3}|:|\([XDSZ]\)|(?i:n[/.]?[am]\.?|nil)) ?%?")
 _BESIDE_DIGITS = re.compile(
     # A footnote's mark, a unit as a word, a letter after the digits, or an exponent's "e".
-    r"[¹²³⁰⁴-⁹]|\([a-z]{1,2}\)"
+    r"[¹²³⁰⁴-⁹]|[(⁽][a-z]{1,2}[)⁾]"
     r"|(?<![^\W\d])(?:to|bps?|pts?|pp|x|[mb]illion|bn|mn|years?|yrs|days|months"
     r"|USD|EUR|GBP|CHF|JPY|[A-Z]{1,2}(?=\$))\b"
     r"|(?<=[\d)%]) ?[a-zEP]$|(?<=\d)[BMK]\b|(?<=\d)[eE](?=[-+−]?\d)"

@@ -256,6 +256,9 @@ class _RowJoiner:
             return True  # Figures centred beside a label of two lines.
         if gap > _WIDEST_LEADING:
             return False
+        shared = upper.cells.keys() & lower.cells.keys() - {0}
+        if 0 not in upper.cells and any(lower.cells[at].text[:2].islower() for at in shared):
+            return True  # A wordy cell starts above the label and the figures of its row.
         if 0 not in lower.cells:
             if lower.figures:
                 return not upper.figures and not upper.lines[0].text.endswith(":")

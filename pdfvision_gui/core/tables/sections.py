@@ -12,7 +12,9 @@ from pdfvision_gui.core.tables.model import RowKind, Table, TableRow
 
 _SAME_INDENT = 0.3
 _CENTRED = 8.0
-_TOTAL = re.compile(r"(?i)(?:sub)?total\b|net (?:cash|increase|decrease)|cash (?:provided|used)")
+_TOTAL = re.compile(
+    r"(?i)(?:sub)?total\b|worldwide$|consolidated$|net (?:cash|increase|decrease)|cash (?:provided|used)"
+)
 _CLOSING_BALANCE = re.compile(r"(?i)\b(?:ending|closing) balance|\bbalance,? (?:at )?end of")
 _ONLY_REFERS = re.compile(r"(?i)commitments,? (?:and|&) contingen|\d,\d{3},\d{3}")
 _WORD = re.compile(r"[^\W\d_]{4,}")
@@ -95,7 +97,7 @@ def _totalled(stack: list[_Section], row: TableRow) -> int | None:
     """The section whose total the row is, as "Total current assets" is of "Current assets:"."""
     if not stack or not _TOTAL.match(row.label):
         return None
-    words = _words(row.label) - {"total", "subtotal"}
+    words = _words(row.label) - {"total", "subtotal", "worldwide", "consolidated"}
     if not words:
         return len(stack) - 1 if row.indent > stack[-1].indent - _SAME_INDENT else None
     names = [_words(section.label) - {"flow", "from"} for section in stack]

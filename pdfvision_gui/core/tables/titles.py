@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from pdfvision_gui.core.numbers.declarations import is_unit_line
 from pdfvision_gui.core.tables.detection import INTRODUCES
@@ -29,7 +29,7 @@ _ONLY_PERIOD = re.compile(
 
 _COMPANY = re.compile(
     r"(?i).{0,50}\b(?:inc|incorporated|corp|corporation|company|co|plc|ltd|limited|ag|n\.?v|s\.?a)\.?"
-    r"(?:,? and (?:its )?(?:consolidated )?subsidiar(?:ies|y companies))?"
+    r"(?:,? and (?:its )?(?:consolidated )?subsidiar(?:ies|y companies)\.?)?"
 )
 
 Paragraph = list[TextLine]
@@ -39,7 +39,8 @@ def paragraphs_above(lines: Sequence[TextLine], first: TextLine) -> list[Paragra
     """Of the `lines` over a table, the headings, unit line or sentence that lead into it."""
     found: list[Paragraph] = []
     edge = first
-    for block in _blocks_upward(lines):
+    blocks = _blocks_upward(lines)
+    for block, higher in zip_longest(blocks, blocks[1:], fillvalue=[]):
         if block[-1].gap_to(edge) > _WIDEST_GAP:
             break
         captions = [index for index, line in enumerate(block) if CAPTION.match(line.text)]
@@ -58,8 +59,18 @@ def paragraphs_above(lines: Sequence[TextLine], first: TextLine) -> list[Paragra
             break
         found[:0], edge = _by_style(block), block[0]
         if not (_is_aside(found[0]) or _is_sentence(found[0]) or all(map(_names_owner, found))):
-            break
+            if not _gives_period_or_unit(higher):
+                break
     return found
+
+
+def _gives_period_or_unit(block: Paragraph) -> bool:
+    """Headings over the nearest one still belong to the table if they say that."""
+    are_headings = len(block) <= 3 and not any(map(_is_running, block))
+    return are_headings and any(
+        is_unit_line(line.text) or (line.bold and re.search(r"\b20\d\d\b", line.text))
+        for line in block
+    )
 
 
 def paragraphs_below(lines: Sequence[TextLine], last: TextLine, *, named: bool) -> list[Paragraph]:
