@@ -105,6 +105,23 @@ def test_opening_and_closing_cash_are_points_in_time(facts):
     assert periods == [Period("2023-06-30", 12), Period("2022-06"), Period("2023-06-30")]
 
 
+def test_a_year_over_a_column_is_the_fiscal_year_that_the_title_dates(facts):
+    found = facts(
+        """
+        Consolidated Balance Sheets
+        At January 1, 2023 and January 2, 2022
+
+        (In millions)            2022         2021
+        Cash                 $ 14,127     $ 14,487
+        Stocks                 12,483       10,387
+        """,
+        cover="For the fiscal year ended January 1, 2023",
+    )
+
+    assert found["12,483"].period == Period("2023-01-01")
+    assert found["10,387"].period == Period("2022-01-02")
+
+
 def test_a_year_in_a_name_is_no_period_and_no_figure(facts):
     found = facts(
         """

@@ -40,11 +40,11 @@ class TablePeriods:
         self._grid = grid
         self._statement = statement
         self._columns = {column: _of_header(grid.header_texts[column]) for column in grid.columns}
+        self._columns |= self._dated_by_title(calendar)
         self._rows = [_of_label(without_marks(row.label)) for row in grid.table.rows]
+        printed = (m.completed_by(self._general) for m in (*self._columns.values(), *self._rows) if m.year)
         self._calendar = calendar.knowing(
-            period
-            for mention in (*self._columns.values(), *self._rows)
-            if mention.day and (period := calendar.resolve(mention.completed_by(self._general)))
+            period for mention in printed if mention.day and (period := calendar.resolve(mention))
         )
         self._resolved: dict[PeriodMention, Period | None] = {}
         self._row_hints: dict[int, tuple[PeriodMention, bool, bool]] = {}
@@ -67,8 +67,23 @@ class TablePeriods:
         if opens:
             # Its column's period says more than an opening date whose day we do not know.
             opening = self._calendar.opening(period)
-            return opening if opening.day or not around.day else period
+            return opening if opening.day or not (around.day or self._general.day) else period
         return period.lasting(0) if closes else period
+
+    def _dated_by_title(self, calendar: FiscalCalendar) -> dict[int, PeriodMention]:
+        """For "2022" and "2021" under "At January 1, 2023 and January 2, 2022"."""
+        bare = {c: m for c, m in self._columns.items() if m.year and not (m.month or m.into_year)}
+        for text in self._leading_texts if bare else ():
+            dates = [m for m in periods_in(text) if m.day and m.year]
+            by_year = {mention.year: mention for mention in dates}
+            by_name = {calendar.fiscal_year(p): m for m in dates if (p := calendar.resolve(m))}
+            for named in (by_year, by_name):
+                if len(named) == len(dates) and all(m.year in named for m in bare.values()):
+                    return {
+                        column: named[m.year or 0]._replace(months=m.months) if m.months else named[m.year or 0]
+                        for column, m in bare.items()
+                    }
+        return {}
 
     def _hints(self, row: int) -> tuple[PeriodMention, bool, bool]:
         """What its sections say of the period, and whether it is an opening or closing balance."""
@@ -133,13 +148,18 @@ class TablePeriods:
     @cached_property
     def _general(self) -> PeriodMention:
         """What the stub, and then the lines over the table, say for all of its columns."""
+        return _merged(map(_agreed, self._leading_texts))
+
+    @cached_property
+    def _leading_texts(self) -> list[str]:
+        """The nearest first."""
         texts = [without_marks(part.text) for part in reversed(self._grid.table.above)]
         last_sentences = (
             text[spans[-1].start :] for text in texts if (spans := split_sentences(text))
         )
         # Any other sentence is about something else, such as a change of calendar in one quarter.
         leading = (text for text in last_sentences if text[-1] != "." or _INTRODUCES.search(text))
-        return _merged(map(_agreed, (self._grid.stub_text, *leading)))
+        return [self._grid.stub_text, *leading]
 
     @cached_property
     def _like_neighbours(self) -> dict[int, PeriodMention]:
@@ -210,11 +230,13 @@ def _of_label(label: str) -> PeriodMention:
     if len(mentions) != 1 or mentions[0].shift is not None or _FALLS_DUE.search(label):
         return _NOTHING
     mention = mentions[0]
-    dates_it = mention.day or mention.months is not None or _BALANCE.search(label)
+    # "Net increase during the year" is for whatever period its column is.
+    when = mention.year or mention.month
+    dates_it = when and (mention.day or mention.months is not None or _BALANCE.search(label))
     alone = not re.search(r"\w{3}", re.sub(r"\(.*\)", "", without_periods(label)))
     return (
         mention
-        if alone or (dates_it and mention.is_anchored and not _CLOSING.search(label))
+        if alone or (dates_it and not _CLOSING.search(label))
         else _NOTHING
     )
 

@@ -78,6 +78,9 @@ class TableFacts:
         scaled_by_line = unit.exponent and not (
             amount.unit.exponent or cell.by_label.scales or cell.by_header.scales
         )
+        # Cents that a unit line passes over are "except per share".
+        unscaled = cell.unit_line.declaration.scales and not unit.exponent
+        is_price = bool(unscaled and unit.currency and cell.decimals >= 2)
         missing = cell.missing_decimals if context.layer.source is Source.OCR else 0
         return Fact(
             value=-size if amount.sign in (Sign.MINUS, Sign.BRACKETS) else size,
@@ -97,7 +100,7 @@ class TableFacts:
             headings=context.headings,
             statement=context.statement,
             period=self._periods.of(cell.row, cell.column),
-            per_share=not unit.measure and is_per_share(cell),
+            per_share=not unit.measure and (is_per_share(cell) or is_price),
             change=self._changes[cell.column] or bool(_CHANGE_ROW.search(row.label)),
             nil=own.nil,
             doubt="OCR may have missed a decimal point" if missing else None,
@@ -132,7 +135,7 @@ class TableFacts:
         table, row = self._table, self._table.rows[index]
         label = _tidied(row.label)
         sections = tuple(_tidied(section) for section in row.sections if not is_unit_line(section))
-        name = label
+        name = label or "Total"
         if sections:
             gives_unit = _NAMES_UNIT.search(sections[-1]) and not _NAMES_UNIT.search(label)
             repeated = self._label_counts[row.label] > 1

@@ -93,7 +93,7 @@ def _judged(total: Total, key: Hashable, own: dict[Hashable, Addition]) -> Statu
     if unread or not addition.terms or _is_average(addition):
         return Status.NEEDS_REVIEW if total.line.called_total else None
     # Beside a balance that rolls forward, a column of market values has no movements.
-    if len(addition.terms) == 1 and not (addition.is_one_slip or total.line.called_total):
+    if len(addition.terms) == 1 and not (addition.weight > 1 or total.line.called_total):
         return None
     # An amount that is in the total column alone, such as funds at net asset value.
     unallocated = (abs(other.total.value) for other in own.values() if not other.terms)
