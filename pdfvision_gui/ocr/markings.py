@@ -69,7 +69,7 @@ def _bars(black: Mask, sheet: Sheet) -> Iterator[Box]:
     step = max(round(_BAR_STEP * sheet.dpi), 1)
     rows, columns = (side // step for side in black.shape)
     blocks = black[: rows * step, : columns * step].reshape(rows, step, columns, step)
-    solid = blocks.all(axis=(1, 3))
+    solid = np.asarray(blocks.all(axis=(1, 3)))
     lowest, tallest = _BAR_HEIGHTS
     for left, top, right, bottom in components(solid).tolist() if solid.any() else ():
         pixels = Box(left, top, right, bottom).scaled(step)

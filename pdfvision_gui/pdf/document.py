@@ -62,6 +62,7 @@ class OpenDocument:
             )
         self._views: LRUCache[int, PageView] = LRUCache(_OPEN_PAGES)
         self._damaged: set[int] = set()
+        self.has_layers = bool(self._catalog("OCProperties").m_internal)
         self._labelled = bool(self._catalog("PageLabels").m_internal)
         xfa = bool(self._catalog("AcroForm/XFA").m_internal)
         metadata = self.pdf.metadata

@@ -25,13 +25,16 @@ class PageView:
         self.page = page
         self.number: int = page.number + 1
         self.pdf_page = mupdf.pdf_page_from_fz_page(page.this)
-        unit = mupdf.pdf_dict_get_real_default(self.pdf_page.obj(), mupdf.PDF_ENUM_NAME_UserUnit, 1)
+        entries = self.pdf_page.obj()
+        unit = mupdf.pdf_dict_get_real_default(entries, mupdf.PDF_ENUM_NAME_UserUnit, 1)
         unit = round(unit, 6) if unit > 0 else 1.0
         shown = mupdf.fz_bound_page(page.this)
         width, height = (shown.x1 - shown.x0) / unit, (shown.y1 - shown.y0) / unit
-        if page.rotation % 180:
+        rotation = page.rotation
+        if rotation % 180:
             width, height = height, width
-        self.geometry = PageGeometry(round(width, 2), round(height, 2), page.rotation, unit)
+        self.geometry = PageGeometry(round(width, 2), round(height, 2), rotation, unit)
+        self.has_markup = bool(mupdf.pdf_array_len(mupdf.pdf_dict_gets(entries, "Annots")))
         media = self.box(mupdf.fz_bound_page_box(page.this, mupdf.FZ_MEDIA_BOX)).rounded()
         if media.width + media.height > width + height + 1:
             self.geometry = self.geometry._replace(media=media)
@@ -67,14 +70,14 @@ class PageView:
 
         So a hidden word stands apart from the words around it, which a reader takes for neighbours.
         """
-        text = (
-            _plain_text(text_page_of(self.contents, _SPAN_FLAGS | flags)) if flags else self._spans
-        )
-        return corrected(text, self.tex_codes)
+        if flags:
+            spans = _plain_text(text_page_of(self.contents, _SPAN_FLAGS | flags))
+            return corrected(spans, self.tex_codes)
+        return self._corrected_spans
 
     def forget_text(self) -> None:
         """After glyphs in `contents` were renamed."""
-        for name in ("text_page", "span_page", "_spans"):
+        for name in ("text_page", "span_page", "_spans", "_corrected_spans"):
             vars(self).pop(name, None)
 
     @cached_property
@@ -85,6 +88,10 @@ class PageView:
     @cached_property
     def _spans(self) -> str:
         return _plain_text(self.span_page)
+
+    @cached_property
+    def _corrected_spans(self) -> str:
+        return corrected(self._spans, self.tex_codes)
 
     def box(self, rect: Sequence[float] | mupdf.FzRect) -> Box:
         """A rectangle in display points, in page-view units."""

@@ -3,7 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pdfvision_gui.core.search.literal import LiteralQuery
-from pdfvision_gui.core.text.skeleton import may_contain, may_run_on, page_skeleton, skeleton
+from pdfvision_gui.core.text.skeleton import (
+    may_contain,
+    may_run_on,
+    needle,
+    page_skeleton,
+    skeleton,
+)
 
 LINES = st.lists(st.text("abc1", min_size=1, max_size=5), min_size=1, max_size=6)
 
@@ -46,3 +52,15 @@ def test_loose_letters_are_joined_only_into_a_word_of_the_page(elsewhere, spells
 
     assert may_contain(page, "asofmarch31")
     assert may_contain(page, "charm") == spells_more
+
+
+def test_subscripts_that_are_drawn_after_their_line_are_set_into_it():
+    bones = page_skeleton("when both CO and NO appear\n2\n2")
+
+    assert may_contain(bones, needle("both CO2 and NO2 appear"))
+
+
+def test_a_line_of_one_letter_does_not_join_two_far_words():
+    bones = page_skeleton("the total for the year\na\nnet assets rose")
+
+    assert not may_contain(bones, needle("total assets"))

@@ -71,11 +71,13 @@ def without_line_numbers(runs: list[Run]) -> Numbered:
     margins += [c for c in columns if c not in margins and any(_is_twin(c, m) for m in margins)]
     numbers = {number.run: number for column in margins for number in column.numbers}
     furniture = [_marked(run, len(run.text[: n.rest].rstrip())) for run, n in numbers.items()]
-    text = []
+    text: list[Run] = []
     for run in runs:
         if run not in numbers:
-            is_stamp = _TIME_STAMP.fullmatch(run.text) and _is_repeated_stamp(run, runs)
-            (furniture if is_stamp else text).append(_marked(run) if is_stamp else run)
+            if _TIME_STAMP.fullmatch(run.text) and _is_repeated_stamp(run, runs):
+                furniture.append(_marked(run))
+            else:
+                text.append(run)
         elif rest := run.glyphs[numbers[run].rest :]:
             text.append(Run(rest, run.size, run.order))
     if len(margins) > 1 and all(column.numbers[0].value <= _MOST_SKIPPED for column in margins):

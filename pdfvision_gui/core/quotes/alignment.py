@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from pdfvision_gui.core.quotes.tokens import Kind, Token
+from pdfvision_gui.core.quotes.tokens import Token, TokenKind
 from pdfvision_gui.core.text.layer import BARRIER, Span
 
 SENTENCE_ENDS = frozenset(".!?。")
@@ -113,5 +113,5 @@ def _counterpart(unmatched: Sequence[Token], outward: Sequence[Token]) -> int:
 
 def _same_in_substance(cited: Sequence[Token], found: Sequence[Token]) -> bool:
     said, printed = ([t.key for t in run if not t.is_optional] for run in (cited, found))
-    marks = [{t.key for t in run if t.kind is Kind.FOOTNOTE} for run in (cited, found)]
+    marks = [{t.key for t in run if t.kind is TokenKind.FOOTNOTE} for run in (cited, found)]
     return said == printed and marks[0] <= marks[1]

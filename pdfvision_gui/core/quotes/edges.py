@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from pdfvision_gui.core.quotes import vocabulary as words
 from pdfvision_gui.core.quotes.material import is_currency, is_numeric
-from pdfvision_gui.core.quotes.tokens import Kind, Token
+from pdfvision_gui.core.quotes.tokens import Token, TokenKind
 from pdfvision_gui.core.text.layer import CELL_GAP, WRAP
 
 _SHORTEST_STATEMENT = 3
@@ -44,7 +44,7 @@ def widened(page: Sequence[Token], start: int, end: int, *, by_line: bool) -> tu
 
 def _leads(page: Sequence[Token], index: int, statement: bool) -> bool:
     before, token = page[index - 1], page[index]
-    if token.kind is Kind.WORD and before.kind is Kind.WORD:
+    if token.kind is TokenKind.WORD and before.kind is TokenKind.WORD:
         negated = before.key in _NEGATING_HEADS and token.is_hyphenated
         if negated or (token.ends_broken_word and token.text.islower()):
             return True
@@ -55,13 +55,13 @@ def _leads(page: Sequence[Token], index: int, statement: bool) -> bool:
     if _is_range(page, index) or _is_range(page, index - 1):
         return True
     if is_currency(token) and token.is_attached:
-        return before.kind is Kind.WORD and before.key != "us" and before.text.isupper()
+        return before.kind is TokenKind.WORD and before.key != "us" and before.text.isupper()
     return _groups_digits(before, token)
 
 
 def _trails(page: Sequence[Token], index: int) -> bool:
     before, token = page[index - 1], page[index]
-    if token.ends_broken_word and before.kind is Kind.WORD and token.text.islower():
+    if token.ends_broken_word and before.kind is TokenKind.WORD and token.text.islower():
         return True
     if before.key in _NEGATING_HEADS and token.is_hyphenated:
         return True
@@ -75,13 +75,13 @@ def _trails(page: Sequence[Token], index: int) -> bool:
         return True
     if token.key == "per":
         return index + 1 < len(page) and page[index + 1].key == "cent"
-    if before.kind is Kind.WORD:
+    if before.kind is TokenKind.WORD:
         fraction = token.is_hyphenated and token.key in words.FRACTIONS_AND_ORDINALS
         return token.key in words.NUMBER_WORDS or fraction
     # "5m", "5½" and "10⁶".
-    goes_on = token.key[0].isdigit() or token.kind is Kind.NUMBER
-    suffix = token.kind is Kind.WORD and token.key.isascii()
-    runs_on = not token.gap and token.kind is not Kind.FOOTNOTE and (goes_on or suffix)
+    goes_on = token.key[0].isdigit() or token.kind is TokenKind.NUMBER
+    suffix = token.kind is TokenKind.WORD and token.key.isascii()
+    runs_on = not token.gap and token.kind is not TokenKind.FOOTNOTE and (goes_on or suffix)
     return runs_on or _groups_digits(before, token)
 
 
@@ -90,15 +90,17 @@ def _joins_amounts(page: Sequence[Token], index: int) -> bool:
     if page[index].key != "/" or not 1 < index < len(page) - 1:
         return _is_range(page, index)
     number, unit, stroke, other = page[index - 2 : index + 2]
-    is_rate = is_numeric(number) and not number.is_year and unit.kind is other.kind is Kind.WORD
+    is_rate = (
+        is_numeric(number) and not number.is_year and unit.kind is other.kind is TokenKind.WORD
+    )
     return is_rate and stroke.is_attached and other.is_attached
 
 
 def _is_range(page: Sequence[Token], index: int) -> bool:
-    if not (0 < index < len(page) - 1 and page[index].kind is Kind.DASH):
+    if not (0 < index < len(page) - 1 and page[index].kind is TokenKind.DASH):
         return False
     low, dash, high = page[index - 1 : index + 2]
-    return low.kind is high.kind is Kind.NUMBER and dash.is_attached and high.is_attached
+    return low.kind is high.kind is TokenKind.NUMBER and dash.is_attached and high.is_attached
 
 
 def _with_negating_ending(page: Sequence[Token], end: int) -> int:
@@ -115,14 +117,14 @@ def _is_plain_negation(token: Token) -> bool:
 
 def _groups_digits(before: Token, token: Token) -> bool:
     """As in "1 577,5"."""
-    numbers = before.kind is Kind.NUMBER and token.kind is Kind.NUMBER
+    numbers = before.kind is TokenKind.NUMBER and token.kind is TokenKind.NUMBER
     if not (numbers and token.gap in _GROUP_GAPS and before.key.isdigit()):
         return False
     return len(before.key) <= 3 and len(token.key.replace(",", ".").partition(".")[0]) == 3
 
 
 def _with_sign(page: Sequence[Token], start: int, end: int) -> tuple[int, int]:
-    if page[start].kind is Kind.NUMBER or is_currency(page[start]):
+    if page[start].kind is TokenKind.NUMBER or is_currency(page[start]):
         sign = _past_currency(page, start) - 1
         if sign >= 0 and page[sign].key in words.SIGNS and page[sign + 1].gap in ("", " "):
             return sign, end
@@ -139,7 +141,7 @@ def _with_brackets(page: Sequence[Token], start: int, end: int) -> tuple[int, in
         if page[opening].key == "(":
             closing = _closing(page, opening)
             inside = range(max(opening + 1, start), min(closing, end))
-            if any(page[index].kind is Kind.NUMBER for index in inside):
+            if any(page[index].kind is TokenKind.NUMBER for index in inside):
                 start, end = min(start, opening), max(end, closing + 1)
     return start, end
 
@@ -149,7 +151,7 @@ def _closing(page: Sequence[Token], opening: int) -> int:
     for index, token in enumerate(page[opening + 1 : opening + _LONGEST_AMOUNT + 1], opening + 1):
         if token.key == ")":
             return index
-        is_amount = token.kind is Kind.NUMBER and not token.is_year
+        is_amount = token.kind is TokenKind.NUMBER and not token.is_year
         if not (is_amount or is_currency(token) or token.key == "%" or token.key in words.SCALES):
             break
     return opening

@@ -11,7 +11,7 @@ from pdfvision_gui.core.quotes.alignment import SENTENCE_ENDS
 from pdfvision_gui.core.quotes.caveats import is_bound
 from pdfvision_gui.core.quotes.haystack import Haystack
 from pdfvision_gui.core.quotes.material import is_numeric, matter, negates
-from pdfvision_gui.core.quotes.passage import Part, Passage, written
+from pdfvision_gui.core.quotes.passage import FoundPassage, QuotePart, written
 from pdfvision_gui.core.quotes.pasted import stretches
 from pdfvision_gui.core.quotes.tokens import Token
 from pdfvision_gui.core.search.quote_detail import ELLIPSIS, Matter, Segment
@@ -27,12 +27,12 @@ _NEAR = 3
 """The number of words beside an ellipsis that still belong with what it leaves out."""
 
 
-def parts_of(quote: str, *, boxed: bool) -> list[Part]:
-    parts = (Part(text, boxed=boxed) for text in stretches(quote))
+def parts_of(quote: str, *, boxed: bool) -> list[QuotePart]:
+    parts = (QuotePart(text, boxed=boxed) for text in stretches(quote))
     return [part for part in parts if part.letters and part.tokens]
 
 
-def passages_of(parts: Sequence[Part], haystack: Haystack) -> Iterator[Passage]:
+def passages_of(parts: Sequence[QuotePart], haystack: Haystack) -> Iterator[FoundPassage]:
     """The longest part is the surest guide. The others are sought outward from it, in order."""
     longest = max(range(len(parts)), key=lambda index: len(parts[index].letters))
     anchors = parts[longest].passages(haystack, parts[longest].places(haystack))
@@ -45,7 +45,7 @@ def passages_of(parts: Sequence[Part], haystack: Haystack) -> Iterator[Passage]:
         yield whole
 
 
-def _nearest(part: Part, haystack: Haystack, offset: int, direction: int) -> Passage:
+def _nearest(part: QuotePart, haystack: Haystack, offset: int, direction: int) -> FoundPassage:
     """The first exact passage after `offset`, or before it, and failing that the likest."""
     reach = direction * (_LONGEST_OMISSION + len(part.text))
     within = Span(*sorted((offset, offset + reach)))
@@ -59,14 +59,14 @@ def _nearest(part: Part, haystack: Haystack, offset: int, direction: int) -> Pas
     return best
 
 
-def _absent(part: Part, offset: int) -> Passage:
+def _absent(part: QuotePart, offset: int) -> FoundPassage:
     weight = matter(part.tokens, (), None, None, Style())
-    return Passage(
+    return FoundPassage(
         Span(offset, offset), [Segment(written(part.tokens), "", True, weight)], 0, False
     )
 
 
-def _joined(first: Passage, second: Passage, haystack: Haystack) -> Passage:
+def _joined(first: FoundPassage, second: FoundPassage, haystack: Haystack) -> FoundPassage:
     span = Span(first.span.start, second.span.end)
     tokens = haystack.tokens(
         Span(max(span.start, first.span.end - _CLAUSE), min(span.end, second.span.start + _CLAUSE))
@@ -79,7 +79,7 @@ def _joined(first: Passage, second: Passage, haystack: Haystack) -> Passage:
     misleads = _hedges(tail) or (head is tail and _reverses(said, omitted))
     differs = bool(weight) or misleads or any(token.key == BARRIER for token in omitted)
     ellipsis = Segment(ELLIPSIS, written(haystack.masked(omitted)), differs, weight)
-    return Passage(
+    return FoundPassage(
         span,
         [*first.segments, ellipsis, *second.segments],
         first.shared + second.shared,

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 
 from pdfvision_gui.core.numbers.numerals import Numeral, Style
 from pdfvision_gui.core.quotes import vocabulary as words
-from pdfvision_gui.core.quotes.tokens import Kind, Token
+from pdfvision_gui.core.quotes.tokens import Token, TokenKind
 from pdfvision_gui.core.search.quote_detail import Matter
 
 _LOOK_ALIKES = str.maketrans("015i", "olsl")
@@ -48,7 +48,7 @@ def negates(tokens: Sequence[Token]) -> bool:
 
 
 def is_numeric(token: Token) -> bool:
-    return token.kind is Kind.NUMBER or token.key in words.NUMBER_WORDS
+    return token.kind is TokenKind.NUMBER or token.key in words.NUMBER_WORDS
 
 
 def is_currency(token: Token) -> bool:
@@ -102,7 +102,9 @@ def _quantities(run: Sequence[Token | None], style: Style) -> Iterator[object]:
             digits = words.NUMBER_WORDS.get(key, key)
             yield numeral.value if (numeral := _read(digits, style)) else digits
         elif is_currency(token):
-            if before and (before.key == "(" or (token.is_attached and before.kind is Kind.WORD)):
+            if before and (
+                before.key == "(" or (token.is_attached and before.kind is TokenKind.WORD)
+            ):
                 yield before.key
             yield words.CURRENCIES.get(key, key)
         elif named := _named_quantity(token):
@@ -131,11 +133,11 @@ def _is_label_or_unit(before: Token, token: Token) -> bool:
     """As in "(iv)", "(b)", "5 kg", "mg/kg" and "°C"."""
     if before.key == "(":
         numbered = len(token.key) == 1 or words.ROMAN_NUMERAL.fullmatch(token.key.upper())
-        return token.kind is Kind.WORD and token.key != "s" and bool(numbered)
+        return token.kind is TokenKind.WORD and token.key != "s" and bool(numbered)
     counted = is_numeric(before) and not before.is_year
     return (counted or before.key in ("/", "°")) and _may_be_unit(token)
 
 
 def _may_be_unit(token: Token) -> bool:
-    short = token.kind is Kind.WORD and len(token.key) <= _LONGEST_ABBREVIATION
+    short = token.kind is TokenKind.WORD and len(token.key) <= _LONGEST_ABBREVIATION
     return short and token.key not in words.SMALL_WORDS

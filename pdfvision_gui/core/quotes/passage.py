@@ -14,7 +14,7 @@ from pdfvision_gui.core.quotes.caveats import lead_in, proviso
 from pdfvision_gui.core.quotes.edges import widened
 from pdfvision_gui.core.quotes.haystack import Haystack, letters_of
 from pdfvision_gui.core.quotes.material import is_currency, matter
-from pdfvision_gui.core.quotes.tokens import Kind, Token, fused, tokenize
+from pdfvision_gui.core.quotes.tokens import Token, TokenKind, fused, tokenize
 from pdfvision_gui.core.search.quote_detail import Segment
 from pdfvision_gui.core.text.layer import Span, as_masked
 from pdfvision_gui.core.text.scripts import is_unspaced
@@ -25,7 +25,7 @@ _MARGIN = 40
 _LEAST_ALIKE, _LEAST_ALIKE_WHEN_SHORT, _SHORT, _FEW_WORDS = 0.62, 0.7, 40, 4
 
 
-class Passage(NamedTuple):
+class FoundPassage(NamedTuple):
     span: Span
     segments: list[Segment]
     shared: int
@@ -42,7 +42,7 @@ class Passage(NamedTuple):
         return not any(segment.differs for segment in self.segments)
 
 
-class Part:
+class QuotePart:
     """A quote, or its text between two ellipses."""
 
     def __init__(self, text: str, *, boxed: bool = False) -> None:
@@ -65,7 +65,7 @@ class Part:
     def places(self, haystack: Haystack, within: Span | None = None) -> Iterator[Span]:
         return haystack.places(self.letters, self._least_alike, within)
 
-    def passages(self, haystack: Haystack, places: Iterable[Span]) -> Iterator[Passage]:
+    def passages(self, haystack: Haystack, places: Iterable[Span]) -> Iterator[FoundPassage]:
         for place in places:
             verbatim = letters_of(haystack.text[slice(*place)]) == self.letters
             page = haystack.tokens(place, _MARGIN + (0 if verbatim else len(self.text) // 2))
@@ -80,7 +80,7 @@ class Part:
 def _clipped(token: Token, quote: list[Token], place: Span) -> Token:
     """A box may hold the "diesel" of "Biodiesel", but not the "audited" of "unaudited"."""
     cut_start, cut_end = token.start < place.start < token.end, token.start < place.end < token.end
-    if token.kind is not Kind.WORD or not (cut_start or cut_end):
+    if token.kind is not TokenKind.WORD or not (cut_start or cut_end):
         return token
     piece = quote[0 if cut_start else -1]
     span = Span(max(token.start, place.start), min(token.end, place.end))
@@ -91,7 +91,7 @@ def _clipped(token: Token, quote: list[Token], place: Span) -> Token:
 
 
 def _is_loose(token: Token) -> bool:
-    return token.key in _LOOSE_ENDS or token.kind is Kind.HYPHEN
+    return token.key in _LOOSE_ENDS or token.kind is TokenKind.HYPHEN
 
 
 class _Comparison(NamedTuple):
@@ -99,7 +99,7 @@ class _Comparison(NamedTuple):
     page: list[Token]
     haystack: Haystack
 
-    def passage(self, blocks: list[Block], *, boxed: bool) -> Passage:
+    def passage(self, blocks: list[Block], *, boxed: bool) -> FoundPassage:
         anchored = blocks[0].equal and blocks[-1].equal
         agreeing = (t for block in blocks if block.equal for t in self.quote[slice(*block.cited)])
         shared = sum(len(token.key) for token in agreeing if token.is_wordlike)
@@ -117,7 +117,7 @@ class _Comparison(NamedTuple):
         span = Span(self.page[first].start, self.page[last - 1].end)
         around = lead_in(self.page, first, last), proviso(self.page, last)
         caveats = () if boxed else map(self._written, around)
-        return Passage(span, segments, shared, anchored, self.haystack.shows(span), *caveats)
+        return FoundPassage(span, segments, shared, anchored, self.haystack.shows(span), *caveats)
 
     def _in_words(self, blocks: list[Block]) -> list[Block]:
         """Differences grown to whole words, which read better: "$642" and "4M"."""
@@ -156,9 +156,9 @@ class _Comparison(NamedTuple):
 
 
 def _is_word_part(token: Token) -> bool:
-    if token.kind is Kind.WORD:
+    if token.kind is TokenKind.WORD:
         return not is_unspaced(token.key[0])
-    return token.kind is not Kind.SYMBOL or token.key in "%()" or is_currency(token)
+    return token.kind is not TokenKind.SYMBOL or token.key in "%()" or is_currency(token)
 
 
 def _merged(blocks: list[Block], joins: Callable[[Block, Block], bool]) -> list[Block]:

@@ -12,7 +12,7 @@ from pdfvision_gui.core.errors import InvalidQuery
 from pdfvision_gui.core.limits import QUOTE_PARTS
 from pdfvision_gui.core.quotes.ellipses import parts_of, passages_of
 from pdfvision_gui.core.quotes.haystack import Haystack, letters_of
-from pdfvision_gui.core.quotes.passage import Passage
+from pdfvision_gui.core.quotes.passage import FoundPassage
 from pdfvision_gui.core.quotes.sieve import Sieve
 from pdfvision_gui.core.search.clues import Clue
 from pdfvision_gui.core.search.query import Found
@@ -80,7 +80,7 @@ class QuoteQuery:
         texts = (reading.text[max(seam - reach, 0) : seam + reach] for seam in seams)
         return any(map(self._parts[0].may_be_in, texts))
 
-    def _detail(self, passage: Passage, haystack: Haystack) -> QuoteDetail | None:
+    def _detail(self, passage: FoundPassage, haystack: Haystack) -> QuoteDetail | None:
         segments = tuple(passage.segments)
         if passage.exact:
             redacted = passage.in_sight and haystack.covers(passage.span)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate, filterfalse, islice
 from operator import sub
 
-from pdfvision_gui.core.quotes.tokens import Kind, Token
+from pdfvision_gui.core.quotes.tokens import Token, TokenKind
 from pdfvision_gui.core.search.clues import Clue
 from pdfvision_gui.core.text import skeleton
 from pdfvision_gui.core.text.scripts import UNSPACED
@@ -28,7 +28,7 @@ class Sieve:
     def __init__(self, parts: Sequence[Sequence[Token]]) -> None:
         self._needles = [skeleton.needle("".join(token.key for token in part)) for part in parts]
         # Words are found in whatever order the page draws its lines and cells.
-        kept = (token for part in parts for token in part if token.kind is not Kind.FOOTNOTE)
+        kept = (token for part in parts for token in part if token.kind is not TokenKind.FOOTNOTE)
         words = {skeleton.needle(token.key) for token in kept}
         long = {word for word in words if len(word) >= _SHORTEST_WORD}
         self._words = sorted(long or words - {""}, key=lambda word: (-len(word), word))

@@ -45,7 +45,7 @@ _BROKEN_WORD = re.compile(rf"{_HYPHEN}\s+")
 _HYPHENATED = re.compile(_HYPHEN)
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     WORD = auto()
     NUMBER = auto()
     FOOTNOTE = auto()
@@ -58,13 +58,13 @@ class Kind(Enum):
     SYMBOL = auto()
 
 
-_DASH_KEYS = {Kind.SIGN: "−", Kind.DASH: "-", Kind.HYPHEN: "-"}
+_DASH_KEYS = {TokenKind.SIGN: "−", TokenKind.DASH: "-", TokenKind.HYPHEN: "-"}
 
 
 class Token(NamedTuple):
     key: str
     """Equal for two tokens that differ only in typography."""
-    kind: Kind
+    kind: TokenKind
     start: int
     end: int
     text: str
@@ -73,11 +73,11 @@ class Token(NamedTuple):
 
     @property
     def is_wordlike(self) -> bool:
-        return self.kind is Kind.WORD or self.kind is Kind.NUMBER
+        return self.kind is TokenKind.WORD or self.kind is TokenKind.NUMBER
 
     @property
     def is_optional(self) -> bool:
-        return self.kind is Kind.FOOTNOTE or self.kind is Kind.HYPHEN
+        return self.kind is TokenKind.FOOTNOTE or self.kind is TokenKind.HYPHEN
 
     @property
     def is_attached(self) -> bool:
@@ -108,17 +108,17 @@ def tokenize(text: str, offset: int = 0) -> list[Token]:
     for match in _TOKEN.finditer(text):
         if not match.lastgroup:
             continue
-        kind, (start, end) = Kind[match.lastgroup], match.span()
+        kind, (start, end) = TokenKind[match.lastgroup], match.span()
         key = _DASH_KEYS.get(kind) or _key(match[0])
         if (
             tokens
-            and kind is Kind.FOOTNOTE
+            and kind is TokenKind.FOOTNOTE
             and key.isdigit()
             and _is_base(tokens[-1], start - done)
         ):
             # Copied text has "km2" for km², but 106 is not 10⁶.
-            kind, key = Kind.NUMBER, match[0] if tokens[-1].kind is Kind.NUMBER else key
-        elif tokens and tokens[-1].kind is Kind.NUMBER and CASED_UNIT.fullmatch(match[0]):
+            kind, key = TokenKind.NUMBER, match[0] if tokens[-1].kind is TokenKind.NUMBER else key
+        elif tokens and tokens[-1].kind is TokenKind.NUMBER and CASED_UNIT.fullmatch(match[0]):
             key = match[0]
         if key:
             tokens.append(
@@ -165,14 +165,14 @@ def fused(tokens: Sequence[Token], words: Collection[str]) -> list[Token]:
 
 
 def _may_join(before: Token, after: Token) -> bool:
-    if before.kind is Kind.WORD and after.kind is Kind.WORD:
+    if before.kind is TokenKind.WORD and after.kind is TokenKind.WORD:
         if after.is_attached or after.ends_broken_word or after.gap in ("]", "["):
             return True
         if after.is_hyphenated:
             return before.key != "re"  # Who re-signs does not resign.
         return after.gap == " " and before.key not in MEANS_MORE_ALONE and after.key != "not"
     # Copied text runs a footnote mark into the year before it: "in 2018.3 The".
-    marks_year = before.is_year and (after.key in ".," or after.kind is Kind.FOOTNOTE)
+    marks_year = before.is_year and (after.key in ".," or after.kind is TokenKind.FOOTNOTE)
     return after.is_attached and (
-        marks_year or (before.key in ".," and after.kind is Kind.FOOTNOTE)
+        marks_year or (before.key in ".," and after.kind is TokenKind.FOOTNOTE)
     )

@@ -31,7 +31,7 @@ def starts_mid_sentence(line: str) -> bool:
     return line[:1].isalpha() and not line[0].isupper()
 
 
-class Block(NamedTuple):
+class RowBlock(NamedTuple):
     span: Span
     rows: list[Row]
     first: str
@@ -45,7 +45,7 @@ class Block(NamedTuple):
     def breaks_off(self) -> bool:
         return is_prose(self.last) and not _SENTENCE_END.search(self.last)
 
-    def resumes(self, other: Block) -> bool:
+    def resumes(self, other: RowBlock) -> bool:
         return abs(self.size - other.size) < 0.06 * other.size and self.first[:1].islower()
 
     def is_furniture(self, body_size: float) -> bool:
@@ -56,7 +56,7 @@ class Block(NamedTuple):
         return len(self.rows) <= 2 and not sentence
 
 
-def blocks_of(text: str, rows: Sequence[Row]) -> list[Block]:
+def blocks_of(text: str, rows: Sequence[Row]) -> list[RowBlock]:
     """The blocks that run in the direction of the first row, which is the page's main one."""
     blocks = []
     for _, grouped in groupby(rows, key=lambda row: row.block):
@@ -65,12 +65,12 @@ def blocks_of(text: str, rows: Sequence[Row]) -> list[Block]:
         if first.angle == rows[0].angle:
             span = Span(first.start, last.end)
             blocks.append(
-                Block(span, block, text[first.start : first.end], text[last.start : last.end])
+                RowBlock(span, block, text[first.start : first.end], text[last.start : last.end])
             )
     return blocks
 
 
-def resumptions(blocks: list[Block]) -> Iterator[tuple[Span, Span]]:
+def resumptions(blocks: list[RowBlock]) -> Iterator[tuple[Span, Span]]:
     """Sentences that go on after a footnote, a figure or a page number."""
     for index, block in enumerate(blocks):
         if block.breaks_off:
@@ -80,7 +80,7 @@ def resumptions(blocks: list[Block]) -> Iterator[tuple[Span, Span]]:
                 yield block.span, resumed.span
 
 
-def _entries(later: list[Block], block: Block, *, next_column: bool) -> Iterator[Block]:
+def _entries(later: list[RowBlock], block: RowBlock, *, next_column: bool) -> Iterator[RowBlock]:
     for other in later:
         if abs(other.size - block.size) < 0.06 * block.size and is_prose(other.first):
             higher = other.rows[0].frame.top < block.rows[-1].frame.top
@@ -121,11 +121,11 @@ def _repeats(line: str, other: str) -> bool:
     return re.sub(r"\d+", "", line) == re.sub(r"\d+", "", other)
 
 
-def _body_size(blocks: list[Block]) -> float:
+def _body_size(blocks: list[RowBlock]) -> float:
     return max(blocks, key=lambda block: block.span.end - block.span.start).size
 
 
-def _past_furniture(blocks: list[Block]) -> list[Block]:
+def _past_furniture(blocks: list[RowBlock]) -> list[RowBlock]:
     body = _body_size(blocks)
     reached = blocks[:1]
     for block in blocks[1 : _MOST_FURNITURE + 1]:

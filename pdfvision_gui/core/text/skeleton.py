@@ -18,6 +18,8 @@ NOTE_MARK = "|"
 _ASCII_NOISE = bytes(c for c in range(128) if not chr(c).isalnum() and chr(c) not in "\n|")
 _NOTE_MARKS = re.compile(r"\n ?((?:\([a-z]\),? ?)+)(?=\n)")
 _LOOSE_LETTERS = re.compile(r"\n[A-Za-z](?:\n[A-Za-z](?=\n)){2,}")
+_LONGEST_SET_IN = 3
+"""Letters. The gap for more is so wide that the line around it is drawn as two."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # Written with `+`, it scans more slowly.
 _FOUR_DOUBLED = re.compile(rb"\0.\0.\0.\0", re.DOTALL)
 _DOUBLED_LETTERS = re.compile(r"([^\W\d])\1(?!\1)([^\W\d])\2(?!\2)([^\W\d])\3([^\W\d])\4")
@@ -134,9 +136,9 @@ class _Seam:
     WHOLE_LINE = 0
     """It stopped inside a line: only a whole line."""
     LINE_END = 1
-    """It ended a line: the start of any."""
+    """It ended a line, or was one: the start of any."""
     FREE = 2
-    """It was a whole line: anything."""
+    """It was a whole line that may be set into another: anything."""
 
 
 @lru_cache(maxsize=64)
@@ -149,10 +151,14 @@ def _reach(bones: str, wanted: str, lines: frozenset[str], first: int) -> dict[i
         seam = reached[start]
         for line in lines:
             if wanted.startswith(line, start):
-                reached[start + len(line)] = _Seam.FREE
+                end = start + len(line)
+                if _may_be_set_in(bones, wanted, start, end):
+                    reached[end] = _Seam.FREE
+                elif seam != _Seam.WHOLE_LINE or end - start > 1 or end == length:
+                    reached[end] = max(_Seam.LINE_END, reached.get(end, 0))
         if seam == _Seam.LINE_END:
-            # Only the first piece and the last may stop inside a line.
-            for end in range(length if start or not lines else 1, length + 1):
+            # A piece may stop inside a line only where a whole line can follow, or at the end.
+            for end in range(start + 1 if lines else length, length + 1):
                 if "\n" + wanted[start:end] not in bones:
                     break
                 reached.setdefault(end, _Seam.WHOLE_LINE)
@@ -163,7 +169,16 @@ def _reach(bones: str, wanted: str, lines: frozenset[str], first: int) -> dict[i
                     break
                 if piece + "\n" in bones:
                     reached[end] = max(_Seam.LINE_END, reached.get(end, 0))
-                elif not start or end == length:
+                else:
                     reached.setdefault(end, _Seam.WHOLE_LINE)
     del reached[0]
     return reached
+
+
+def _may_be_set_in(bones: str, wanted: str, start: int, end: int) -> bool:
+    """Whether the page draws the letters on both sides of `wanted[start:end]`, with none between.
+
+    Else a line of the one letter "a" would let "total" go on with any "assets" on the page.
+    """
+    around = wanted[max(start - 3, 0) : start] + wanted[end : end + 3]
+    return end - start <= _LONGEST_SET_IN and around in letters(bones)

@@ -63,10 +63,6 @@ class Annotation(NamedTuple):
     handle: mupdf.PdfAnnot
 
 
-def has_markup(view: PageView) -> bool:
-    return bool(mupdf.pdf_array_len(_entry(view.pdf_page.obj(), "Annots")))
-
-
 def read_fields(view: PageView) -> Iterator[Field]:
     widget = mupdf.pdf_first_widget(view.pdf_page)
     while widget.m_internal:
@@ -90,7 +86,7 @@ def read_annotations(view: PageView) -> Iterator[Annotation]:
 
 def read_strike_outs(view: PageView) -> Iterator[Box]:
     """The stretches of lines that StrikeOut annotations cover."""
-    for note in read_annotations(view) if has_markup(view) else ():
+    for note in read_annotations(view) if view.has_markup else ():
         if note.subtype == "StrikeOut" and note.visible:
             count = mupdf.pdf_annot_quad_point_count(note.handle)
             quads = (mupdf.pdf_annot_quad_point(note.handle, index) for index in range(count))

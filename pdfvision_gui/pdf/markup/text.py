@@ -29,7 +29,6 @@ from pdfvision_gui.core.text.layer import (
 from pdfvision_gui.core.text.skeleton import needle
 from pdfvision_gui.pdf.markup.sources import (
     Field,
-    has_markup,
     read_annotations,
     read_fields,
     read_links,
@@ -60,7 +59,7 @@ class Markup(NamedTuple):
 
 
 def read_markup(view: PageView) -> Iterator[Markup]:
-    if not has_markup(view):
+    if not view.has_markup:
         return
     for field in read_fields(view):
         if field.visible:

@@ -22,6 +22,8 @@ _LINE_NUMBER = re.compile(r"\n ?\d{1,4} (?=\S)")
 
 
 class PageReader:
+    """Surveys a page when it is made. `read` takes about four times as long again."""
+
     def __init__(self, document: OpenDocument, number: int) -> None:
         self._view = document.view(number)
         surveyor = Surveyor(document, number)

@@ -47,7 +47,7 @@ def _kinds() -> bytes:
 
 
 _KINDS = _kinds()
-_NO_LANGUAGE = (b"bbbbbb", b"BBBBB", b"aaaaa", b"AAAA", b"####", b"eeee", b"B0B", b"B#B#")
+_NO_LANGUAGE = (b"bbbbbb", b"BBBBB", b"aaaaa", b"AAAA", b"####", b"eeee", b"B0BB", b"BB0B", b"B#B#")
 _SIGN_IN_WORD = re.compile(rb"#(?:(?<=[abAB]#)[ab]|(?<= #)[ab]{3})")
 _DIGIT_IN_WORD = (b"a0a", b"a0b", b"b0a", b"b0b")
 _LONE_F = re.compile("f[cdgmnvx]")

@@ -40,7 +40,7 @@ def corrections(text: str, codes: dict[int, int]) -> dict[int, str]:
     found = (
         {at: chr(codes[ord(c)]) for at, c in enumerate(text) if ord(c) in codes} if codes else {}
     )
-    if not text.isascii():
+    if not text.isascii() and any(map(text.__contains__, _LIGATURES)):
         found |= {match.start(): _LIGATURES[match[0]] for match in _IN_A_WORD.finditer(text)}
     return found
 

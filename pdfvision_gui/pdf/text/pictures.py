@@ -17,7 +17,6 @@ from pdfvision_gui.pdf.devices import (
     image_rect,
     packed_path_size,
 )
-from pdfvision_gui.pdf.markup.sources import has_markup
 from pdfvision_gui.pdf.render.draw import draw_region
 from pdfvision_gui.pdf.rules import RuleCollector
 from pdfvision_gui.pdf.view import PageView
@@ -42,9 +41,8 @@ class Pictures(Listener):
         self.image_keys: list[Hashable] = []
         """For each of `images`: equal for a picture that is repeated from page to page."""
         self.lines: list[tuple[float, float, float, float]] = []
-        """The bounds of the paths and images that are as thin as a rule."""
-        self.figures = RuleCollector()
-        """The lines in the first few paths that have several parts."""
+        """The bounds of paths, parts of paths and images that are as thin as a rule."""
+        self._figures = RuleCollector()
         self._figures_walked = 0
         self.has_intricate_image = False
         self.bilevel_share = 0.0
@@ -55,9 +53,11 @@ class Pictures(Listener):
         self._outlines: dict[tuple[int, int], int] = {}
         self._page = view.geometry.to_display(view.geometry.bounds)
         self.listen(view.contents)
-        if has_markup(view):
+        if view.has_markup:
             self.listen(view.markup)
         self.close()
+        if self._figures_walked:
+            self.lines += map(view.geometry.to_display, self._figures.drawn(view.geometry)[0])
 
     @property
     def image_share(self) -> float:
@@ -101,7 +101,7 @@ class Pictures(Listener):
             and packed_path_size(path) in _FEW_LINES_BYTES
         ):
             self._figures_walked += 1
-            self.figures.stroke(path, ctm, rect)
+            self._figures.stroke(path, ctm, rect)
 
     def _unless_rule(self, path: Any, ctm: Any) -> Any:
         """The bounds of a path, or None for a rule, which joins `lines`."""

@@ -85,6 +85,8 @@ _XFA_STATIC = Notice(
 
 
 class Surveyor:
+    """Works out a page's status, its warnings, and whether it needs OCR."""
+
     def __init__(self, document: OpenDocument, number: int) -> None:
         self._document = document
         self._view = document.view(number)
@@ -111,7 +113,7 @@ class Surveyor:
 
     def reads_as_extracted(self) -> bool:
         """False where a reader skips struck words, or /ActualText stands for other letters."""
-        if may_have_struck_text(self._view, self._pictures):
+        if may_have_struck_text(self._view, self._pictures.lines):
             return False
         if not self._pictures.has_actual_text:
             return True
@@ -164,7 +166,7 @@ class Surveyor:
         info = self._document.info
         if info.xfa:
             yield _XFA_PLACEHOLDER if info.xfa_placeholder else _XFA_STATIC
-        if has_hidden_layer(self._view):
+        if self._document.has_layers and has_hidden_layer(self._view):
             yield _HIDDEN_LAYER
         if reason:
             yield _EXPLANATIONS[reason]

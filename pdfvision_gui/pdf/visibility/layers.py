@@ -7,8 +7,6 @@ from pdfvision_gui.pdf.view import PageView
 
 def has_hidden_layer(view: PageView) -> bool:
     pdf = view.pdf_page.doc()
-    if not mupdf.pdf_dict_getp(mupdf.pdf_trailer(pdf), "Root/OCProperties").m_internal:
-        return False
     resources = mupdf.pdf_page_resources(view.pdf_page)
     layers = _values(resources, "Properties")
     layers += (mupdf.pdf_dict_gets(form, "OC") for form in _values(resources, "XObject"))

@@ -47,14 +47,14 @@ def read_marked(view: PageView, log: PaintLog) -> tuple[list[Fragment], tuple[No
 
     if suspects or log.actual_texts:
         # Imported late: most pages need no pixels, and Pillow is slow to load.
-        from pdfvision_gui.pdf.visibility.doubts import Doubts
+        from pdfvision_gui.pdf.visibility.suspects import SuspectWords
 
         placed = list(_placed(view, {replacement.ordinal for replacement in log.replacements}))
         fragments = [fragment for fragment, _ in placed]
-        doubts = Doubts(view, log, suspects)
+        words = SuspectWords(view, log, suspects)
         for fragment, operations in placed:
-            doubts.consider(fragment, operations)
-        for verdict in doubts.verdicts():
+            words.consider(fragment, operations)
+        for verdict in words.verdicts():
             mark(*verdict)
         if claims := list(_claims(log.replacements, placed)):
             fragments += claims

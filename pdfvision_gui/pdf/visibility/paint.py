@@ -75,6 +75,8 @@ class Suspect(NamedTuple):
 
 
 class PaintLog(Listener):
+    """The text, shapes and rules of a page and its annotations, in the order of painting."""
+
     def __init__(self, view: PageView) -> None:
         super().__init__()
         self.texts: list[Text] = []

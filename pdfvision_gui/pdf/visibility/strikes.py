@@ -11,7 +11,6 @@ from pymupdf import mupdf
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.layer import STRUCK_MARK, Fragment, Glyph
 from pdfvision_gui.pdf.markup.sources import read_strike_outs
-from pdfvision_gui.pdf.text.pictures import Pictures
 from pdfvision_gui.pdf.view import PageView
 
 # As shares of a glyph's box from its top. The baseline, which underlines follow, is at 0.78.
@@ -33,30 +32,35 @@ _Place = tuple[list[Glyph], int]
 """The glyphs of a fragment, and an index into them."""
 
 
-def may_have_struck_text(view: PageView, pictures: Pictures) -> bool:
-    """The survey's quick test: whether some line has the same letters just above and below it."""
+def may_have_struck_text(view: PageView, lines: Sequence[Sequence[float]]) -> bool:
+    """The survey's quick test: one of the lines has the same letters just above and below it.
+
+    Each probe walks all characters of the page, so most lines are ruled out before.
+    """
     if next(read_strike_outs(view), None):
         return True
-    figures, _ = pictures.figures.drawn(view.geometry)
-    lines = [*pictures.lines, *map(view.geometry.to_display, figures)]
     level = [line for line in lines if line[2] - line[0] > line[3] - line[1]]
-    upright = [(t, x, b, r) for x, t, r, b in lines if r - x <= b - t]
-    return any(_runs_through_text(view, line) for line in _loose(level)) or any(
-        _runs_through_text(view, Box(top, left, bottom, right))
-        for left, top, right, bottom in _loose(upright)
-    )
+    if any(_runs_through_text(view, line) for line in _loose(level)):
+        return True
+    # On a rotated page, the text and its strikes may run up or down.
+    upright = [_transposed(line) for line in lines if line[2] - line[0] <= line[3] - line[1]]
+    return any(_runs_through_text(view, _transposed(line)) for line in _loose(upright))
+
+
+def _transposed(line: Sequence[float]) -> Box:
+    return Box(line[1], line[0], line[3], line[2])
 
 
 def _loose(lines: Sequence[Sequence[float]]) -> list[Box]:
     """Of level lines those that may be strikes, with one box for all that are at one height."""
+    lines = [line for line in lines if line[2] - line[0] > _SHORTEST_STRIKE]
     if len(lines) > _FEW_LINES:
         # A table's rules start and end where others do, and strikes wherever their words do.
         ends = Counter([round(line[0]) for line in lines] + [round(line[2]) for line in lines])
         lines = [line for line in lines if ends[round(line[0])] == 1 or ends[round(line[2])] == 1]
     levels: dict[int, list[Box]] = defaultdict(list)
     for line in lines[:_MOST_LINES]:
-        if line[2] - line[0] > _SHORTEST_STRIKE:
-            levels[round(line[1] + line[3])].append(Box(*line))
+        levels[round(line[1] + line[3])].append(Box(*line))
     return [Box.around(boxes) for boxes in levels.values()]
 
 

@@ -11,7 +11,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.layer import Fragment, Glyph, Hidden
 from pdfvision_gui.pdf.view import PageView
 from pdfvision_gui.pdf.visibility.paint import SCAN_SHARE, PaintLog, Suspect, bands
-from pdfvision_gui.pdf.visibility.sight import Sight
+from pdfvision_gui.pdf.visibility.pixels import AreaPixels
 
 Verdict = tuple[Fragment, int, Hidden]
 """The glyph at this place in a fragment is hidden, and why."""
@@ -21,7 +21,7 @@ _MOST_ROUNDS = 8
 _PRINTED_SHARE = 0.6
 
 
-class Word(NamedTuple):
+class DrawnWord(NamedTuple):
     """Glyphs with no space between them that one text operation draws."""
 
     fragment: Fragment
@@ -35,12 +35,14 @@ class Word(NamedTuple):
         return "".join(self.fragment.glyphs[place][0] for place in self.places)
 
 
-class Doubts:
+class SuspectWords:
+    """Collects the words that something may hide, and draws them to see which do not show."""
+
     def __init__(self, view: PageView, log: PaintLog, suspects: dict[int, Suspect]) -> None:
         self._view = view
         self._log = log
         self._suspects = suspects
-        self._words: list[Word] = []
+        self._words: list[DrawnWord] = []
 
     def consider(self, fragment: Fragment, operations: list[int]) -> None:
         """`operations` names the text operation of each glyph."""
@@ -54,7 +56,7 @@ class Doubts:
                 places = list(group)
                 box = self._shown(fragment, glyphs[places[0]], glyphs[places[-1]])
                 if any(map(box.shared_area, suspect.areas)):
-                    self._words.append(Word(fragment, places, operation, box))
+                    self._words.append(DrawnWord(fragment, places, operation, box))
 
     def verdicts(self) -> Iterator[Verdict]:
         if not self._words:
@@ -63,8 +65,8 @@ class Doubts:
         area = Box.around(word.box for word in self._words).padded(2)
         smallest = min(word.fragment.size for word in self._words) * geometry.user_unit
         scale = min(_PIXELS_PER_EM / smallest, 6)
-        sight = Sight(self._view, area.clamped(geometry.to_display(geometry.bounds)), scale)
-        transcript = self._transcript(sight)
+        pixels = AreaPixels(self._view, area.clamped(geometry.to_display(geometry.bounds)), scale)
+        transcript = self._transcript(pixels)
         painted = []
         for word in self._words:
             if id(word) in transcript:
@@ -77,9 +79,9 @@ class Doubts:
                 reason = Hidden.COVERED if covered else Hidden.INVISIBLE
                 yield from ((word.fragment, place, reason) for place in word.places)
         for words in _rounds(painted):
-            yield from self._judge(words, sight)
+            yield from self._judge(words, pixels)
 
-    def _transcript(self, sight: Sight) -> set[int]:
+    def _transcript(self, pixels: AreaPixels) -> set[int]:
         """The words that spell what a picture shows, as those of a scan's own OCR layer do."""
         page_area = self._view.geometry.to_display(self._view.geometry.bounds).area
         pictures = [paint for paint in self._log.paints if paint.pictorial]
@@ -96,24 +98,24 @@ class Doubts:
                 )
             )
         ]
-        printed = [word for word in words if sight.shows_print(word.box)]
+        printed = [word for word in words if pixels.shows_print(word.box)]
         if len(printed) < _PRINTED_SHARE * len(words):
             return {id(word) for word in printed if not self._log.texts[word.operation].painted}
         # OCR also reads specks and engravings. Only a real word on bare paper is out of place.
-        return {id(word) for word in words if _is_speck(word.text) or not sight.is_plain(word.box)}
+        return {id(word) for word in words if _is_speck(word.text) or not pixels.is_plain(word.box)}
 
-    def _judge(self, words: list[Word], sight: Sight) -> Iterator[Verdict]:
+    def _judge(self, words: list[DrawnWord], pixels: AreaPixels) -> Iterator[Verdict]:
         texts = self._log.texts
         operations = {word.operation for word in words}
-        visibility = sight.visibility({i + n for i in operations for n in range(texts[i].passes)})
+        visibility = pixels.visibility({i + n for i in operations for n in range(texts[i].passes)})
         for word in words:
-            if sight.shows_all(visibility, word.box):
+            if pixels.shows_all(visibility, word.box):
                 continue
             fragment, suspect = word.fragment, self._suspects[word.operation]
-            whole = sight.shows_glyph(visibility, word.box)
+            whole = pixels.shows_glyph(visibility, word.box)
             for place in word.places:
                 box = self._shown(fragment, fragment.glyphs[place], fragment.glyphs[place])
-                seen = sight.shows_glyph(visibility, box)
+                seen = pixels.shows_glyph(visibility, box)
                 if (whole if seen is None else seen) is False and any(
                     map(box.shared_area, suspect.areas)
                 ):
@@ -130,13 +132,13 @@ def _is_speck(text: str) -> bool:
     return sum(map(str.isalpha, text)) < 3 and sum(map(str.isdigit, text)) < 2
 
 
-def _rounds(words: list[Word]) -> Iterator[list[Word]]:
+def _rounds(words: list[DrawnWord]) -> Iterator[list[DrawnWord]]:
     """Groups of words to draw together: one that lies on another must not be taken for it."""
-    by_operation: dict[int, list[Word]] = defaultdict(list)
+    by_operation: dict[int, list[DrawnWord]] = defaultdict(list)
     for word in words:
         by_operation[word.operation].append(word)
     placed: dict[int, list[tuple[Box, int]]] = defaultdict(list)
-    rounds: dict[int, list[Word]] = defaultdict(list)
+    rounds: dict[int, list[DrawnWord]] = defaultdict(list)
     for group in by_operation.values():
         taken = {
             turn

@@ -22,7 +22,7 @@ _LEGIBLE_SHARE = 0.3
 """A glyph with less of its ink in view, such as the tip of a descender, cannot be read."""
 
 
-class Sight:
+class AreaPixels:
     """One area of a page, in display points."""
 
     def __init__(self, view: PageView, area: Box, scale: float) -> None:
