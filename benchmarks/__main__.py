@@ -16,6 +16,14 @@ from benchmarks.harness import BENCHMARKS, Bench, Row
 
 _ROOT = Path(__file__).resolve().parent.parent
 _FILING = _ROOT.parent / "shared/corpus/3m-10k-2018.pdf"
+_FILINGS = _ROOT.parent / "shared/filings"
+_OTHERS = (
+    "ADOBE_2022_10K",
+    "AMCOR_2023_10K",
+    "CORNING_2021_10K",
+    "GENERALMILLS_2020_10K",
+    "JPMORGAN_2022Q2_10Q",
+)
 
 
 def main() -> int:
@@ -28,7 +36,7 @@ def main() -> int:
     compileall.compile_dir(_ROOT / "pdfvision_gui", quiet=1)
     all_hold = True
     with tempfile.TemporaryDirectory(prefix="pdfvision-benchmarks-") as folder:
-        bench = Bench(flags.pdf.resolve(), Path(folder), flags.repeats)
+        bench = Bench(flags.pdf.resolve(), Path(folder), flags.repeats, flags.others)
         print(f"{_machine()}\n")
         print("| Work | Measured | Target | Holds | Detail |\n|---|---|---|---|---|", flush=True)
         for name in flags.chosen:
@@ -52,6 +60,10 @@ def _parse_flags() -> argparse.Namespace:
     )
     parser.add_argument("names", nargs="*", help="run only those whose name starts with these")
     parser.add_argument("--pdf", type=Path, default=_FILING, help="3M's Form 10-K for 2018")
+    others = [path for name in _OTHERS if (path := _FILINGS / f"{name}.pdf").is_file()]
+    parser.add_argument(
+        "--others", type=Path, nargs="*", default=others, help="annual reports from other programs"
+    )
     parser.add_argument("--repeats", type=int, default=5, help="runs of each short command")
     flags = parser.parse_args()
     flags.chosen = [name for name in BENCHMARKS if name.startswith(tuple(flags.names) or "")]

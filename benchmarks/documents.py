@@ -72,7 +72,6 @@ def archive_of(sources: Sequence[Path], pages: int, folder: Path) -> Path:
         originals = [engine.open(source) for source in sources]
         for original in originals:
             list(original.surveys())
-        engine.cache.flush()
         for number, original in enumerate(itertools.cycle(originals)):
             if pages <= 0:
                 break
@@ -80,7 +79,8 @@ def archive_of(sources: Sequence[Path], pages: int, folder: Path) -> Path:
             content = Path(original.file.path).read_bytes() + b"\n%% Copy %d\n" % number
             (folder / f"filing-{number:04}.pdf").write_bytes(content)
             key = hashlib.sha256(content).hexdigest()
+            every = range(original.info.page_count + 1)
             for kind in ("info", "survey"):
-                for page, packed in engine.cache.all(original.file.key, kind).items():
+                for page, packed in engine.cache.get_many(original.file.key, kind, every).items():
                     engine.cache.put(key, kind, page, packed)
     return folder

@@ -91,6 +91,10 @@ def python(script: str, *words: str | Path) -> Command:
     return [sys.executable, "-c", script, *words]
 
 
+def bare_search(pdf: Path) -> Command:
+    return python(_BASELINE, pdf, PHRASE)
+
+
 def run(command: Command, *, statuses: Sequence[int] = (0,)) -> str:
     """The command's output. A failure must never be timed as if it were the work."""
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
@@ -102,9 +106,13 @@ def run(command: Command, *, statuses: Sequence[int] = (0,)) -> str:
 class Bench:
     """One run. Documents are made, and the baseline measured, when first asked for."""
 
-    def __init__(self, filing: Path, folder: Path, repeats: int) -> None:
+    def __init__(
+        self, filing: Path, folder: Path, repeats: int, others: Sequence[Path] = ()
+    ) -> None:
         self.filing = filing
         """An annual report of 160 pages."""
+        self.others = others
+        """Filings that other programs wrote."""
         self.repeats = repeats
         self._folder = folder
 
@@ -115,7 +123,7 @@ class Bench:
 
     @property
     def baseline_script(self) -> Command:
-        return python(_BASELINE, self.filing, PHRASE)
+        return bare_search(self.filing)
 
     @cached_property
     def long_filing(self) -> Path:

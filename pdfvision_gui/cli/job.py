@@ -20,10 +20,13 @@ from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Save, checked_pla
 from pdfvision_gui.services.export.report import compact_report
 from pdfvision_gui.services.search.files import is_whole, ranked_together, remembered, search_file
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
-from pdfvision_gui.store.files import NewFiles
 
 if TYPE_CHECKING:
     from pdfvision_gui.services.index.shortlist import Shortlist
+
+
+def draws(flags: argparse.Namespace) -> bool:
+    return bool(flags.render or flags.render_proof or flags.render_visual_regions)
 
 
 class Job:
@@ -51,8 +54,12 @@ class Job:
 
     def report(self, document: Document, picture_folder: Path) -> Report:
         numbers = self._pages(document)
+        build = self._compact if self._flags.matches_only else self._full
+        if not draws(self._flags):
+            return build(document, numbers, lambda name, _: name)
+        from pdfvision_gui.store.files import NewFiles
+
         with NewFiles(picture_folder) as files:
-            build = self._compact if self._flags.matches_only else self._full
             return build(document, numbers, lambda name, png: str(files.add(name, png)))
 
     def _pages(self, document: Document) -> list[int]:

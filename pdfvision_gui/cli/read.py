@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pdfvision_gui.cli.flags import build_parser, parse_flags
-from pdfvision_gui.cli.job import Job
+from pdfvision_gui.cli.job import Job, draws
 from pdfvision_gui.cli.output import print_report, print_reports
 from pdfvision_gui.cli.parser import password_of
 from pdfvision_gui.cli.progress import ProgressLine
@@ -80,8 +80,7 @@ def _pdfs(given: list[str]) -> list[Path]:
 
 @contextmanager
 def _picture_folder(flags: argparse.Namespace) -> Iterator[Path]:
-    draws = flags.render or flags.render_proof or flags.render_visual_regions
-    if flags.render_output is not None or not draws:
+    if flags.render_output is not None or not draws(flags):
         yield Path(flags.render_output or "").expanduser()
         return
     import tempfile

@@ -9,7 +9,7 @@ import threading
 import time
 import zlib
 from array import array
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -41,10 +41,11 @@ CREATE TABLE IF NOT EXISTS records (
 CREATE TABLE IF NOT EXISTS files (
     path BLOB PRIMARY KEY, stamp TEXT NOT NULL, sha256 TEXT NOT NULL) WITHOUT ROWID
 """
-_RECORDS = (
-    "SELECT page, checksum, value FROM records"
-    " WHERE document = (SELECT id FROM documents WHERE key = ?) AND kind = ?"
-)
+_RECORDS = """
+SELECT page, checksum, value FROM records
+WHERE document = (SELECT id FROM documents WHERE key = ?) AND kind = ?
+    AND page IN (SELECT value FROM json_each(?))
+"""
 
 
 def pack(record: object) -> bytes | None:
@@ -84,16 +85,18 @@ class Cache:
         self._lock = threading.RLock()
 
     def get(self, key: str, kind: str, page: int) -> bytes | None:
-        key = versioned(key)
-        if packed := self._unwritten.get((key, kind, page)):
-            return packed
-        rows = self._file.select(f"{_RECORDS} AND page = ?", key, kind, page)
-        return _intact(key, kind, rows).get(page)
+        return self.get_many(key, kind, [page]).get(page)
 
-    def all(self, key: str, kind: str) -> dict[int, bytes]:
-        """The records of a kind that have been written, by page."""
-        key = versioned(key)
-        return _intact(key, kind, self._file.select(_RECORDS, key, kind))
+    def get_many(self, key: str, kind: str, pages: Sequence[int]) -> dict[int, bytes]:
+        """By page, as far as they are there."""
+        key, unwritten = versioned(key), self._unwritten
+        found = {page: packed for page in pages if (packed := unwritten.get((key, kind, page)))}
+        if len(found) < len(pages):
+            for page, checksum, value in self._file.select(_RECORDS, key, kind, str(list(pages))):
+                # SQLite does not notice a changed byte, and a wrong digit must not be served.
+                if isinstance(value, bytes) and _checksum(key, kind, page, value) == checksum:
+                    found.setdefault(page, value)
+        return found
 
     def put(self, key: str, kind: str, page: int, packed: bytes) -> None:
         with self._lock:
@@ -156,15 +159,6 @@ class Cache:
             db.execute("DELETE FROM records WHERE document = ?", [number])
             db.execute("DELETE FROM documents WHERE id = ?", [number])
             db.execute("DELETE FROM files WHERE sha256 = ?", [key.partition(":")[0]])
-
-
-def _intact(key: str, kind: str, rows: Iterable[tuple[int, int, object]]) -> dict[int, bytes]:
-    # SQLite does not notice a changed byte in a value, and a wrong digit must not be served.
-    return {
-        page: value
-        for page, checksum, value in rows
-        if isinstance(value, bytes) and _checksum(key, kind, page, value) == checksum
-    }
 
 
 def _checksum(key: str, kind: str, page: int, packed: bytes) -> int:

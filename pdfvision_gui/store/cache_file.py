@@ -58,13 +58,15 @@ def used_bytes(db: sqlite3.Connection) -> int:
 class CacheFile:
     """The file `name-version.sqlite`. Making it deletes the files of older versions.
 
-    Safe to share between threads.
+    Safe to share between threads. A `durable` file waits for the disk, so that a power cut cannot
+    damage it unnoticed: that is for contents with no checksums of their own.
     """
 
-    def __init__(self, name: str, version: int, schema: str) -> None:
+    def __init__(self, name: str, version: int, schema: str, *, durable: bool = False) -> None:
         self.path = cache_folder() / f"{name}-{version}.sqlite"
         self._older = [f"{name}-{older}.sqlite*" for older in range(1, version)]
         self._schema = schema
+        self._synchronous = "NORMAL" if durable else "OFF"
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
 
@@ -119,7 +121,8 @@ class CacheFile:
         return self._connection
 
     def _set_up(self, db: sqlite3.Connection) -> None:
-        db.executescript("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 32000000;")
+        db.execute(f"PRAGMA synchronous = {self._synchronous}")
+        db.execute("PRAGMA journal_size_limit = 32000000").fetchall()
         # SQLite does not wait its turn when two processes change the journal mode at once.
         for attempts_left in reversed(range(_SET_UP_ATTEMPTS)):
             if db.execute("PRAGMA user_version").fetchone()[0]:

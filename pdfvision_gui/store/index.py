@@ -34,15 +34,18 @@ _TRIPLES_TESTED = 4
 _MOST_NEEDLES = 64
 _TRIPLE = re.compile("...")
 _START, _END = "^", "$"
+PAGES_TABLE = f"""
+CREATE VIRTUAL TABLE IF NOT EXISTS pages USING fts5 (
+    terms, content = '', columnsize = 0, detail = none,
+    tokenize = "ascii tokenchars '{_START}{_END}'")
+"""
 _SCHEMA = f"""
+{PAGES_TABLE};
+CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (pages, row);
 CREATE TABLE IF NOT EXISTS documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, path BLOB NOT NULL, sha256 TEXT NOT NULL,
     pages INTEGER NOT NULL, always TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS documents_by_path ON documents (path);
-CREATE VIRTUAL TABLE IF NOT EXISTS pages USING fts5 (
-    terms, content = '', columnsize = 0, detail = none,
-    tokenize = "ascii tokenchars '{_START}{_END}'");
-CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (pages, row)
+CREATE INDEX IF NOT EXISTS documents_by_path ON documents (path)
 """
 
 
@@ -77,7 +80,7 @@ class Index:
     """Safe to share between threads, and its file between processes."""
 
     def __init__(self, most_bytes: int = INDEX_BYTES) -> None:
-        self._file = CacheFile("text-index", FORMAT, _SCHEMA)
+        self._file = CacheFile("text-index", FORMAT, _SCHEMA, durable=True)
         self._most_bytes = most_bytes
 
     def __contains__(self, key: str) -> bool:

@@ -351,7 +351,7 @@ cache.close()
 
     assert [writer.wait() for writer in writers] == [0] * 4
     cache = Cache()
-    assert [list(cache.all(name, "text").values()) for name in "abcd"] == [
+    assert [list(cache.get_many(name, "text", range(20)).values()) for name in "abcd"] == [
         [n.encode()] * 20 for n in "abcd"
     ]
     cache.close()

@@ -275,13 +275,10 @@ class Document:
         return Document(self.engine, self._source, file, info)
 
     def _load_surveys(self, numbers: Sequence[int]) -> None:
-        missing = [number for number in numbers if number not in self._surveys]
-        if 4 * len(missing) > self.info.page_count:
-            stored = self._records.load_all(_SURVEY, PageSurvey)
-        else:
-            stored = {number: self._records.load(_SURVEY, number, PageSurvey) for number in missing}
-        for number in missing:
-            if survey := stored.get(number):
+        """With those of the following pages, which a search asks for next."""
+        if any(number not in self._surveys for number in numbers):
+            missing = [n for n in {*numbers, *(n + 1 for n in numbers)} if n not in self._surveys]
+            for number, survey in self._records.load(_SURVEY, missing, PageSurvey).items():
                 self._surveys.setdefault(number, survey)
 
     def _known(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import threading
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from cachetools import LRUCache
@@ -66,8 +66,10 @@ class DocumentRecords:
         """None if it is not known, or no longer."""
         name = kind, page
         record = self.failures.get(name) or self._recent.get(self._owner, name)
-        if record is None and (record := self.load(kind, page, record_type)) is not None:
-            self._recent.put(self._owner, name, record)
+        if record is None:
+            record = self.load(kind, [page], record_type).get(page)
+            if record is not None:
+                self._recent.put(self._owner, name, record)
         return record
 
     def put(self, kind: str, page: int, record: object, *, lasting: bool = True) -> None:
@@ -75,19 +77,14 @@ class DocumentRecords:
         if lasting:
             self.save(kind, page, record)
 
-    def load(self, kind: str, page: int, record_type: Any) -> Any:
-        """As `get`, for a caller that holds on to the record itself."""
+    def load(self, kind: str, pages: Sequence[int], record_type: Any) -> dict[int, Any]:
+        """By page, for a caller that holds on to the records itself."""
         if self._cache:
-            packed = self._cache.get(self._key, kind, page)
+            stored = self._cache.get_many(self._key, kind, pages)
         else:
-            packed = self._packed.get(self._owner, (kind, page))
-        return unpack(packed, record_type) if packed else None
-
-    def load_all(self, kind: str, record_type: Any) -> dict[int, Any]:
-        """All that the cache has of a kind, by page. Faster than `load` for each."""
-        stored = self._cache.all(self._key, kind) if self._cache else {}
-        records = {page: unpack(packed, record_type) for page, packed in stored.items()}
-        return {page: record for page, record in records.items() if record is not None}
+            stored = {page: self._packed.get(self._owner, (kind, page)) for page in pages}
+        records = ((page, unpack(data, record_type)) for page, data in stored.items() if data)
+        return {page: record for page, record in records if record is not None}
 
     def save(self, kind: str, page: int, record: object) -> None:
         if packed := pack(record):

@@ -54,12 +54,11 @@ def update_index(
         try:
             if _update(engine.open(path), lay_out, cancel):
                 added += 1
-            else:
+            elif not (cancel and cancel.is_set()):
                 current += 1
         except PdfVisionError as error:
             left_out[path] = error.cause
         if cancel and cancel.is_set():
-            left_out.pop(path, None)
             break
         if progress:
             progress(done, len(files))
@@ -68,19 +67,18 @@ def update_index(
 
 
 def _update(document: Document, lay_out: bool, cancel: threading.Event | None) -> bool:
-    """Whether anything was added."""
-    index, added = document.engine.index, False
+    """Whether anything was added. Raises for the first of the file's PDFs that was left out."""
+    index, outcomes = document.engine.index, []
     for part in document.with_attachments():
         new = not (index and part.file.key in index)
         if new or lay_out:
             pages = part.pages(only_for=None if lay_out else (), cancel=cancel, background=True)
             deque(pages, maxlen=0)
-        if cancel and cancel.is_set():
-            raise PdfVisionError("It was cancelled.")
-        if new and (reason := add_to_index(part)):
-            raise PdfVisionError(reason)
-        added |= new
-    return added
+        if new and not (cancel and cancel.is_set()):
+            outcomes.append(add_to_index(part))
+    if reason := next(filter(None, outcomes), None):
+        raise PdfVisionError(reason)
+    return bool(outcomes)
 
 
 def add_to_index(document: Document) -> str | None:
