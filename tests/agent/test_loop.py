@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from pdfvision_gui.ui.review.standing import CHECKING
 
 REPORT = "annual-report.pdf"

@@ -42,7 +42,9 @@ class TablePeriods:
         self._columns = {column: _of_header(grid.header_texts[column]) for column in grid.columns}
         self._columns |= self._dated_by_title(calendar)
         self._rows = [_of_label(without_marks(row.label)) for row in grid.table.rows]
-        printed = (m.completed_by(self._general) for m in (*self._columns.values(), *self._rows) if m.year)
+        printed = (
+            m.completed_by(self._general) for m in (*self._columns.values(), *self._rows) if m.year
+        )
         self._calendar = calendar.knowing(
             period for mention in printed if mention.day and (period := calendar.resolve(mention))
         )
@@ -80,7 +82,9 @@ class TablePeriods:
             for named in (by_year, by_name):
                 if len(named) == len(dates) and all(m.year in named for m in bare.values()):
                     return {
-                        column: named[m.year or 0]._replace(months=m.months) if m.months else named[m.year or 0]
+                        column: named[m.year or 0]._replace(months=m.months)
+                        if m.months
+                        else named[m.year or 0]
                         for column, m in bare.items()
                     }
         return {}
@@ -234,11 +238,7 @@ def _of_label(label: str) -> PeriodMention:
     when = mention.year or mention.month
     dates_it = when and (mention.day or mention.months is not None or _BALANCE.search(label))
     alone = not re.search(r"\w{3}", re.sub(r"\(.*\)", "", without_periods(label)))
-    return (
-        mention
-        if alone or (dates_it and not _CLOSING.search(label))
-        else _NOTHING
-    )
+    return mention if alone or (dates_it and not _CLOSING.search(label)) else _NOTHING
 
 
 def _agreed(text: str) -> PeriodMention:
