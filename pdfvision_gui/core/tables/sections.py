@@ -13,7 +13,8 @@ from pdfvision_gui.core.tables.model import RowKind, Table, TableRow
 _SAME_INDENT = 0.3
 _CENTRED = 8.0
 _TOTAL = re.compile(
-    r"(?i)(?:sub)?total\b|worldwide$|consolidated$|net (?:cash|increase|decrease)|cash (?:provided|used)"
+    r"(?i)(?:sub)?total\b|worldwide$|consolidated$"
+    r"|net (?:cash|increase|decrease)|cash (?:provided|used)"
 )
 _CLOSING_BALANCE = re.compile(r"(?i)\b(?:ending|closing) balance|\bbalance,? (?:at )?end of")
 _ONLY_REFERS = re.compile(r"(?i)commitments,? (?:and|&) contingen|\d,\d{3},\d{3}")

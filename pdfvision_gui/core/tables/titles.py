@@ -58,9 +58,9 @@ def paragraphs_above(lines: Sequence[TextLine], first: TextLine) -> list[Paragra
         if found and _is_running(edge) and block[-1].text.endswith("."):
             break
         found[:0], edge = _by_style(block), block[0]
-        if not (_is_aside(found[0]) or _is_sentence(found[0]) or all(map(_names_owner, found))):
-            if not _gives_period_or_unit(higher):
-                break
+        untitled = _is_aside(found[0]) or _is_sentence(found[0]) or all(map(_names_owner, found))
+        if not (untitled or _gives_period_or_unit(higher)):
+            break
     return found
 
 
