@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from pdfvision_gui.core.text.flow import Block, blocks_of, page_turns, resumptions
+from pdfvision_gui.core.text.flow import RowBlock, blocks_of, page_turns, resumptions
 from pdfvision_gui.core.text.layer import Row, Span, TextLayer
 
 _FARTHEST = 1_500
@@ -47,7 +47,7 @@ def rows_of(layer: TextLayer, span: Span) -> list[Row]:
     return [row for row, _ in layer.by_row(span)]
 
 
-def _links(blocks: list[Block]) -> list[tuple[Span, Span]]:
+def _links(blocks: list[RowBlock]) -> list[tuple[Span, Span]]:
     direct = [
         (block.span, after.span)
         for block, after in pairwise(blocks)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile
 
 from pdfvision_gui.core.numbers.declarations import is_unit_line
 from pdfvision_gui.core.tables.detection import INTRODUCES
@@ -40,7 +40,7 @@ def paragraphs_above(lines: Sequence[TextLine], first: TextLine) -> list[Paragra
     found: list[Paragraph] = []
     edge = first
     blocks = _blocks_upward(lines)
-    for block, higher in zip_longest(blocks, blocks[1:], fillvalue=[]):
+    for block, higher in pairwise([*blocks, []]):
         if block[-1].gap_to(edge) > _WIDEST_GAP:
             break
         captions = [index for index, line in enumerate(block) if CAPTION.match(line.text)]
