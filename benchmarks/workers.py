@@ -11,7 +11,7 @@ from benchmarks.harness import Bench, Row, benchmark
 @benchmark
 def scans(bench: Bench) -> Iterator[Row]:
     from pdfvision_gui.services.documents.engine import Engine
-    from pdfvision_gui.workers.render_tasks import render_rgb
+    from pdfvision_gui.workers.tasks import render_rgb
 
     scan = documents.scanned(bench.filing, 60, bench.scratch() / "scan.pdf")
     sizes = []

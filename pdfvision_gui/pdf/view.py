@@ -9,8 +9,8 @@ import pymupdf
 from pymupdf import mupdf
 
 from pdfvision_gui.core.geometry import Box, PageGeometry
-from pdfvision_gui.pdf.text.clip_text import with_unused_clip_text
-from pdfvision_gui.pdf.text.misnamed import corrected, tex_codes
+from pdfvision_gui.pdf.clip_text import with_unused_clip_text
+from pdfvision_gui.pdf.misnamed import corrected, tex_codes
 
 TEXT_FLAGS = (
     mupdf.FZ_STEXT_PRESERVE_LIGATURES | mupdf.FZ_STEXT_PRESERVE_WHITESPACE | mupdf.FZ_STEXT_CLIP

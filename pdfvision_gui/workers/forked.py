@@ -15,7 +15,7 @@ def prepare_to_fork() -> bool:
     child.load_engine()
     import ctypes  # noqa: F401
 
-    import pdfvision_gui.pdf.text.extract  # noqa: F401
+    import pdfvision_gui.pdf.extract  # noqa: F401
 
     return _single_threaded()
 

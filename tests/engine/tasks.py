@@ -9,7 +9,7 @@ import time
 import psutil
 
 from pdfvision_gui.core.errors import OcrFailed
-from pdfvision_gui.workers import text_tasks
+from pdfvision_gui.workers import tasks
 from pdfvision_gui.workers.lifeline import children_end_too
 
 _ballast = []
@@ -18,7 +18,7 @@ _ballast = []
 def crash_on_page_two(file, number, only_for):
     if number == 2:
         os._exit(1)
-    return text_tasks.read_page(file, number, only_for)
+    return tasks.read_page(file, number, only_for)
 
 
 def fail_in_ocr(record, times):

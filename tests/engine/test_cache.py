@@ -201,7 +201,7 @@ def test_a_record_that_rests_on_a_failed_page_is_not_kept(long_pdf, monkeypatch)
             return document.cached("count", int, count)
 
     with monkeypatch.context() as patch:
-        patch.setattr("pdfvision_gui.workers.text_tasks.read_page", crash_on_page_two)
+        patch.setattr("pdfvision_gui.workers.tasks.read_page", crash_on_page_two)
         assert pages_read() == 2
 
     assert pages_read() == 3
@@ -244,7 +244,7 @@ def test_a_page_that_failed_is_tried_again_by_the_next_run(long_pdf, monkeypatch
             )
 
     with monkeypatch.context() as patch:
-        patch.setattr("pdfvision_gui.workers.text_tasks.read_page", crash_on_page_two)
+        patch.setattr("pdfvision_gui.workers.tasks.read_page", crash_on_page_two)
         assert hits() == 59
 
     assert hits() == 60

@@ -230,7 +230,7 @@ def test_a_pdf_that_needs_a_password_stays_out_and_is_still_searched(folder, cap
 
 def test_a_pdf_with_a_page_that_crashed_is_indexed_by_a_later_run(folder, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("pdfvision_gui.workers.text_tasks.read_page", crash_on_page_two)
+        patch.setattr("pdfvision_gui.workers.tasks.read_page", crash_on_page_two)
         assert list(update(folder / "a.pdf").left_out) == [folder / "a.pdf"]
 
     assert update(folder / "a.pdf") == (1, 0, {})

@@ -20,7 +20,7 @@ from pdfvision_gui.core.search.query import Coverage
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import build_queries
-from pdfvision_gui.workers import process, text_tasks
+from pdfvision_gui.workers import process, tasks
 from pdfvision_gui.workers.pool import WorkerPool
 from pdfvision_gui.workers.process import WorkerProcess
 from tests.engine.tasks import crash_on_page_two, eventually, fail_in_ocr, fail_with
@@ -62,7 +62,7 @@ def test_what_a_task_prints_does_not_disturb_its_answer(pool):
 
 
 def test_a_page_that_crashes_its_worker_is_the_only_one_unsearched(engine, long_pdf, monkeypatch):
-    monkeypatch.setattr(text_tasks, "read_page", crash_on_page_two)
+    monkeypatch.setattr(tasks, "read_page", crash_on_page_two)
 
     results = list(search(engine.open(long_pdf), build_queries(["needle"]), [1, 2, 3]))
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.workers.render_tasks import render_png
+from pdfvision_gui.workers.tasks import render_png
 from tests.pdfs import column, raw_pdf
 
 

@@ -18,9 +18,9 @@ from pdfvision_gui.core.errors import PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.highlight import SeenWords
 from pdfvision_gui.pdf.document import OpenDocument
+from pdfvision_gui.pdf.layers import has_hidden_layer
 from pdfvision_gui.pdf.render.draw import draw_region
 from pdfvision_gui.pdf.view import TEXT_FLAGS, PageView
-from pdfvision_gui.pdf.visibility.layers import has_hidden_layer
 
 _SCALE, _MOST_PIXELS, _JPEG_QUALITY = 2.5, 20_000_000, 85
 _IMAGES = "fill-image", "fill-imgmask"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pymupdf import mupdf
 
-from pdfvision_gui.pdf.text.misnamed import corrected
+from pdfvision_gui.pdf.misnamed import corrected
 from pdfvision_gui.pdf.view import TEXT_FLAGS, PageView, text_page_of
 
 _UNREADABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]"

@@ -16,9 +16,9 @@ from typing import Any
 from pymupdf import mupdf
 
 from pdfvision_gui.pdf.devices import Listener
+from pdfvision_gui.pdf.misnamed import LIGATURE_CHARACTERS
 from pdfvision_gui.pdf.text.garble import UNREADABLE
 from pdfvision_gui.pdf.text.glyph_shapes import has_height_of, is_other_letter, sign_for_digit
-from pdfvision_gui.pdf.text.misnamed import LIGATURE_CHARACTERS
 from pdfvision_gui.pdf.view import PageView
 
 _FEW_CHARACTERS = 100

@@ -14,7 +14,7 @@ import pymupdf
 from pdfvision_gui.core.geometry import Box, PageGeometry, direction
 from pdfvision_gui.core.text.layer import Fragment, Glyph
 from pdfvision_gui.core.text.scripts import count_right_to_left
-from pdfvision_gui.pdf.text.misnamed import corrections
+from pdfvision_gui.pdf.misnamed import corrections
 from pdfvision_gui.pdf.view import PageView
 
 # In ems. Fonts' own ascents are often so generous that the boxes of adjacent lines overlap.

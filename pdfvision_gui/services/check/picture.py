@@ -23,7 +23,7 @@ from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Source, Span, TextLayer
 from pdfvision_gui.core.text.page import InsetKind, Page, TextStatus
 from pdfvision_gui.services.documents.document import Document
-from pdfvision_gui.workers import check_tasks
+from pdfvision_gui.workers import tasks
 
 _log = logging.getLogger(__name__)
 
@@ -99,7 +99,7 @@ def may_show_other_text(document: Document, number: int) -> bool:
 def _doubtful_characters(document: Document, number: int) -> frozenset[str]:
     """Those that the page's fonts may draw as something else."""
     index = (number - 1) % _PAGES_AT_ONCE
-    task = check_tasks.doubtful_characters
+    task = tasks.doubtful_characters
     try:
         return document.remember("doubts", number - index, task, _PAGES_AT_ONCE)[index]
     except PageFailed:
@@ -211,7 +211,7 @@ class _Comparison:
 
     def _read(self, frame: Box, angle: float) -> TextLayer:
         from pdfvision_gui.services.documents.ocr import ocr_key
-        from pdfvision_gui.workers.ocr_tasks import read_region
+        from pdfvision_gui.workers.tasks import read_region
 
         region = frame.turned(angle).clamped(self._page.survey.geometry.bounds)
         kind = f"crop:{ocr_key(self._language)}:{region.to_argument()}:{angle}"

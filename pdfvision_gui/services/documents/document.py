@@ -34,7 +34,7 @@ from pdfvision_gui.core.text.page import (
 from pdfvision_gui.services.documents.backend import Backend
 from pdfvision_gui.services.documents.files import SourceFile
 from pdfvision_gui.store.cache import pack, unpack
-from pdfvision_gui.workers import text_tasks
+from pdfvision_gui.workers import tasks
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -308,12 +308,12 @@ class Document:
         if ocr and ocr.covers(number):
             only_for = None
             if self._records.get(_ocr_kind(ocr), number, OcrReading) is None:
-                from pdfvision_gui.workers.ocr_tasks import read_by_ocr
+                from pdfvision_gui.workers.tasks import read_by_ocr
 
                 kind = _ocr_kind(ocr)
                 needed.append(self._share(kind, number, read_by_ocr, ocr.language, priority + 1))
         if self._known(number, None, only_for) is None:
-            needed.append(self._share(_TEXT, number, text_tasks.read_page, only_for, priority))
+            needed.append(self._share(_TEXT, number, tasks.read_page, only_for, priority))
         return needed
 
     def _share(
@@ -405,7 +405,7 @@ def describe(
     # All workers load MuPDF at once, unless the file is too small to keep them busy.
     pool.warm_up(1 + file.stamp[0] // 200_000)
     try:
-        info = pool.submit(partial(text_tasks.describe, file), priority=-1).result()
+        info = pool.submit(partial(tasks.describe, file), priority=-1).result()
     except PageFailed as error:
         raise MalformedPdf(f"{file.name} could not be opened. {error.cause}") from None
     source.require_unchanged()

@@ -6,11 +6,11 @@ from pdfvision_gui.core.layout.field_labels import Label, field_label
 from pdfvision_gui.core.listings import ListedField, ListedLink, Listings, NearbyText
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.services.documents.document import Document
-from pdfvision_gui.workers import structure_tasks
+from pdfvision_gui.workers import tasks
 
 
 def page_listings(document: Document, page: Page) -> Listings:
-    stored = document.remember("listings", page.number, structure_tasks.listings)
+    stored = document.remember("listings", page.number, tasks.listings)
     return Listings(
         [_with_label(page, field) for field in stored.form_fields],
         [_with_text(page, link) for link in stored.links],

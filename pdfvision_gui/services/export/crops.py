@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from pdfvision_gui.core.errors import InvalidArgument, PageFailed
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.services.documents.document import Document
-from pdfvision_gui.workers.render_tasks import render_png
+from pdfvision_gui.workers.tasks import render_png
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

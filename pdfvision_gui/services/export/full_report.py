@@ -35,8 +35,7 @@ from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Place, Save, in_p
 from pdfvision_gui.services.export.report import Progress, add_provenance, page_warnings, user_unit
 from pdfvision_gui.services.search.files import is_whole, ocr_of_attachment
 from pdfvision_gui.services.search.pages import search
-from pdfvision_gui.workers.picture_tasks import render_measured
-from pdfvision_gui.workers.render_tasks import render_png
+from pdfvision_gui.workers.tasks import render_measured, render_png
 
 _NO_TEXT = TextLayer(Source.NATIVE, "", (), array("f"), b"")
 _SPARSE_INK = 0.005

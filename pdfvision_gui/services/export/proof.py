@@ -22,7 +22,7 @@ from pdfvision_gui.core.text.layer import MASK, Source
 from pdfvision_gui.formats.reports.model import PageRegion
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.tables import tables_on
-from pdfvision_gui.workers.proof_tasks import proof_png
+from pdfvision_gui.workers.tasks import proof_png
 
 _UNSEEN_SOURCES = {Source.LINK: "a link's target", Source.ANNOTATION: "an annotation"}
 

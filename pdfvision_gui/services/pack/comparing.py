@@ -28,8 +28,8 @@ from pdfvision_gui.formats.pack.workbook import workbook, workbook_contents
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.pack import workpapers
 from pdfvision_gui.services.pack.reading import PackFolder
-from pdfvision_gui.workers.pack_tasks import compare_pdfs, read_annotations
 from pdfvision_gui.workers.pool import WorkerPool
+from pdfvision_gui.workers.tasks import compare_pdfs, read_annotations
 
 _Difference = Callable[[], str | None]
 """Says what is amiss with a file, if anything."""

@@ -20,7 +20,7 @@ from pdfvision_gui.formats.pack.manifest import Exhibit, Picture
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.export.crops import Place, in_parallel
 from pdfvision_gui.services.export.proof import render_proof, render_region_proof
-from pdfvision_gui.workers.render_tasks import render_png
+from pdfvision_gui.workers.tasks import render_png
 
 _SCALE = 3.0
 """Sharp in print, and fine enough for verifying to tell one small digit from another."""

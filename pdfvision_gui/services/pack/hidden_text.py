@@ -15,7 +15,7 @@ from pdfvision_gui.core.text.layer import Source, Span, TextLayer
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.export.crops import in_parallel
-from pdfvision_gui.workers.pack_tasks import page_may_conceal
+from pdfvision_gui.workers.tasks import page_may_conceal
 
 
 def concealing_pages(document: Document) -> tuple[int, ...]:

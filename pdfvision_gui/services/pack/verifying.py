@@ -37,9 +37,8 @@ from pdfvision_gui.services.pack.reading import OutsidePack, PackFolder, open_pa
 from pdfvision_gui.services.pack.rechecking import recheck
 from pdfvision_gui.store.files import SYSTEM_LITTER
 from pdfvision_gui.store.pack_sources import remembered_paths
-from pdfvision_gui.workers.proof_tasks import proof_png
-from pdfvision_gui.workers.render_tasks import render_png
 from pdfvision_gui.workers.scratch import SCRATCH_PREFIX
+from pdfvision_gui.workers.tasks import proof_png, render_png
 
 _LITTER = re.compile(rf"{SYSTEM_LITTER.pattern}|~\$.*\.(?:xlsx|docx)|\.~lock\..*#")
 """What file managers and office programs leave in a folder that they open."""

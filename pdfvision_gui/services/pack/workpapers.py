@@ -21,8 +21,8 @@ from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.export.report import compact_report
 from pdfvision_gui.services.pack.hidden_text import seen_words
 from pdfvision_gui.services.search.pages import search
-from pdfvision_gui.workers.pack_tasks import write_highlighted, write_typeset
 from pdfvision_gui.workers.pool import WorkerPool
+from pdfvision_gui.workers.tasks import write_highlighted, write_typeset
 
 WHOLE_PDF_SECONDS = 600.0
 

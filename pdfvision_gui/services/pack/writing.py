@@ -32,8 +32,8 @@ from pdfvision_gui.services.pack.exhibits import draw_exhibits, exhibits_of
 from pdfvision_gui.services.pack.hidden_text import concealing_pages, visible_only
 from pdfvision_gui.store.files import require_free, staged_folder
 from pdfvision_gui.store.pack_sources import remember_paths
-from pdfvision_gui.workers.pack_tasks import renderer_version
 from pdfvision_gui.workers.pool import WorkerPool
+from pdfvision_gui.workers.tasks import renderer_version
 
 OpenSource = Callable[[str, str], Document]
 """Opens a PDF, given the path and the SHA-256 that were written down for it."""

@@ -18,7 +18,7 @@ from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.core.text.page import PdfFile
 from pdfvision_gui.ui.background import Scope
 from pdfvision_gui.workers.pool import WorkerPool
-from pdfvision_gui.workers.render_tasks import render_rgb
+from pdfvision_gui.workers.tasks import render_rgb
 
 _SIDE = 768
 _WORTH_FINISHING_SECONDS = 1.0

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from pdfvision_gui.core.geometry import PageGeometry
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.documents.engine import Engine
-from pdfvision_gui.workers import navigation_tasks
+from pdfvision_gui.workers import tasks
 from pdfvision_gui.workers.pool import WorkerPool
 
 _DRAWING_WORKERS = 2
@@ -92,7 +92,7 @@ class Library:
         """Blocks while the file is opened and its pages are measured."""
         document = self.document(path, urgent=True)
         if document not in self._geometries:
-            measure = partial(navigation_tasks.geometries, document.file)
+            measure = partial(tasks.geometries, document.file)
             self._geometries[document] = self.drawing.submit(measure, priority=-1).result()
         return Viewable(document, self._geometries[document])
 

@@ -24,7 +24,7 @@ from pdfvision_gui.ui.canvas.tiles import TileStore
 from pdfvision_gui.ui.canvas.view import Canvas, Viewpoint
 from pdfvision_gui.ui.documents.library import has_changed
 from pdfvision_gui.ui.widgets import Banner, stack
-from pdfvision_gui.workers import navigation_tasks
+from pdfvision_gui.workers import tasks
 from pdfvision_gui.workers.pool import WorkerPool
 
 T = TypeVar("T")
@@ -175,7 +175,7 @@ class DocumentTab(QWidget):
         return self._fetch(("text", page, self.ocr), partial(self._read, page, self.ocr))
 
     def _links_of(self, page: int) -> list[PageLink] | None:
-        task = partial(navigation_tasks.links, self.document.file, page)
+        task = partial(tasks.links, self.document.file, page)
         return self._fetch(("links", page), lambda: self._pool.submit(task, priority=2).result())
 
     def _fetch(self, key: tuple[object, ...], work: Callable[[], T]) -> T | None:

@@ -25,7 +25,7 @@ from pdfvision_gui.ui.evidence.subjects import Subject
 from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import Dialog, named, stack
 from pdfvision_gui.workers.pool import WorkerPool
-from pdfvision_gui.workers.render_tasks import render_rgb
+from pdfvision_gui.workers.tasks import render_rgb
 
 _MARGIN = 8
 _READABLE_ZOOM, _MOST_ZOOM = 1.6, 4

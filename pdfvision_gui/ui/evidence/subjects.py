@@ -10,7 +10,7 @@ from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.documents.selection import Pick, Selection
 from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.search.session import Session
-from pdfvision_gui.workers.render_tasks import render_png
+from pdfvision_gui.workers.tasks import render_png
 
 
 class Subject(NamedTuple):

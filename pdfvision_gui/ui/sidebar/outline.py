@@ -13,7 +13,7 @@ from pdfvision_gui.core.navigation import OutlineEntry
 from pdfvision_gui.ui.documents.tab import DocumentTab
 from pdfvision_gui.ui.documents.tabs import Documents
 from pdfvision_gui.ui.widgets import as_tooltip, paint_placeholder
-from pdfvision_gui.workers import navigation_tasks
+from pdfvision_gui.workers import tasks
 from pdfvision_gui.workers.pool import WorkerPool
 
 _TOP = -1
@@ -61,7 +61,7 @@ class Outline(QTreeWidget):
         self._entries, self._placeholder = [], ""
         self.clear()
         if tab and self._tab:
-            future = self._pool.submit(partial(navigation_tasks.outline, tab.document.file))
+            future = self._pool.submit(partial(tasks.outline, tab.document.file))
             tab.scope.watch(future, partial(self._show, tab))
 
     def _show(self, tab: DocumentTab, entries: list[OutlineEntry]) -> None:

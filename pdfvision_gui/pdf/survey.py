@@ -11,6 +11,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.text.page import Notice, PageSurvey, TextStatus
 from pdfvision_gui.core.text.skeleton import needle
 from pdfvision_gui.pdf.document import OpenDocument
+from pdfvision_gui.pdf.layers import has_hidden_layer
 from pdfvision_gui.pdf.text.garble import measure_garble
 from pdfvision_gui.pdf.text.glyph_audit import audit_glyphs
 from pdfvision_gui.pdf.text.lettering import lettering_in
@@ -21,7 +22,6 @@ from pdfvision_gui.pdf.text.pictures import (
     is_blank,
 )
 from pdfvision_gui.pdf.view import text_page_of
-from pdfvision_gui.pdf.visibility.layers import has_hidden_layer
 from pdfvision_gui.pdf.visibility.strikes import may_have_struck_text
 
 _MIXED_GLYPHS = 0.05

@@ -9,9 +9,9 @@ from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.text.page import Page
 from pdfvision_gui.core.text.skeleton import page_skeleton
 from pdfvision_gui.pdf.document import OpenDocument
-from pdfvision_gui.pdf.markup.text import markup_layers, read_markup
+from pdfvision_gui.pdf.survey import Surveyor
 from pdfvision_gui.pdf.text.glyph_audit import rename_signs
-from pdfvision_gui.pdf.text.survey import Surveyor
+from pdfvision_gui.pdf.text.markup import markup_layers, read_markup
 from pdfvision_gui.pdf.visibility.insets import find_insets
 from pdfvision_gui.pdf.visibility.marks import read_marked
 from pdfvision_gui.pdf.visibility.paint import PaintLog
