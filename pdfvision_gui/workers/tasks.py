@@ -1,28 +1,26 @@
 """Everything that a worker can be asked to do.
 
 The parent imports this module to name a task, and must not load MuPDF or Tesseract. So each task
-imports what it needs when it runs.
+imports what it needs when it runs. The cache reads a task's return type, to decode what it keeps.
 """
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pdfvision_gui.core.search.query import may_hold_match
+from pdfvision_gui.core.geometry import Box, PageGeometry
+from pdfvision_gui.core.layout.structure import Graphics, Structure
+from pdfvision_gui.core.listings import Listings
+from pdfvision_gui.core.search.query import AnyQuery, may_hold_match
+from pdfvision_gui.core.text.page import DocumentInfo, OcrReading, Page, PageSurvey, PdfFile
 from pdfvision_gui.workers.lifeline import children_end_too
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from pdfvision_gui.core.geometry import Box, PageGeometry
     from pdfvision_gui.core.highlight import Annotated, Highlight, Section, SeenWords
-    from pdfvision_gui.core.layout.structure import Graphics, Structure
-    from pdfvision_gui.core.listings import Listings
     from pdfvision_gui.core.navigation import OutlineEntry, PageLink
     from pdfvision_gui.core.proof.plan import Strip
-    from pdfvision_gui.core.search.query import AnyQuery
-    from pdfvision_gui.core.text.page import DocumentInfo, OcrReading, Page, PageSurvey, PdfFile
     from pdfvision_gui.ocr.sheet import Sheet
     from pdfvision_gui.pdf.view import PageView
 
