@@ -13,6 +13,6 @@ def test_the_manual_states_every_limit(name):
     if "BYTES" in name:
         stated = f"{value // 10**6:,} MB"
     else:
-        stated = f"{value:,.0f}" + " s" * ("SECONDS" in name)
+        stated = f"{value:,.0f} s" if "SECONDS" in name else f"{value:,.0f}"
 
     assert f" {stated} " in MANUAL.read_text("utf-8")
