@@ -14,7 +14,7 @@ from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.ui.app import parse_flags
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 DID_NOT_HOLD = 3
 
 
@@ -37,7 +37,8 @@ def pages_with(language):
 def run(tmp_path):
     if (ROOT / "fixtures/examples").is_dir():
         shutil.copytree(ROOT / "fixtures/examples", tmp_path, dirs_exist_ok=True)
-    shutil.copy(resource_path("sample.pdf"), tmp_path)
+    for name in ("sample.pdf", "sample-memo.md"):
+        shutil.copy(resource_path(name), tmp_path)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     # Tables wrap to COLUMNS, which parallel test runs set.
     environment = {**os.environ, "PATH": path, "COLUMNS": "120"}
