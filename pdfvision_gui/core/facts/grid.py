@@ -115,7 +115,8 @@ class Grid:
         return text_of(self.stub)
 
     def _headers_of(self, column: int) -> list[TableCell]:
-        *upper, lowest = [*filter(None, map(self._own_part, self.table.headers(column)))] or [None]
+        own = [part for part in map(self._own_part, self.table.headers(column)) if part]
+        upper, lowest = own[:-1], own[-1] if own else None
         sizes = [one.amount.numeral.value for one in self.in_column.get(column, ())]
         # "Percent change" may be centred so that it seems to span a column of amounts too.
         amounts = bool(sizes) and median(sizes) >= _LARGEST_PERCENTAGE

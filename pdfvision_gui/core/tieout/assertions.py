@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
+from itertools import zip_longest
 
 from pdfvision_gui.core.claims.memo import BlockKind
 from pdfvision_gui.core.facts.clauses import StatedFigure
@@ -40,6 +41,7 @@ from pdfvision_gui.core.tieout.vocabulary import Role, Token
 from pdfvision_gui.core.tieout.wording import (
     Form,
     Wording,
+    can_measure,
     fitted,
     head_of,
     read_wording,
@@ -113,6 +115,8 @@ class _Paragraph:
     """Of the sentence before."""
     segments: Terms = NO_TERMS
     """The ones last named."""
+    is_of_segment: bool = False
+    """A sentence has had a segment for its grammatical subject, so "it" is that segment."""
     subject: Subject = field(default_factory=Subject)
     """That of the last sentence without a figure."""
     assertions: list[Assertion] = field(default_factory=list)
@@ -133,11 +137,9 @@ class _Reader:
     def read(self, sentence: MemoSentence) -> None:
         if sentence.block is not self._paragraph.block:
             self._paragraph = _Paragraph(sentence.block)
-        timings = self._periods.read(sentence)
         claimed = [is_claimed(one.figure, sentence.text) for one in sentence.stated]
         stated = [one for one, is_claim in zip(sentence.stated, claimed, strict=True) if is_claim]
-        timings = [timing for timing, is_claim in zip(timings, claimed, strict=True) if is_claim]
-        own = self._assertions(sentence, stated, timings)
+        own = self._assertions(sentence, stated)
         indexes = iter(range(len(self.assertions), len(self.assertions) + len(own)))
         numbers = [next(indexes) if is_claim else None for is_claim in claimed]
         self.assertions += own
@@ -157,15 +159,16 @@ class _Reader:
         ]
         return self._glossary.tokens(text, [*figures, *periods], loosely=True)
 
-    def _assertions(
-        self, sentence: MemoSentence, stated: list[StatedFigure], timings: list[Timing]
-    ) -> list[Assertion]:
+    def _assertions(self, sentence: MemoSentence, stated: list[StatedFigure]) -> list[Assertion]:
         if not stated:
+            self._periods.read(sentence, stated)
             return []
-        kinds = [_kind_of(one) for one in stated]
+        kinds = _kinds_of(stated, sentence.text)
         places = [Token(one.figure.start, one.figure.end, Role.FIGURE, "", "") for one in stated]
         tokens = self._read_tokens(sentence.text, places)
         wordings = read_wording(tokens, kinds, self._vocabulary)
+        stated = list(map(_as_worded, stated, wordings))
+        timings = self._periods.read(sentence, stated)
         recent = self.assertions[: -_RECENT_FIGURES - 1 : -1]
         own: list[Assertion] = []
         neighbours = self._neighbours(sentence, own)
@@ -227,7 +230,11 @@ class _Reader:
         texts = (sentence.lead, *sentence.introductions, *sentence.headings)
         frames = [self._tokens(text) for text in texts if text]
         subject = wording.subject
-        if assertion.follows and not subject.metrics:
+        if (
+            assertion.follows
+            and not subject.metrics
+            and not (assertion.kind is Kind.PER_SHARE and assertion.follows.subject.guessed)
+        ):
             subject = _with_metric(subject, assertion.follows.subject, firmly=True)
         elif not subject.metrics and not (
             wording.other and wording.other.metrics and not subject.is_empty
@@ -235,19 +242,31 @@ class _Reader:
             subject = self._from_context(assertion, frames)
         elif subject.metric == "margin":
             subject = self._margin(subject, assertion)
-        subject = self._scoped(subject, assertion, frames, tokens)
+        subject = self._scoped(subject, assertion, tokens)
         around = (terms_of(frame) | names_of(frame, Role.BASIS) for frame in frames)
         context = subject.context.union(self._paragraph.terms, *around)
         lead = self._tokens(sentence.lead)
         if "forecast" in names_of(lead, Role.BASIS):
             subject = subject._replace(bases=subject.bases | {"forecast"})
+        if (period := assertion.timing.period) and period.months <= 3:
+            subject = subject._replace(bases=subject.bases - {"quarterly"})
+        elif period and "quarterly" in subject.bases:
+            likely = distinct([period.lasting(3), *assertion.timing.likely])
+            assertion.timing = assertion.timing._replace(likely=likely)
+        metric = self._vocabulary.metrics.get(subject.metric or "")
+        if metric and metric.per_share and _looks_per_share(assertion.figure):
+            assertion.kind = Kind.PER_SHARE
+        if sentence.block.cell and not subject.metrics:
+            subject = subject._replace(names=subject.words)
+        if sentence.text.startswith(("US $", "U.S. $"), assertion.figure.start):
+            # In "US $13 billion, Europe $6 billion" that is no currency.
+            subject = subject._replace(possible_segments=subject.possible_segments | {"us"})
         wording.subject = fitted(
             subject._replace(context=context), assertion.kind, self._vocabulary
         )
-        nearest = frames[
-            : bool(sentence.lead) + bool(sentence.introductions and _is_item(sentence))
-        ]
-        wording.outside = wording.outside or any(names_of(f, Role.OUTSIDE) for f in nearest)
+        labels = (sentence.lead, *_leading_into(sentence)[:1], *sentence.headings[:1])
+        is_own = (names_of(self._tokens(text), Role.OUTSIDE) for text in labels if len(text) < 80)
+        wording.outside = wording.outside or any(is_own)
 
     def _from_context(self, assertion: Assertion, frames: list[list[Token]]) -> Subject:
         """A figure whose sentence names no metric has that of its list, or of the one before."""
@@ -263,24 +282,37 @@ class _Reader:
             words = NO_TERMS.union(*(frame.words for frame in introduced[:3]))
             subject = subject._replace(nearby=subject.nearby | words)
         if subject.is_empty and earlier and self._paragraph.subject.is_empty:
-            assertion.follows = next((a for a in reversed(earlier) if not a.wording.baseline), None)
+            levels = (
+                a
+                for a in reversed(earlier)
+                if a.follows is None or a.sentence is not a.follows.sentence
+            )
+            assertion.follows = next(levels, None)
             source = assertion.follows.subject if assertion.follows else subject
-            return _with_metric(subject, source, firmly=True)
-        sources = [self._paragraph.subject, *(a.subject for a in earlier[::-1][:1]), *framed]
+            if self._suits(source, assertion):
+                return _with_metric(subject, source, firmly=True)
+            assertion.follows = None
+        alike = (a.subject for a in reversed(earlier) if a.kind is assertion.kind)
+        last = next(alike, earlier[-1].subject if earlier else Subject())
+        sources = [s for s in (self._paragraph.subject, last, *framed) if self._suits(s, assertion)]
         metrics = [source.metric for source in sources if source.metric]
         if subject.is_empty and metrics:
             return _with_metric(subject, next(s for s in sources if s.metric), firmly=True)
+        if assertion.kind is Kind.PER_SHARE:
+            return subject._replace(metrics=("eps", "dividend_per_share"), guessed=True)
         is_amount = assertion.kind is not Kind.NUMBER or subject.segments
         metrics = [
-            key
-            for key in metrics
-            if is_amount and self._vocabulary.metrics[key].unit != "per_share"
+            key for key in metrics if is_amount and self._vocabulary.metrics[key].unit == "money"
         ]
+        subject = subject._replace(nearby=subject.nearby | terms_of(self._tokens(sentence.lead)))
         if subject.segments:
             metrics.append("revenue")
         return subject._replace(
             metrics=tuple(dict.fromkeys(metrics[:1] + metrics[-1:])), guessed=bool(metrics)
         )
+
+    def _suits(self, subject: Subject, assertion: Assertion) -> bool:
+        return all(can_measure(key, assertion.kind, self._vocabulary) for key in subject.metrics)
 
     def _take_form(self, assertion: Assertion, has_metric: bool) -> None:
         """Under "Sales growth by region:", a percentage is a change."""
@@ -312,20 +344,21 @@ class _Reader:
                 return subject._replace(metrics=(margin, "margin"), context=context)
         return subject
 
-    def _scoped(
-        self, subject: Subject, assertion: Assertion, frames: list[list[Token]], tokens: list[Token]
-    ) -> Subject:
+    def _scoped(self, subject: Subject, assertion: Assertion, tokens: list[Token]) -> Subject:
         """With the segments that its lead, its heading or the sentence before name."""
         sentence = assertion.sentence
         lead = names_of(self._tokens(sentence.lead), Role.SEGMENT)
         if lead and not (subject.segments or subject.whole):
             return subject._replace(segments=lead)
+        frames = map(self._tokens, (sentence.lead, *_leading_into(sentence), *sentence.headings))
         framed = next(filter(None, (names_of(frame, Role.SEGMENT) for frame in frames)), NO_TERMS)
         before = self._paragraph.segments
         if subject.whole and not subject.segments:
             return subject._replace(possible_segments=framed)
         opening = next((t for t in tokens if t.role is not Role.FILLER), tokens[0])
-        refers_back = opening.role in (Role.PRONOUN, Role.PART) and opening.text.lower() != "it"
+        refers_back = opening.role in (Role.PRONOUN, Role.PART) and (
+            opening.text.lower() != "it" or self._paragraph.is_of_segment
+        )
         likely = before if before and refers_back else framed if len(framed) == 1 else NO_TERMS
         possible = framed | before | names_of(tokens, Role.SEGMENT)
         return subject._replace(likely_segments=likely, possible_segments=possible - likely)
@@ -336,6 +369,9 @@ class _Reader:
         last = own[-1].subject if own else Subject()
         named = last.segments or names_of(tokens, Role.SEGMENT)
         paragraph.segments = named or (NO_TERMS if last.whole else paragraph.segments)
+        opening = next((t for t in tokens if t.role not in (Role.FILLER, Role.COMPANY)), None)
+        if opening and opening.role not in (Role.PRONOUN, Role.PART):
+            paragraph.is_of_segment = opening.role is Role.SEGMENT
         paragraph.subject = Subject() if own else self._subject(sentence.text, Kind.NUMBER)
         if not paragraph.subject.metrics:
             paragraph.subject = Subject()
@@ -407,7 +443,9 @@ class _Reader:
             metrics = [key for key in metrics if key in self._vocabulary.metrics]
             if len(metrics) == 1:
                 operand.wording.subject = _plain(own.of_metric(metrics[0]))._replace(words=NO_TERMS)
-                if not isinstance(part, ast.Name):
+                if isinstance(part, ast.Call) and (leaf, part) in matched(side.tree, usual):
+                    operand.wording.subject = operand.subject._replace(bases=frozenset({"average"}))
+                elif not isinstance(part, ast.Name):
                     operand.timing = timing._replace(likely=both)
                 return
         parts = self._vocabulary.operands(named.metric or "")
@@ -437,15 +475,43 @@ class _Reader:
                 return
 
 
-def _kind_of(stated: StatedFigure) -> Kind:
-    in_cents = stated.figure.unit.currency and stated.figure.unit.exponent < 0
-    return Kind.of(stated.figure.unit, stated.per_share or bool(in_cents))
+def _as_worded(stated: StatedFigure, wording: Wording) -> StatedFigure:
+    """What is compared with another subject is not, for that, of the year before."""
+    if stated.baseline and not wording.baseline and wording.follows is None:
+        is_written = stated.period and stated.period.end > stated.period.start
+        return replace(stated, baseline=False, period=stated.period if is_written else None)
+    return stated
+
+
+def _kinds_of(stated: Sequence[StatedFigure], text: str) -> list[Kind]:
+    kinds: list[Kind] = []
+    for one, following in reversed(list(zip_longest(stated, stated[1:]))):
+        unit = one.figure.unit
+        # Both ends of "$2.40 to $2.60 a share" are per share.
+        joint = text[one.figure.end : following.figure.start].strip() if following else None
+        in_range = (
+            joint in ("to", "-", "–", "and") and kinds[0] is Kind.PER_SHARE and not unit.exponent
+        )
+        in_cents = bool(unit.currency) and unit.exponent < 0
+        kinds.insert(0, Kind.of(unit, one.per_share or in_cents or in_range))
+    return kinds
+
+
+def _looks_per_share(figure: Figure) -> bool:
+    """Earnings of $2.76 are those of one share."""
+    in_cents = figure.amount.numeral.decimals == 2 and not figure.unit.exponent
+    return bool(figure.unit.currency) and in_cents and figure.size < 100
 
 
 def _is_item(sentence: MemoSentence) -> bool:
     """It belongs to a list or a table, or is a line under one that ends with a colon."""
     is_line = sentence.introductions[:1] and sentence.introductions[0].rstrip().endswith(":")
     return sentence.block.kind in (BlockKind.LIST_ITEM, BlockKind.CELL) or bool(is_line)
+
+
+def _leading_into(sentence: MemoSentence) -> list[str]:
+    """The introductions that are written as such, and not just the sentence before a list."""
+    return [text for text in sentence.introductions if text.rstrip()[-1:] not in ".!?"]
 
 
 def _with_metric(subject: Subject, source: Subject, *, firmly: bool) -> Subject:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.numbers.amounts import Sign
 from pdfvision_gui.core.numbers.figures import Figure
+from pdfvision_gui.core.tieout.values import OPERATIONS, Value
 
 _SYMBOL = re.compile(
     r"(?P<equals>=|≈|\\approx\b|→)|(?P<open>[(\[{])|(?P<close>[)\]}])"
@@ -283,3 +286,20 @@ def _in_words(text: str, symbols: list[_Symbol]) -> Side | None:
             words[run[-1].code] = text[symbol.start : symbol.end]
     side = _parsed(run, words) if words else None
     return side if side and isinstance(side.tree, ast.BinOp) else None
+
+
+def evaluated(tree: ast.expr, operand: Callable[[str], Value | None]) -> Value | None:
+    """None if an operand is not known, or a divisor is nil."""
+    match tree:
+        case ast.Name(name):
+            return operand(name)
+        case ast.Constant(int(number) | float(number)):
+            return Value.constant(Decimal(str(number)))
+        case ast.UnaryOp(sign, inner):
+            value = evaluated(inner, operand)
+            return value.negated() if value and isinstance(sign, ast.USub) else value
+        case ast.BinOp(left, operator, right):
+            one, other = evaluated(left, operand), evaluated(right, operand)
+            with suppress(ArithmeticError):
+                return one and other and OPERATIONS[type(operator)](one, other)
+    return None

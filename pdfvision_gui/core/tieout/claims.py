@@ -25,6 +25,11 @@ _OPERATOR_BEFORE = re.compile(
 )
 _OPERATOR_AFTER = re.compile(r"(?: days)?[ )]*(?:[-+*/×÷^}]|x |\\times)")
 _KNOWN_ALREADY = re.compile(r"(?i)\b(?:the|these|those|all|both|following) \Z")
+_OWN_POINTS = re.compile(
+    r" (?:of|other|key|main|factors|reasons|things|ways|issues|questions|risks"
+    r"|themes|figures|numbers)\b"
+)
+"""The writer counts what the memo itself says."""
 _SMALL_TALK = re.compile(
     r"(?i)\W*(?:here\b|let(?:'s|’s| me| us)\b|i(?:'m|’m| am) sorry|i (?:apologi[sz]e|hope)|please\b"
     r"|sure\b|thanks?\b|feel free|(?:subject|re|to|from|cc|date|sources?):"
@@ -38,14 +43,20 @@ def is_claimed(figure: Figure, text: str) -> bool:
     value = figure.amount.numeral.value
     calculates = "=" in text or "≈" in text
     before = text[max(figure.start - 70, 0) : figure.start]
-    if value == 100 and calculates and re.search(r"(?:[*×x]|\\times) ?\Z", before):
+    if value == 100 and re.search(r"(?:[*×x]|\\times) ?\Z", before):
         return False
     if not figure.is_bare or figure.amount.numeral.decimals:
         return True
     if _LENGTH_OF_TIME.match(text, figure.end):
         return False
     if figure.in_words:
-        return not _KNOWN_ALREADY.search(before)
+        return not (_KNOWN_ALREADY.search(before) or _OWN_POINTS.match(text, figure.end))
+    if (
+        value < 10
+        and text[figure.end : figure.end + 2] == ") "
+        and before.count("(") <= before.count(")")
+    ):
+        return False
     operator = _OPERATOR_BEFORE.search(before)
     if operator and operator[0][0].isalpha() and len(operator[0]) > 3:
         return value not in _CONSTANTS

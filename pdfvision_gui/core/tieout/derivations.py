@@ -11,11 +11,11 @@ from decimal import Decimal
 
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
-from pdfvision_gui.core.tieout.lookup import Lookup
+from pdfvision_gui.core.tieout.lookup import Lookup, Wanted, best_tier
 from pdfvision_gui.core.tieout.resolver import Answer, Resolver, combined
 from pdfvision_gui.core.tieout.subjects import NO_TERMS, Subject
 from pdfvision_gui.core.tieout.timing import distinct
-from pdfvision_gui.core.tieout.values import Kind, Value, mean, total
+from pdfvision_gui.core.tieout.values import Kind, Operation, Value, mean, total
 from pdfvision_gui.core.tieout.wording import Form
 
 Settled = Callable[[Assertion], Answer | None]
@@ -40,6 +40,22 @@ class Derivations:
 
     def answers(self, period: Period | None) -> list[Answer]:
         """The likeliest first."""
+        if self._wording.effect:
+            return []
+        found: list[Answer] = []
+        for subject in self._assertion.subject.scopes():
+            self._subject = subject
+            found += self._answers(period)
+            if (
+                found
+                and subject.segments
+                and subject.segments == self._assertion.subject.likely_segments
+            ):
+                break
+        self._subject = self._assertion.subject
+        return found
+
+    def _answers(self, period: Period | None) -> list[Answer]:
         form, timing = self._wording.form, self._timing
         if "average" in self._subject.bases and (averages := self._averages(period)):
             return averages
@@ -53,8 +69,7 @@ class Derivations:
             return self._gaps(period)
         if self._wording.addends:
             return self._amounts(period)
-        if self._is_untyped():
-            # "Sales: 3.5%" does not say whether that is their growth or their share.
+        if self.is_untyped():
             return [a._replace(sure=False) for a in self._changes(period) + self._shares(period)]
         answers = self._resolver.calculated(self._subject, period)
         if timing.years and timing.names_years and self._metric and not self._metric.balance:
@@ -75,6 +90,13 @@ class Derivations:
 
     def movements(self, period: Period | None) -> list[tuple[Answer, Answer]]:
         """The subject's value and the one that it moved from."""
+        if self._wording.other:
+            now = self._shares(period)[:1]
+            return [
+                pair
+                for base in self.bases(period)
+                for pair in zip(now, self._shares(base), strict=False)
+            ]
         level, baseline = self._beside(baseline=False), self._beside(baseline=True)
         if level and baseline and level.value.operands != baseline.value.operands:
             stated = [(level, baseline)]
@@ -96,12 +118,19 @@ class Derivations:
                 ]
         return stated + pairs
 
+    def moved_from(self, level: Answer) -> list[Answer]:
+        """The values that a level may have risen or fallen from, the likeliest first."""
+        if baseline := self._beside(baseline=True):
+            return [baseline]
+        periods = self.bases(self._timing.period)
+        return list(filter(None, (self._resolver.like(level, self._subject, p) for p in periods)))
+
     def _beside(self, *, baseline: bool) -> Answer | None:
         """The level or the baseline that the same sentence gives for the same subject."""
         own, kinds = self._assertion, (Kind.MONEY, Kind.PER_SHARE, Kind.NUMBER)
         if self._metric is None or self._metric.unit in ("percent", "ratio"):
             kinds += (Kind.PERCENT, Kind.MULTIPLE)  # type: ignore[assignment]
-        if own.wording.form is Form.LEVEL and not baseline and not self._is_untyped():
+        if own.wording.form is Form.LEVEL and not baseline and not self.is_untyped():
             return None
         nearest = sorted(own.neighbours, key=lambda other: abs(other.span.start - own.span.start))
         for other in nearest:
@@ -122,18 +151,21 @@ class Derivations:
                     return self._settled(other)
         return None
 
-    def _is_untyped(self) -> bool:
+    def is_untyped(self) -> bool:
+        """ "Sales: 3.5%" does not say whether that is their growth or their share."""
         is_amount = self._metric and self._metric.unit not in ("percent", "ratio")
-        return bool(is_amount) and self._assertion.kind.is_ratio
+        return (
+            bool(is_amount) and self._assertion.kind.is_ratio and self._wording.form is Form.LEVEL
+        )
 
     def _changes(self, period: Period | None) -> list[Answer]:
         kind, answers = self._assertion.kind, []
-        for now, then in self.movements(period) or self._two_columns():
+        for now, then in self._two_columns() or self.movements(period):
             value, base = now.value, then.value
             if self._wording.negative and value.number < 0 and base.number < 0:
                 # A loss that "rose" has grown in size.
                 value, base = value.negated(), base.negated()
-            operations = [Value.minus]
+            operations: list[Operation] = [Value.minus]
             if kind is Kind.MULTIPLE and not value.kind.is_ratio:
                 operations = [Value.over]
             elif kind is Kind.PERCENT:
@@ -142,10 +174,17 @@ class Derivations:
             for operation in operations:
                 with suppress(ArithmeticError):
                     answers.append(Answer(operation(value, base), now.sure and then.sure))
+            if kind is Kind.POINTS and value.kind.is_ratio and not value.is_printed:
+                # Filers and writers alike take the difference of the margins as they print them.
+                answers.append(
+                    Answer(value.as_percent().minus(base.as_percent()), now.sure and then.sure)
+                )
         return answers
 
     def _two_columns(self) -> list[tuple[Answer, Answer]]:
         """ "A gain of 19 points on X", after a table whose row X has two figures."""
+        if self._subject.metrics and not self._subject.guessed:
+            return []
         words = self._subject.words | self._subject.segments
         for earlier in self._assertion.recent:
             row = earlier.neighbours
@@ -195,7 +234,7 @@ class Derivations:
             same_time = period is None or period in follows.timing.likely
             if (
                 same_time
-                and _is_same_subject(follows.subject, subject)
+                and _is_same_subject(follows.subject, self._assertion.subject)
                 and not follows.wording.addends
             ):
                 stated = self._settled(follows)
@@ -207,14 +246,14 @@ class Derivations:
 
     def _shares(self, period: Period | None, subject: Subject | None = None) -> list[Answer]:
         part, whole = subject or self._subject, self._wording.other or Subject()
-        is_slice = bool(part.segments or part.words)
-        if whole.metrics and (not part.metrics or (part.guessed and is_slice)):
-            part = part._replace(metrics=whole.metrics, guessed=False, bases=whole.bases)
-        elif part.guessed and is_slice and not self._assertion.follows:
+        part = part.as_part_of(whole)
+        if part.guessed and (part.segments or part.words) and not self._assertion.follows:
             part = part._replace(guessed=False)
         parts = self._amounts(period, None if part == self._subject else part)
         if not parts:
             return []
+        if not part.metrics and not whole.is_empty:
+            return self._against_sibling(parts, _in_place_of(part, whole), period, Value.over)
         wholes = [a for one in self._wholes(part, whole) for a in self._levels(one, period)]
         return list(combined(parts, wholes, Value.over))
 
@@ -256,14 +295,37 @@ class Derivations:
         other = self._wording.other or Subject()
         if not other.metrics:
             other = _in_place_of(self._subject, other)
-        own, others = self._amounts(period), self._resolver.levels(other, period)
-        pairs = [(a, b) for a in own for b in others if _are_aligned(a.value, b.value)]
-        operation = Value.minus
+        own = self._amounts(period)
+        operation: Operation = Value.minus
         if self._assertion.kind is Kind.PERCENT and not any(a.value.kind.is_ratio for a in own):
             operation = Value.growth_from
         if not self._subject.metrics or self._subject.guessed:
-            return [found for a, b in pairs for found in combined([a], [b], operation)]
-        return list(combined(own, others, operation))
+            return self._against_sibling(own, other, period, operation)
+        return list(combined(own, self._resolver.levels(other, period), operation))
+
+    def _against_sibling(
+        self,
+        own: list[Answer],
+        other: Subject,
+        period: Period | None,
+        operation: Operation,
+    ) -> list[Answer]:
+        """Without a metric, only figures of one row, column or sentence are comparable."""
+        resolver, answers = self._resolver, list[Answer]()
+        numbers = {answer.value.number for answer in own}
+        cells = [a for a in resolver.printed(self._subject, period) if a.value.number in numbers]
+        named = [
+            one
+            for one in resolver.ranked(Wanted(other))
+            if other.words & (one.description.words | one.description.nearby) or other.segments
+            if resolver.is_for(one, [period])
+        ]
+        for answer in cells + own:
+            aligned = [one for one in named if _are_aligned(answer.value, resolver.value_of(one))]
+            for one in best_tier(aligned, loosely=True)[:2]:
+                sibling = Answer(resolver.value_of(one), bool(one.fact.cell))
+                answers += combined([answer], [sibling], operation)
+        return answers
 
 
 def _sum(first: Value, second: Value) -> Value:
@@ -295,6 +357,8 @@ def _are_aligned(one: Value, other: Value) -> bool:
         return False
     (source, first), (other_source, second) = one.operands[0], other.operands[0]
     if (source, first.page) != (other_source, second.page):
+        return False
+    if first is second:
         return False
     if first.cell and second.cell:
         same_line = first.cell.row == second.cell.row or first.cell.column == second.cell.column

@@ -27,7 +27,7 @@ from pdfvision_gui.core.tieout.subjects import (
 )
 from pdfvision_gui.core.tieout.values import Kind
 from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary
-from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, read_wording
+from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, joins_ratio, read_wording
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _BROKEN_DOWN = ("revenue", "operating_income")
@@ -60,6 +60,8 @@ class Description(Record, frozen=True):
     changes_sign: bool = False
     """Its row is mostly positive, so brackets mean a reversal and not just an outflow."""
     prose: bool = False
+    row: str = ""
+    """Its label, which tells "Net income" from "Net income attributable to Acme"."""
 
 
 class SourceDescriptions(Record, frozen=True):
@@ -183,12 +185,13 @@ class _Reader:
         tokens = self._glossary.tokens(_ASIDE.sub(" ", text))
         roles = [token.role for token in tokens]
         form, share_of = Form.LEVEL, None
-        if Role.AS_SHARE in roles:
-            at = roles.index(Role.AS_SHARE)
+        strokes = (n for n, t in enumerate(tokens) if t.name == "/" and joins_ratio(tokens, n))
+        at = roles.index(Role.AS_SHARE) if Role.AS_SHARE in roles else next(strokes, None)
+        if at is not None and (roles[at] is Role.AS_SHARE or "%" in text):
             whole = head_of(tokens[at:], None, self._vocabulary)
             form, share_of = Form.SHARE, whole.name if whole else None
             tokens, asides = tokens[:at], asides + tokens[at:]
-        elif any(role in _MOVES for role in roles):
+        elif any(role in _MOVES for role in roles) or "∆" in text or "Δ" in text:
             form = Form.CHANGE
         # "Net income including noncontrolling interest" is net income.
         cut = next(
@@ -237,8 +240,8 @@ class _Reader:
         )
         if "margin" in named[1:] and len(labels) > 1:
             form, share_of = Form.SHARE, "revenue"
-        if change or (form is Form.SHARE and not kind.is_ratio):
-            form = Form.CHANGE if change else Form.LEVEL
+        if change and form is not Form.SHARE:
+            form = Form.CHANGE
         if metric:
             metric = fitted(Subject((metric,)), kind, self._vocabulary).metric
         segments = _union(part.segments for part in own + inner)
@@ -266,6 +269,7 @@ class _Reader:
                 if in_statement
                 else _union(p.bases for p in inner + outer[:2]),
                 negative=own[0].negative,
+                row=labels[-1].lower(),
             )
         )
 
@@ -282,7 +286,9 @@ class _Reader:
         forecast = names_of(tokens, Role.BASIS) & {"forecast"} or {"forecast" for _ in stance}
         for fact, kind, wording in zip(facts, kinds, wordings, strict=True):
             subject, other = wording.subject, wording.other
-            form = Form.CHANGE if fact.change else wording.form
+            if kind is Kind.MONEY and fact.step < 1 and abs(fact.value) < 100:
+                subject = fitted(subject, Kind.PER_SHARE, self._vocabulary)
+            form = Form.CHANGE if fact.change and wording.form is not Form.SHARE else wording.form
             metric = subject.metric or (other.metric if other else None)
             yield self._as_ratio(
                 Description(

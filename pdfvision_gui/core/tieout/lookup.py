@@ -7,10 +7,12 @@ source says, whatever the memo says.
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import takewhile
+from math import log
 from typing import NamedTuple
 
 from pdfvision_gui.core.facts.fact import DocumentFacts, Fact, Statement
@@ -27,12 +29,24 @@ TIED = 2.0
 MARGIN = 0.9
 """A fact that scores so much less than another is not the one that was meant."""
 
+_LOOSE_MARGIN = 1.9
+_SIBLING_MARGIN = 0.35
 _METRIC = 3.0
 _SEGMENT = 3.0
 _WORD = 1.5
+_FEW_DESCRIPTIONS = 100
+"""Added to their number, since no word is common in a source of one page."""
 _PROMINENCE = {Statement.INCOME: 1.0, Statement.BALANCE_SHEET: 1.0, Statement.CASH_FLOWS: 0.7}
 _OPTIONAL_WORDS = frozenset({"dilut", "declar"})
 """EPS is diluted and a dividend is declared, whether or not the writer says so."""
+
+
+class Wanted(NamedTuple):
+    """What to look for."""
+
+    subject: Subject
+    form: Form = Form.LEVEL
+    share_of: str | None = None
 
 
 class Fit(NamedTuple):
@@ -54,6 +68,17 @@ class Candidate(NamedTuple):
     def fact(self) -> Fact:
         return self.place.fact
 
+    @property
+    def row(self) -> tuple[object, ...]:
+        """The same for the facts of one row, whatever their periods."""
+        return self.place.source, self.description
+
+    @property
+    def table(self) -> tuple[object, ...]:
+        """The same for the facts of one table, or of one sentence."""
+        fact = self.fact
+        return self.place.source, fact.page, fact.cell.table if fact.cell else fact.sentence
+
 
 class SourceIndex:
     """The facts of one document, by the terms that describe them and by their size."""
@@ -63,13 +88,14 @@ class SourceIndex:
         self.described = described
         self._postings: dict[str, list[int]] = defaultdict(list)
         self.label_words: set[str] = set()
-        self.words: set[str] = set()
+        self.counts: Counter[str] = Counter()
+        """In how many descriptions each word stands."""
         for number, one in enumerate(described.descriptions):
             terms = one.words | one.nearby if one.prose or not one.metric else one.words
             named = (word for segment in one.segments for word in segment.split())
             for term in terms.union(named, one.outer_segments, filter(None, [one.metric])):
                 self._postings[term].append(number)
-            self.words.update(one.words, one.nearby, one.context)
+            self.counts.update(one.words | one.nearby | one.context)
             if not one.prose:
                 self.label_words |= one.words
 
@@ -108,19 +134,32 @@ class Lookup:
             {short: long for source in sources for short, long in source.abbreviations.items()},
             NO_TERMS.union(*(index.described.segments for index in indexes.values())),
         )
-        self._ranked: dict[tuple[Subject, Form, str | None], list[Candidate]] = {}
+        self._ranked: dict[Wanted, list[Candidate]] = {}
 
     def telling(self, subject: Subject) -> Terms:
         """The words that narrow it. "Robust" in "robust sales" does not, for no table says it."""
-        names = {name for name in subject.names if not self.glossary.is_nickname(name)}
+        names = subject.names
         labels = [index.label_words for index in self._indexes.values()]
         return frozenset(w for w in subject.words if w in names or any(w in own for own in labels))
 
+    def weight(self, word: str) -> float:
+        """About 1, but more for a rare word such as a product's name, and less for a common one."""
+        indexes = self._indexes.values()
+        total = sum(len(index.described.descriptions) for index in indexes) + _FEW_DESCRIPTIONS
+        count = sum(index.counts[word] for index in indexes) or 1
+        return min(max(1.8 * log(total / count) / log(total), 0.4), 1.4)
+
     def strangers(self, subject: Subject) -> Terms:
         """The names in its clause that the sources never use, such as another company's."""
-        known = [index.words for index in self._indexes.values()]
-        unknown = (name for name in subject.names if not any(name in words for words in known))
-        return frozenset(name for name in unknown if not self.glossary.is_nickname(name))
+        return frozenset(filter(self._is_unknown, subject.actors)) - self.nicknames(subject)
+
+    def nicknames(self, subject: Subject) -> Terms:
+        """The names in its clause that are short for the company's."""
+        short = filter(self.glossary.is_nickname, subject.names | subject.actors)
+        return frozenset(name for name in short if len(name) < 4 or self._is_unknown(name))
+
+    def _is_unknown(self, word: str) -> bool:
+        return not any(word in index.counts for index in self._indexes.values())
 
     def calendar_of(self, place: Place) -> FiscalCalendar:
         return self._indexes[place.source].source.calendar
@@ -129,20 +168,15 @@ class Lookup:
         """What a document says without a date, it says of the time that it reports on."""
         return place.fact.period or self.calendar_of(place).current
 
-    def ranked(
-        self, subject: Subject, form: Form = Form.LEVEL, share_of: str | None = None
-    ) -> list[Candidate]:
+    def ranked(self, wanted: Wanted) -> list[Candidate]:
         """The facts of any period that share something with the subject, the best first."""
-        key = subject, form, share_of
-        if key not in self._ranked:
-            self._ranked[key] = sorted(self._candidates(*key), key=lambda one: -one.score)
-        return self._ranked[key]
+        if wanted not in self._ranked:
+            self._ranked[wanted] = sorted(self._candidates(wanted), key=lambda one: -one.score)
+        return self._ranked[wanted]
 
-    def sized(
-        self, subject: Subject, form: Form, share_of: str | None, least: Decimal, most: Decimal
-    ) -> list[Candidate]:
+    def sized(self, wanted: Wanted, least: Decimal, most: Decimal) -> list[Candidate]:
         """The facts of about this size, whatever they are, the best fit first."""
-        scorer = _Scorer(subject, form, share_of, self)
+        scorer = _Scorer(wanted, self)
         found = []
         for source, index in self._indexes.items():
             for number, at in index.sized(least, most):
@@ -151,10 +185,8 @@ class Lookup:
                 found.append(scorer.candidate(scorer.fit(description), place, description))
         return sorted(found, key=lambda one: -one.score)
 
-    def _candidates(
-        self, subject: Subject, form: Form, share_of: str | None
-    ) -> Iterator[Candidate]:
-        scorer = _Scorer(subject, form, share_of, self)
+    def _candidates(self, wanted: Wanted) -> Iterator[Candidate]:
+        scorer = _Scorer(wanted, self)
         for source, index in self._indexes.items():
             for number in index.described_by(scorer.keys):
                 description = index.described.descriptions[number]
@@ -172,14 +204,9 @@ def _recency(calendar: FiscalCalendar) -> str:
 class _Scorer:
     """Fits descriptions to one subject."""
 
-    def __init__(
-        self,
-        subject: Subject,
-        form: Form,
-        share_of: str | None,
-        lookup: Lookup,
-    ) -> None:
-        vocabulary = lookup.vocabulary
+    def __init__(self, wanted: Wanted, lookup: Lookup) -> None:
+        (subject, form, share_of), vocabulary = wanted, lookup.vocabulary
+        subject = subject._replace(words=subject.words - lookup.nicknames(subject))
         self._subject, self._form, self._share_of = subject, form, share_of
         self._vocabulary = vocabulary
         self._is_dated = lookup.calendar.current is not None
@@ -188,6 +215,10 @@ class _Scorer:
         self._is_firm = bool(metric and not metric.vague and not subject.guessed)
         self._is_balance = bool(metric and metric.balance and not subject.guessed)
         self._telling = lookup.telling(subject) - _OPTIONAL_WORDS
+        self._labelled = lookup.telling(subject._replace(words=subject.names, names=NO_TERMS))
+        """The names in its clause that some table of the source has too."""
+        said = subject.words | subject.nearby | subject.context
+        self._weights = {word: 1.0 if self._is_firm else lookup.weight(word) for word in said}
         self._said = subject.words.union(
             subject.nearby,
             subject.spelled,
@@ -242,7 +273,13 @@ class _Scorer:
         is_rate = metric and metric.unit in ("percent", "ratio") and not metric.growth
         if fact.kind.is_ratio and not is_rate and Form.LEVEL in (fact.form, self._form):
             return Fit(-0.5, False, False)
-        return _CONFLICT
+        # Sentences are harder to read than tables, so a level may have been taken for a change.
+        moves = {fact.form, self._form} == {Form.LEVEL, Form.CHANGE}
+        return (
+            Fit(-1.2, False, False)
+            if moves and fact.prose and not fact.kind.is_ratio
+            else _CONFLICT
+        )
 
     def _of_metric(self, fact: Description, terms: Terms) -> Fit:
         subject = self._subject
@@ -324,40 +361,42 @@ class _Scorer:
         return Fit(score, False, exact)
 
     def _of_words(self, fact: Description, terms: Terms) -> Fit:
-        subject, score = self._subject, 0.0
-        named = _words_of(fact.segments)
-        for word in subject.words:
-            if word in fact.words or word == fact.metric:
-                score += _WORD if word not in _OPTIONAL_WORDS else 0.3
-            elif word in fact.nearby:
-                score += _WORD - 0.3
-            elif word in fact.context and word not in named:
-                score += 0.8
-        lacking = self._telling - terms - named - {fact.metric}
-        near = subject.nearby - subject.words
-        weight = 0.4 if self._is_firm else 1.0
-        score += weight * (len(near & fact.words) + 0.6 * len(near & fact.nearby - fact.words))
-        score += 0.3 * weight * len(near & fact.context - fact.nearby - fact.words)
+        subject, is_firm = self._subject, self._is_firm
+        own = fact.words | _words_of(fact.segments) | {fact.metric or ""}
+        places = (own, fact.nearby - own, fact.context - fact.nearby - own)
+        narrowing = subject.words - _OPTIONAL_WORDS - _words_of(fact.segments)
+        near = subject.nearby - subject.words - _words_of(subject.segments)
+        score = 0.3 * len(subject.words & _OPTIONAL_WORDS & own)
+        score += self._weighed(narrowing, places, (_WORD, _WORD - 0.3, 0.8))
+        score += self._weighed(near, places, (0.4, 0.2, 0.1) if is_firm else (1.0, 0.7, 0.4))
         unsaid = fact.words - self._said
-        around = unsaid & subject.context
-        unsaid -= around
-        score += 0.0 if self._is_firm else 0.3 * len(around)
-        score += 0.0 if self._is_firm else min(0.15 * len(subject.context & terms), 0.6)
-        if fact.prose and not self._is_firm:
-            score -= min(0.2 * len(unsaid), 0.6)
-        else:
-            score -= min(1.1 * len(unsaid) + (0.3 * len(around) if self._is_firm else 0.0), 3.3)
-        if self._is_firm:
-            score -= 1.1 * len(lacking)
-        exact = not (lacking or unsaid or (around and self._is_firm))
-        return Fit(
-            score - (1.5 if self._is_firm and lacking & subject.names else 0.0), False, exact
+        around, unsaid = unsaid & subject.context, unsaid - subject.context
+        lacking = subject.words - terms - own - _OPTIONAL_WORDS
+        if is_firm:
+            score -= min(1.1 * len(unsaid) + 0.3 * len(around), 3.3)
+            score -= 1.1 * len(lacking & self._telling)
+            score -= 1.5 if lacking & self._telling & subject.names else 0.0
+            return Fit(
+                score, False, not (lacking or unsaid or around or self._labelled - terms - own)
+            )
+        far = subject.context - subject.words - subject.nearby
+        score += min(self._weighed(far, places, (0.4, 0.25, 0.15)), 1.2)
+        score -= min(0.2 * len(unsaid), 0.6) if fact.prose else min(0.5 * len(unsaid), 2.0)
+        is_named = len(unsaid) <= len(fact.words) // 3 and not around
+        score -= 2.0 if lacking & subject.names & self._telling and not fact.prose else 0.0
+        return Fit(score, False, is_named and not lacking & self._telling)
+
+    def _weighed(self, words: Terms, places: Sequence[Terms], worths: Sequence[float]) -> float:
+        return sum(
+            worth * self._weights[word]
+            for place, worth in zip(places, worths, strict=True)
+            for word in sorted(words & place)
         )
 
 
 _AGREED = Fit(0.0, False, True)
 _CONFLICT = Fit(-3.0, True, False)
-_LOOSE_BASES = frozenset({"forecast", "managed"})
+_LOOSE_BASES = frozenset({"forecast", "managed", "quarterly"})
 """Writers often leave these unsaid."""
 
 
@@ -376,6 +415,19 @@ def _metric_weights(subject: Subject, vocabulary: Vocabulary) -> dict[str, float
     return weights
 
 
-def best_tier(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Those that fit about as well as the best, which comes first."""
-    return [one for one in candidates if one.score > candidates[0].score - MARGIN]
+def best_tier(candidates: Sequence[Candidate], *, loosely: bool = False) -> list[Candidate]:
+    """Of candidates in order, those that nothing else fits clearly better.
+
+    Words without a metric tell the cells of one table apart, but compare tables only `loosely`.
+    """
+    if not candidates:
+        return []
+    cell = next((one.score for one in candidates if one.fact.cell), 0.0)
+    bar = max(candidates[0].score - _LOOSE_MARGIN, cell - (_LOOSE_MARGIN if loosely else MARGIN))
+    best: dict[object, float] = {}
+    tier = []
+    for one in takewhile(lambda one: one.score > bar, candidates):
+        margin = _SIBLING_MARGIN if loosely or one.description.prose else MARGIN
+        if one.score > best.setdefault(one.table, one.score) - margin:
+            tier.append(one)
+    return tier

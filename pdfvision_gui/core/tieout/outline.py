@@ -28,11 +28,13 @@ _QUOTATION = re.compile(
 _LABEL = re.compile(r"([^:.!?=\n]{1,60}):\s")
 _ENDS_LINE = re.compile(r"(?:[\d%)]|illion|[.:!?])[ \t]*\Z")
 _STROKE = re.compile(r"(?<=[\d%])/(?=[\d$(])")
+_RESTATED = re.compile(r"(\.\d+) or (?=[\d.]+ ?%)")
 _DATE = re.compile(r"\b\d\d?/\d\d?/\d{2,4}\b")
 _ASIDE = re.compile(r"\(([^()]*)\)")
 _SHARE_SIGN = re.compile(r"\(%\)|, ?%\Z|\bin %")
 _LONGEST_SENTENCE = 2_000
 _LONGEST_LEAD = 40
+_LONGEST_NAME = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +137,9 @@ class _Outline:
         masked = _blanked(shown.text, quotations, "_")
         cited = find_citations(masked, bare=block.kind is BlockKind.FOOTNOTE)
         masked = _blanked(masked, [citation.span for citation in cited], " ")
+        # A name in quotation marks may be the subject of the figure beside it.
+        passages = [span for span in quotations if not _is_name(shown.text[slice(*span)])]
+        readable = _blanked(shown.text, [*passages, *(citation.span for citation in cited)], " ")
         citations = [c._replace(span=shown.span(*c.span)) for c in cited] + self._noted(block)
         introductions = tuple(text for _, text in reversed(self._introductions))
         lead, sentences = "", []
@@ -145,7 +150,7 @@ class _Outline:
             label = _LABEL.match(masked, line.start, line.end)
             lead = label[1] if label else self._bold_lead(block) if not line.start else ""
             for start, end in spans:
-                text = masked[start:end].replace("_", " ")
+                text = readable[start:end]
                 sentence = MemoSentence(
                     text,
                     " ".join(shown.text[start:end].split()),
@@ -222,6 +227,8 @@ class _Outline:
         if "=" in text and not _DATE.search(text):
             # In a calculation 155/7,017 is no date and no fraction.
             text = _STROKE.sub("÷", text)
+        # "0.07 or 7%" is no range, whose ends would share the percent sign.
+        text = _RESTATED.sub(lambda restated: f"{restated[1]} ,  ", text)
         stated = read_sentence(text, self._style)
         return [replaced(one, figure=_in_unit(one, frames)) for one in stated]
 
@@ -326,6 +333,14 @@ def _quotations(text: str) -> Iterator[Span]:
         if re.search(r"[^\W\d]", words) and not is_figure(words):
             start += quoted.index(words)
             yield Span(start, start + len(words))
+
+
+def _is_name(quoted: str) -> bool:
+    return (
+        len(quoted.split()) <= _LONGEST_NAME
+        and quoted[0].isupper()
+        and not re.search(r"\d", quoted)
+    )
 
 
 def _blanked(text: str, spans: Sequence[Span], blank: str) -> str:

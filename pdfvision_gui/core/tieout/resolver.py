@@ -10,7 +10,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from pdfvision_gui.core.periods.period import Period
-from pdfvision_gui.core.tieout.lookup import TIED, Candidate, Lookup, best_tier
+from pdfvision_gui.core.tieout.lookup import TIED, Candidate, Lookup, Wanted, best_tier
 from pdfvision_gui.core.tieout.subjects import NO_TERMS, Subject
 from pdfvision_gui.core.tieout.timing import is_within
 from pdfvision_gui.core.tieout.values import OPERATIONS, Kind, Place, Value, mean, total
@@ -42,10 +42,8 @@ class Resolver:
         self._lookup, self._focus = lookup, focus
         self._vocabulary = lookup.vocabulary
 
-    def ranked(
-        self, subject: Subject, form: Form = Form.LEVEL, share_of: str | None = None
-    ) -> list[Candidate]:
-        return self.allowed(self._lookup.ranked(subject, form, share_of))
+    def ranked(self, wanted: Wanted) -> list[Candidate]:
+        return self.allowed(self._lookup.ranked(wanted))
 
     def allowed(self, candidates: list[Candidate]) -> list[Candidate]:
         excludes = self._focus.excludes
@@ -96,22 +94,26 @@ class Resolver:
     ) -> list[Answer]:
         metric = self._vocabulary.metrics.get(subject.metric or "")
         is_ratio = metric.unit in ("percent", "ratio") if metric else None
-        ranked = self.ranked(subject)
+        ranked = self.ranked(Wanted(subject))
         found = [
             one
             for one in ranked
-            if one.score >= TIED and one.description.form is Form.LEVEL and not one.fact.doubt
+            if one.score >= (TIED if metric else TIED - 1)
+            and one.description.form is Form.LEVEL
+            and not one.fact.doubt
             if _has_unit(one, is_ratio, metric.unit if metric else None)
             and self.is_for(one, [period])
         ]
-        tier = best_tier(found)
+        tier = best_tier(found, loosely=metric is None)
         # A table's 32,765 makes a better operand than a sentence's "$32.8 billion".
         tier = [one for one in tier if not one.description.prose] or tier
         answers = [
             Answer(
                 self.value_of(self.as_cited(one, ranked)),
-                one.exact and not subject.guessed and bool(one.fact.period or period is None),
-                (one.place.source, one.description),
+                one.exact
+                and not (subject.guessed or one.description.prose)
+                and bool(one.fact.period or period is None),
+                one.row,
             )
             for one in tier[: 4 * _MOST_PRINTED]
         ]
@@ -154,10 +156,16 @@ class Resolver:
 
     def like(self, answer: Answer, subject: Subject, period: Period) -> Answer | None:
         """The value of the same recipe in another period, or else the best one for it."""
-        for one in self.ranked(subject):
-            same_row = (one.place.source, one.description) == answer.recipe
-            if same_row and one.fact.period and self.is_for(one, [period]):
-                return Answer(self.value_of(one), answer.sure, answer.recipe)
+        row = [
+            one
+            for one in self.ranked(Wanted(subject))
+            if one.row == answer.recipe
+            if one.fact.period and self.is_for(one, [period])
+        ]
+        if row:
+            page = answer.value.operands[0].fact.page
+            nearest = min(row, key=lambda one: abs(one.fact.page - page))
+            return Answer(self.value_of(nearest), answer.sure, answer.recipe)
         others = self.levels(subject, period)
         same = (other for other in others if _shape(other.recipe) == _shape(answer.recipe))
         if found := next(same, None):
@@ -231,7 +239,12 @@ def combined(
         elif left.value.operands != right.value.operands:
             with suppress(ArithmeticError):
                 value = operation(left.value, right.value)
-                yield Answer(value, left.sure and right.sure, left.recipe + right.recipe)
+                # One table in millions and one with no scale: we have missed a unit line.
+                alike = (
+                    left.value.lacks_scale == right.value.lacks_scale
+                    or value.kind is not Kind.MONEY
+                )
+                yield Answer(value, left.sure and right.sure and alike, left.recipe + right.recipe)
 
 
 def _has_unit(candidate: Candidate, is_ratio: bool | None, unit: str | None) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from pdfvision_gui.core.periods.period import MONTH_NAMES
 from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary, is_possessive, spelled
 
 Terms = frozenset[str]
@@ -34,6 +35,8 @@ class Subject(NamedTuple):
     """The rest of its noun phrase: "markets" in "markets revenue"."""
     names: Terms = NO_TERMS
     """The proper names in its clause."""
+    actors: Terms = NO_TERMS
+    """Those of them that own it or do something: "Acme" in "Acme earned"."""
     spelled: Terms = NO_TERMS
     """The words in which the metric is named."""
     nearby: Terms = NO_TERMS
@@ -61,6 +64,27 @@ class Subject(NamedTuple):
         return self._replace(
             metrics=(metric,), guessed=False, spelled=NO_TERMS, text=metric.replace("_", " ")
         )
+
+    def as_part_of(self, whole: Subject) -> Subject:
+        """ "Asia" in "Asia was 40% of sales" is Asia's sales."""
+        is_slice = self.segments or self.words
+        if not whole.metrics or (self.metrics and not (self.guessed and is_slice)):
+            return self
+        # The words are all that tells the part from the whole, so each of them counts.
+        names = self.names if self.segments else self.words
+        return self._replace(metrics=whole.metrics, guessed=False, bases=whole.bases, names=names)
+
+    def scopes(self) -> Iterator[Subject]:
+        """Each segment that it may be of, and the whole, so that no calculation mixes them."""
+        plain = self._replace(likely_segments=NO_TERMS, possible_segments=NO_TERMS)
+        if self.segments or self == plain:
+            yield self
+            return
+        if self.likely_segments:
+            yield plain._replace(segments=self.likely_segments)
+        yield plain
+        for segment in sorted(self.possible_segments):
+            yield plain._replace(segments=frozenset({segment}))
 
     def of_group(self) -> Subject:
         """The same metric for the whole company."""
@@ -101,7 +125,8 @@ def subject_of(tokens: Sequence[Token], head: Token | None) -> Subject:
         segments=names_of(tokens[:cut], Role.SEGMENT),
         bases=names_of(tokens, Role.BASIS) | ({EXCLUDING} if tokens[cut:] else NO_TERMS),
         words=words,
-        names=_proper_names(tokens),
+        names=terms_of(t for t in tokens if _is_name(t)),
+        actors=_actors(tokens),
         spelled=spelled(head.text) if head else NO_TERMS,
         nearby=all_terms_of([t for t in tokens if t is not head]) - words,
         whole=any(t.role in (Role.TOTAL, Role.COMPANY) for t in tokens),
@@ -122,21 +147,32 @@ def _noun_phrase(tokens: Sequence[Token], head: Token) -> Sequence[Token]:
         role = tokens[at].role
         if role in PREPOSITIONS or role is Role.EXCLUDING:
             tied = True
-        elif role in NOUN_PHRASE and (tied or role is not Role.WORD):
+        elif role in NOUN_PHRASE and (tied or not _may_be_verb(tokens[at])):
             last = at
         elif role is not Role.PERIOD and tokens[at].name != "the" and role is not Role.PRONOUN:
             break
     return tokens[first : last + 1]
 
 
-def _proper_names(tokens: Sequence[Token]) -> Terms:
-    """A sentence's first word is a name only if it owns or does something: "Acme earned"."""
-    names = set()
-    for token, after in zip(tokens, [*tokens[1:], None], strict=False):
+def _may_be_verb(token: Token) -> bool:
+    """True for "ballooned" in "sales ballooned", and false for "payments" in "cash payments"."""
+    return token.role is Role.WORD and token.text.endswith(("ed", "ing", "ly"))
+
+
+def _is_name(token: Token) -> bool:
+    """The capital of a sentence's first word proves nothing."""
+    is_capital = token.role is Role.WORD and token.text[0].isupper()
+    return is_capital and bool(token.start or is_possessive(token) or not token.text[1:].islower())
+
+
+def _actors(tokens: Sequence[Token]) -> Terms:
+    actors = []
+    for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
         acts = after is not None and after.role in (Role.VERB, Role.FILLER, Role.REPORTED)
-        if token.role is Role.WORD and token.text[0].isupper():
-            names |= {token.name} if token.start or is_possessive(token) or acts else set()
-    return frozenset(names)
+        owns = is_possessive(token) or (before is not None and before.text in ("at", "for"))
+        if token.role is Role.WORD and token.text[0].isupper() and (acts or owns):
+            actors.append(token)
+    return terms_of(actors)
 
 
 class Glossary:
@@ -186,7 +222,9 @@ class Glossary:
             elif long_form := self.abbreviations.get(re.sub(r"['’]?s\Z", "", token.text)):
                 parts = (t for t in self.vocabulary.tokens(long_form) if t.role in _KEPT)
                 tokens += (token._replace(role=part.role, name=part.name) for part in parts)
-            elif _YEAR.fullmatch(token.name):
+            elif _YEAR.fullmatch(token.name) or (
+                token.name.isdecimal() and tokens and tokens[-1].text in MONTH_NAMES
+            ):
                 tokens.append(token._replace(role=Role.FILLER))
             else:
                 tokens.append(token)
@@ -196,7 +234,7 @@ class Glossary:
         """Whether a word shortens the company's name, as a ticker or "Amex" does."""
         letters = self._company.lower().removeprefix("the ")
         rest = iter(letters)
-        return len(word) > 1 and word[0] == letters[:1] and all(letter in rest for letter in word)
+        return word[0] == letters[:1] and all(letter in rest for letter in word)
 
     def _with_acronyms(self, tokens: list[Token]) -> list[Token]:
         """A name that has an acronym is one word, and weighs no more than any other."""
@@ -220,6 +258,9 @@ class Glossary:
         at = 0
         while at < len(tokens):
             token = tokens[at]
+            if loosely and token.role is Role.WORD and (name := self._shortened(token)):
+                token = tokens[at] = token._replace(name=name)
+                token = token._replace(role=Role.SEGMENT) if " " in name else token
             known = token.role is Role.WORD and token.name in self._by_first_word
             if known and (found := self._segment(tokens, at, loosely)):
                 name, last = found
@@ -228,6 +269,17 @@ class Glossary:
             marked.append(token)
             at += 1
         return marked
+
+    def _shortened(self, token: Token) -> str | None:
+        """The segment whose initials these are, or the first word that "Pharma" is short for."""
+        if token.text.islower() or token.name in self._by_first_word:
+            return None
+        letters = token.text.lower()
+        if token.text.isupper() and len(letters) > 2:
+            found = [s for s in self.segments if letters == "".join(w[0] for w in s.split())]
+        else:
+            found = [word for word in self._by_first_word if word.startswith(letters)]
+        return found[0] if len(found) == 1 and len(letters) > 3 - token.text.isupper() else None
 
     def _segment(self, tokens: list[Token], first: int, loosely: bool) -> tuple[str, int] | None:
         """The segment whose name starts at `first`, and the index of its last token."""
@@ -245,7 +297,13 @@ class Glossary:
         if count == 1 and after is Role.WORD and not tokens[last + 1].text.endswith("ed"):
             return None
         lone = count == 1 and tokens[first].text.islower() and not (complete and not loosely)
-        return None if lone and after not in (Role.METRIC, Role.PART) else (name, last)
+        is_definite = first > 0 and tokens[first - 1].name == "the"
+        acts = (
+            complete
+            and not is_definite
+            and after in (Role.SHARE, Role.VERB, Role.UP, Role.DOWN, Role.FIGURE)
+        )
+        return None if lone and not acts and after not in (Role.METRIC, Role.PART) else (name, last)
 
 
 _KEPT = frozenset({Role.WORD, Role.METRIC, Role.BASIS})

@@ -28,6 +28,7 @@ _MEASURED_FROM = re.compile(
     r"(?i)(?:%|cent|points?|bps?|illion|[\dm]|bn) (?:above|below|ahead of|behind|short of|on)"
     r"(?: the| its| that of)* \Z"
 )
+_OWNS = re.compile(r"(?:['’]s)? (?:\w+ of )?")
 _MEMO_OPENING = 4
 _MOST_YEARS = 10
 
@@ -98,16 +99,16 @@ class PeriodReader:
         years = self._run_of_years(text, within.period)
         return Timing((ordered[-1],), (), True, tuple(ordered[:-1]), len(found) > 1, years)
 
-    def read(self, sentence: MemoSentence) -> list[Timing]:
-        """One for each figure of the sentence."""
+    def read(self, sentence: MemoSentence, figures: Sequence[StatedFigure]) -> list[Timing]:
+        """One for each of these figures of the sentence."""
         if sentence.block is not self._block:
             self._earlier = self._latest or self._earlier
             self._block, self._latest, self._versus = sentence.block, None, ()
         around = self._around(sentence)
-        periods = periods_of(sentence.stated, self._calendar, around.period)
+        periods = periods_of(figures, self._calendar, around.period)
         main = around.period
         timings = []
-        for stated, period in zip(sentence.stated, periods, strict=True):
+        for stated, period in zip(figures, periods, strict=True):
             timing = self._timing(sentence, stated, period, around, main)
             main = main if stated.baseline else timing.period
             timings.append(timing)
@@ -152,6 +153,13 @@ class PeriodReader:
         mention, text = stated.period, sentence.text
         timing, compared = around, stated.versus
         if (
+            compared
+            and not stated.change
+            and _OWNS.fullmatch(text, compared.end, stated.figure.start)
+        ):
+            # "Against last year's $5 million"
+            mention, period, compared = compared, self._calendar.resolve(compared, main), None
+        if (
             mention
             and not mention.day
             and _MEASURED_FROM.search(text, max(mention.start - 30, 0), mention.start)
@@ -163,7 +171,9 @@ class PeriodReader:
         if mention and period:
             is_written = mention.end > mention.start
             timing = Timing(self._readings(mention, period, main), (), is_written, around.versus)
-            if not is_written:
+            if is_written and _is_borrowed(sentence, stated):
+                timing = around._replace(likely=distinct([*timing.likely, *around.likely]))
+            elif not is_written:
                 # A baseline with no period of its own is a year earlier, or the one last named.
                 timing = timing._replace(
                     likely=distinct([period, *around.versus, *self._before(main)])
@@ -275,6 +285,18 @@ class PeriodReader:
             return False
         index, latest = period.month_index, current.month_index if current else None
         return index is None or latest is None or index <= latest
+
+
+def _is_borrowed(sentence: MemoSentence, stated: StatedFigure) -> bool:
+    """Whether its period was named for an earlier figure, and need not hold for this one."""
+    mention, figures = stated.period, [one.figure for one in sentence.stated]
+    if not mention or mention.start > stated.figure.start or mention.start < figures[0].start:
+        return False
+    owner = [figure for figure in figures if figure.end <= mention.start][-1]
+    trails = not re.search(r"[,;]| and ", sentence.text[owner.end : mention.start])
+    return trails and bool(
+        re.search(r"[,;)]| and ", sentence.text[mention.end : stated.figure.start])
+    )
 
 
 def _is_bare_year(mention: PeriodMention) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -100,6 +100,12 @@ class Value(NamedTuple):
         currencies = (place.fact.unit.currency for place in self.operands)
         return next(filter(None, currencies), None) if money else None
 
+    @property
+    def lacks_scale(self) -> bool:
+        """Some of it is money in a table that does not say "in millions" or the like."""
+        facts = (place.fact for place in self.operands)
+        return any(f.cell and not (f.unit.exponent or f.unit.measure or f.per_share) for f in facts)
+
     def plus(self, other: Value) -> Value:
         return self._joined("+", other, self.number + other.number, self.slack + other.slack)
 
@@ -134,6 +140,12 @@ class Value(NamedTuple):
         if base.number > 0:
             return self.over(base).minus(Value.constant(1))
         return self.minus(base).over(base.negated())
+
+    def as_percent(self) -> Value:
+        """A ratio, rounded to a tenth of a percent."""
+        percent = (self.number * HUNDRED).quantize(Decimal("0.1"), ROUND_HALF_UP)
+        formula = f"{percent}% [{self.formula}]"
+        return self._replace(number=percent / HUNDRED, formula=formula, slack=ZERO, precedence=2)
 
     def negated(self) -> Value:
         formula = self.formula if self.precedence > 1 else f"({self.formula})"
@@ -177,7 +189,8 @@ def mean(values: Sequence[Value]) -> Value:
     return total(values).over(Value.constant(len(values)))
 
 
-OPERATIONS: dict[type[ast.operator], Callable[[Value, Value], Value]] = {
+Operation = Callable[[Value, Value], Value]
+OPERATIONS: dict[type[ast.operator], Operation] = {
     ast.Add: Value.plus,
     ast.Sub: Value.minus,
     ast.Mult: Value.times,
@@ -243,6 +256,13 @@ def is_close(figure: Figure, value: Value) -> bool:
             slack = ZERO
         room = max(figure.step / 2 + slack, loose, figure.size * _HEDGE if figure.hedged else ZERO)
         if abs(size - figure.size) <= room:
+            return True
+        # Calculators' last digits are often cut off and not rounded.
+        if (
+            not value.is_printed
+            and significant_digits(figure) > 2
+            and 0 < size - figure.size < figure.step
+        ):
             return True
         # "More than $10 billion" is true of $32 billion, though it says little.
         if figure.bound and (size - figure.size) * figure.bound >= 0:

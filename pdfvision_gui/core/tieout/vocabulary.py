@@ -15,11 +15,15 @@ from Stemmer import Stemmer
 
 from pdfvision_gui.core.errors import InvalidArgument
 
-_WORD = re.compile(r"(?:[A-Za-z]\.){2,}|[^\W_]+(?:(?:['’]|\.(?=\d))[^\W_]+)*|\S")
+_WORD = re.compile(
+    r"(?:[A-Za-z]\.){2,}"
+    # "Com- puting" was broken at the end of a line, but "short- and long-term" was not.
+    r"|[^\W_]+(?:(?:['’]|\.(?=\d)|(?<=[a-z])- (?!and\b|or\b|to\b)(?=[a-z]))[^\W_]+)*|\S"
+)
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _POSSESSIVE = ("'s", "’s")
 # "Sale" and "asset" say something else than "sales" and "assets".
-_ALWAYS_PLURAL = frozenset({"sales", "assets", "proceeds", "series"})
+_ALWAYS_PLURAL = frozenset({"sales", "assets", "acquisitions", "proceeds", "series"})
 _FORMULA_FUNCTIONS = ("average", "prior", "optional")
 _FORMULA_NODES = (ast.Expression, ast.BinOp, ast.operator, ast.Constant, ast.Call, ast.Load)
 
@@ -302,7 +306,7 @@ def _key(word: str) -> str:
     """A word without its case, plural or possessive."""
     if word in ("US", "UK"):
         return f"{word[0]}.{word[1]}.".lower()
-    key = word.lower().replace("’", "'").removesuffix("'s")
+    key = word.lower().replace("’", "'").replace("- ", "").removesuffix("'s")
     if key == "&":
         return "and"
     if len(key) < 4 and not key[0].isdigit():

@@ -12,6 +12,7 @@ from itertools import takewhile
 
 from pdfvision_gui.core.tieout.subjects import (
     CONTENT,
+    EXCLUDING,
     NO_TERMS,
     NOUN_PHRASE,
     Subject,
@@ -43,6 +44,11 @@ class Form(Enum):
     """By how much it is above or below `other`."""
     CAGR = auto()
 
+    @property
+    def is_movement(self) -> bool:
+        """It has a direction."""
+        return self not in (Form.LEVEL, Form.SHARE)
+
 
 @dataclass(slots=True)
 class Wording:
@@ -56,6 +62,8 @@ class Wording:
     follows: int | None = None
     """The figure of this sentence from which it has its subject."""
     baseline: bool = False
+    effect: bool = False
+    """It is what one cause did to the subject, and not the whole change."""
     negative: bool = False
     """Words make it a loss or an outflow."""
     outside: bool = False
@@ -80,21 +88,27 @@ def head_of(tokens: Sequence[Token], kind: Kind | None, vocabulary: Vocabulary) 
     """The token that names the metric of a figure of this kind, if it follows these tokens."""
     head, tied = None, False
     for token in tokens:
-        if token.role is Role.METRIC and _can_measure(token.name, kind, vocabulary):
+        if token.role is Role.METRIC and can_measure(token.name, kind, vocabulary):
             # "Revenue from loans" is revenue, and "the loan loss" is not any loss.
             adjoins = head and token.start - head.end < 2
             vague = vocabulary.metrics[token.name].vague and token.name != "margin"
-            if not (head and (tied or (adjoins and vague))):
+            if not (head and (tied or (vague and (adjoins or _is_indefinite(tokens, token))))):
                 head = token
         elif token.role in (Role.OF, Role.IN, Role.FROM, Role.PER, Role.EXCLUDING):
             tied = head is not None
         elif token.role not in NOUN_PHRASE and token.role is not Role.PERIOD:
             tied = tied and (token.name == "the" or token.role is Role.PRONOUN)
-    verbs = (t for t in tokens if t.role is Role.VERB and _can_measure(t.name, kind, vocabulary))
+    verbs = (t for t in tokens if t.role is Role.VERB and can_measure(t.name, kind, vocabulary))
     return head or next(verbs, None)
 
 
-def _can_measure(metric: str, kind: Kind | None, vocabulary: Vocabulary) -> bool:
+def _is_indefinite(tokens: Sequence[Token], token: Token) -> bool:
+    """ "A loss" and "an expense" say only which way the subject came out."""
+    at = tokens.index(token)
+    return at > 0 and tokens[at - 1].text in ("a", "an")
+
+
+def can_measure(metric: str, kind: Kind | None, vocabulary: Vocabulary) -> bool:
     """In "store sales of $5 million" the stores are not what is counted."""
     unit = vocabulary.metrics[metric].unit
     if kind is Kind.MONEY:
@@ -144,12 +158,18 @@ class _Sentence:
     def _is_break(self, at: int) -> bool:
         token = self._tokens[at]
         if token.role is Role.MARK:
-            return token.name in _BREAKS
+            return token.name in _BREAKS and not self._is_hyphen(at)
         if token.role is Role.AND:
             # "And" joins two clauses once the first has had its figure.
             before = self._tokens[self._start_of_clause(at, ands=False) : at]
             return any(t.role is Role.FIGURE for t in before)
         return token.role in _ASIDES or token.role is Role.CLAUSE
+
+    def _is_hyphen(self, at: int) -> bool:
+        """As in "100-word chunks"."""
+        around = self._tokens[at - 1 : at + 2]
+        touching = len(around) == 3 and around[0].end + 1 == around[2].start
+        return touching and around[1].name == "-" and around[2].role is not Role.FIGURE
 
     def _start_of_clause(self, at: int, *, ands: bool = True) -> int:
         while at and not (
@@ -180,8 +200,9 @@ class _Sentence:
             return after[:-1]
         # Of the words between two figures, the first keeps only "of revenue" or "employees".
         tied = bool(after) and after[0].text in ("of", "in")
-        end = next((n for n in range(tied, len(after)) if after[n].role not in NOUN_PHRASE), None)
-        if end is None or (after[end].role is Role.OF and end == len(after) - 1):
+        inside = takewhile(lambda t: t.role in NOUN_PHRASE or t.name == "-", after[tied:])
+        end = tied + len(list(inside))
+        if end == len(after) or (after[end].role is Role.OF and end == len(after) - 1):
             return ()
         return after[:end]
 
@@ -216,9 +237,19 @@ class _Sentence:
         if not spoken and earlier and self._tokens[start - 1].name in ":=(":
             # "Revenue growth: 12%" says all before its colon.
             before = earlier.pop(0)
+        elif not terms_of(before) and earlier and names_of(earlier[0], Role.AS_SHARE):
+            before = [*earlier.pop(0), *before]
+        said = before
         before, after = self._split_off_other(wording, kind, before, after, at)
         self._name(wording, index, before, after, earlier)
+        if wording.baseline and index and wording.follows is None:
+            # In "cash of $2 billion against debt of $5 billion" the debt is not last year's.
+            previous = self._read[index - 1].subject
+            alike = wording.subject[:3] == previous[:3] and kind is self._kinds[index - 1]
+            wording.baseline = alike or not terms_of([*before, *after])
         self._read_movement(wording, index, before, earlier)
+        self._read_share_moving(wording, index, said)
+        self._read_cause(wording, before, after, earlier)
         self._read_stance(wording, before, after, earlier, at)
         self._taken = at + 1 + len(self._attached(at))
         return wording
@@ -236,7 +267,7 @@ class _Sentence:
             if is_share and token.role in (Role.AS_SHARE, Role.COVERS):
                 wording.form, wording.other = Form.SHARE, rest
                 return before[:n], after
-            if is_share and kind is not Kind.PERCENT and _joins_ratio(before, n):
+            if is_share and kind is not Kind.PERCENT and joins_ratio(before, n):
                 wording.form, wording.other = Form.SHARE, rest
                 return before[:n], after
             compares = token.role in _COMPARES and before[-1].role is Role.BY
@@ -281,6 +312,15 @@ class _Sentence:
         if clauses and not leading and (previous is None or clauses[0].segments):
             leading = clauses[0] if previous is None else _completed(clauses[0], previous)
         source = leading or previous
+        head = head_of(before, kind, self._vocabulary)
+        turns = head and head.name in ("profit", "expenses") and _is_indefinite(before, head)
+        if (
+            turns
+            and source
+            and source.metrics
+            and {Role.TO, Role.FROM, Role.VERSUS} & {t.role for t in before}
+        ):
+            subject = subject._replace(metrics=())
         if source and not leading and not (subject.metrics or subject.segments):
             wording.follows = antecedent
         if wording.form is Form.SHARE and subject.is_empty and source is None:
@@ -292,7 +332,7 @@ class _Sentence:
         if previous and not subject.segments and not subject.whole:
             subject = _with_scope(subject, previous)
         wording.subject = fitted(subject, kind, self._vocabulary)
-        wording.addends = self._addends(wording, before, earlier, kind)
+        wording.addends = self._addends(wording, [before, *earlier[:1], after], kind)
 
     def _own_subject(self, before: Sequence[Token], after: Sequence[Token], kind: Kind) -> Subject:
         left = head_of(before, kind, self._vocabulary)
@@ -306,7 +346,7 @@ class _Sentence:
             if stated or right.role is Role.VERB or link not in ([], ["of"], ["in"]):
                 right = None
         if right and (not left or right.role is Role.METRIC):
-            subject = subject_of(after, right)
+            subject = subject_of(after, right)._replace(guessed=right.role is Role.VERB)
             scope = subject_of(before, None)
             if left is None and not terms_of(before) and scope.bases:
                 subject = subject._replace(bases=subject.bases | scope.bases)
@@ -360,11 +400,11 @@ class _Sentence:
         )
 
     def _addends(
-        self, wording: Wording, before: Sequence[Token], earlier: list[Sequence[Token]], kind: Kind
+        self, wording: Wording, clauses: list[Sequence[Token]], kind: Kind
     ) -> tuple[Subject, ...]:
         """The other parts of "dividends and buybacks came to" or "together with dividends"."""
         subject = wording.subject
-        for clause in (before, *earlier[:1]):
+        for clause in clauses:
             joins = [n for n, t in enumerate(clause) if t.role in (Role.AND, Role.PLUS)]
             if not joins:
                 continue
@@ -424,6 +464,44 @@ class _Sentence:
         elif wording.baseline and not previous and moves:
             wording.direction = direction_of(moves[-1])
 
+    def _read_share_moving(self, wording: Wording, index: int, before: Sequence[Token]) -> None:
+        """In "costs were 20% of sales, down 40 bps from 20.4%" all three are of that share."""
+        kind = self._kinds[index]
+        source = None if wording.follows is None else self._read[wording.follows]
+        if kind is Kind.POINTS and (at := _index(before, Role.AS_SHARE)) is not None:
+            wording.subject, wording.other = (
+                self._subject(before[:at]),
+                self._subject(before[at + 1 :]),
+            )
+        elif source and source.other and source.form is not Form.GAP and not wording.other:
+            if kind is Kind.POINTS:
+                wording.other = source.other
+            elif kind is Kind.PERCENT and wording.form is Form.LEVEL:
+                wording.form, wording.other = Form.SHARE, source.other
+
+    def _read_cause(
+        self,
+        wording: Wording,
+        before: Sequence[Token],
+        after: Sequence[Token],
+        earlier: list[Sequence[Token]],
+    ) -> None:
+        """For "currency cut sales by 2%" and "price added 2 points to growth"."""
+        move = next(
+            (n for n, token in enumerate(before) if token.role in (Role.UP, Role.DOWN)), None
+        )
+        if wording.form is not Form.CHANGE or move is None:
+            return
+        agent = before[:move] if terms_of(before[:move]) else _flat(earlier[:1])
+        acts_on = head_of(before[move + 1 :], None, self._vocabulary)
+        is_transitive = acts_on and before[move + 1].role not in (Role.IN, Role.OF)
+        is_added_to = after and after[0].role is Role.TO and head_of(after, None, self._vocabulary)
+        causes = terms_of(t for t in agent if t.role in (Role.WORD, Role.METRIC))
+        if causes and (is_transitive or is_added_to) and not names_of(agent, Role.SEGMENT):
+            subject = wording.subject
+            words = subject.words | causes - set(subject.metrics)
+            wording.effect, wording.subject = True, subject._replace(words=words)
+
     def _move_after(self, at: int, is_rate: bool) -> Token | None:
         """As in "a 5% increase", "12% revenue growth" and "$3 million lower"."""
         after = self._after(at)
@@ -472,7 +550,10 @@ class _Sentence:
         own = [*before, *after]
         words = {word for token in own for word in token.text.lower().replace("-", " ").split()}
         wording.negative = bool(words & self._vocabulary.negative_words)
-        wording.denied = bool(names_of(before, Role.NEGATION))
+        wording.denied = (
+            bool(names_of([t for t in before if t.role not in _SILENT][-2:], Role.NEGATION))
+            and before[-1].name != "the"
+        )
         whole = self._after(at)
         # "$2.76 beat the consensus" is no estimate, and "5% above the consensus" rests on one.
         reach = whole if wording.form is not Form.LEVEL else after
@@ -521,7 +602,11 @@ class _Sentence:
             for index, part in zip(group, parts, strict=True):
                 wording = self._read[index]
                 subject = _completed(part, common)._replace(guessed=common.guessed)
-                wording.subject = subject._replace(nearby=part.nearby | common.words)
+                # In "the NQ and TREC test sets" both are test sets.
+                shares = terms_of(
+                    t for t in items[-1] if t.text.islower() and part.names and parts[-1].names
+                )
+                wording.subject = subject._replace(nearby=part.nearby | common.words | shares)
                 wording.addends, wording.follows = (), None
             return
 
@@ -549,6 +634,10 @@ _BETWEEN = frozenset({Role.PERIOD, Role.PER_SHARE, Role.BASIS, Role.REPORTED})
 _REASONS = frozenset({Role.BY, Role.MORE, Role.LESS, Role.UP, Role.DOWN, Role.CHANGE, Role.TO})
 
 
+def _index(tokens: Sequence[Token], role: Role) -> int | None:
+    return next((at for at, token in enumerate(tokens) if token.role is role), None)
+
+
 def _flat(clauses: Iterable[Sequence[Token]]) -> list[Token]:
     return [token for clause in clauses for token in clause]
 
@@ -557,7 +646,7 @@ def _is_outside(tokens: Iterable[Token]) -> bool:
     return any(token.role is Role.OUTSIDE for token in tokens)
 
 
-def _joins_ratio(tokens: Sequence[Token], at: int) -> bool:
+def joins_ratio(tokens: Sequence[Token], at: int) -> bool:
     """For the "to" of "capex to sales" and the stroke of "capex/sales"."""
     joins = tokens[at].role is Role.TO or tokens[at].name == "/"
     sides = tokens[max(at - 1, 0)], *tokens[at + 1 : at + 3]
@@ -590,8 +679,8 @@ def _completed(subject: Subject, source: Subject) -> Subject:
     return subject._replace(
         metrics=source.metrics,
         guessed=source.guessed or own_words,
-        segments=subject.segments or source.segments,
-        bases=subject.bases or source.bases,
+        segments=subject.segments or (NO_TERMS if subject.names else source.segments),
+        bases=subject.bases or (NO_TERMS if own_words else source.bases - {EXCLUDING}),
         nearby=subject.nearby | (source.words if not source.metrics else NO_TERMS),
         text=" ".join(filter(None, (subject.text, (source.metric or "").replace("_", " ")))),
     )
@@ -599,7 +688,9 @@ def _completed(subject: Subject, source: Subject) -> Subject:
 
 def _with_scope(subject: Subject, scope: Subject) -> Subject:
     """With the segment of another clause, unless it has its own, and that clause's words."""
-    takes = not (subject.segments or subject.whole) and scope.segments
+    takes = scope.segments and not (
+        subject.segments or subject.whole or (subject.names and subject.guessed)
+    )
     return subject._replace(
         segments=scope.segments if takes else subject.segments,
         nearby=subject.nearby | (NO_TERMS if scope.metrics else scope.words | scope.nearby),

@@ -22,10 +22,8 @@ from pdfvision_gui.core.claims.model import (
     InvalidClaim,
     Status,
 )
-from pdfvision_gui.core.facts.names import company_named
 from pdfvision_gui.core.numbers.figures import find_figures, is_figure
 from pdfvision_gui.core.search.hit import Hit, Origin
-from pdfvision_gui.core.tables.reader import printed_layer
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.core.tieout.assertions import Assertion, read_assertions
 from pdfvision_gui.core.tieout.claims import claims_of, selected_claim, sentences_for
@@ -40,11 +38,16 @@ from pdfvision_gui.core.tieout.values import Place
 from pdfvision_gui.core.tieout.verdicts import Auditor, Ruling, claims_negative
 from pdfvision_gui.services.check.statuses import pages_named
 from pdfvision_gui.services.documents.document import Document, Ocr
-from pdfvision_gui.services.documents.ocr import ocr_key
-from pdfvision_gui.services.facts import document_calendar, document_facts, fact_hit
+from pdfvision_gui.services.facts import (
+    cache_kind,
+    document_calendar,
+    document_company,
+    document_facts,
+    fact_hit,
+)
+from pdfvision_gui.services.search.files import ocr_where_needed
 from pdfvision_gui.services.vocabulary import load_vocabulary
 
-_COVER_PAGES = 3
 _BEST_FIRST = (Status.CONFIRMED, Status.DIFFERS, Status.NEEDS_REVIEW, Status.NOT_FOUND)
 _indexes: WeakKeyDictionary[Document, tuple[str, SourceIndex]] = WeakKeyDictionary()
 """A run over a thousand rows makes a thousand checkers, which share these."""
@@ -89,15 +92,12 @@ class FigureChecker:
         self._documents, self._memo = documents, memo
         self._ocr, self._cancel = ocr, cancel
         self._audits: dict[Company, _Audit] = {}
+        self._scans: dict[int, Ocr] = {}
+        self._covering: dict[Company, list[int]] = {}
         self._hits: dict[tuple[int, int], Hit] = {}
 
     def check(self, claim: Claim) -> Check:
-        """A figure or a statement of the memo, or a row with a figure and a sentence."""
-        if claim.kind is ClaimKind.STATEMENT or not (claim.figure or claim.cited):
-            reason = (
-                "This statement has no figure or quotation to check, so a person must weigh it."
-            )
-            return Check(claim, Status.NEEDS_REVIEW, reason)
+        """A figure of the memo, or a row with a figure and a sentence."""
         if not (self._memo and claim.span):
             return self._row(claim)
         checks = []
@@ -149,7 +149,7 @@ class FigureChecker:
     def _companies(self) -> list[Company]:
         if len(self._documents) == 1:
             return [Company((), (0,))]
-        return companies_of([_company_of(document) for document in self._documents])
+        return companies_of([document_company(document, self._ocr) for document in self._documents])
 
     @cached_property
     def _company_reader(self) -> CompanyReader:
@@ -161,10 +161,6 @@ class FigureChecker:
             return self._companies
         sentence = self._sentences[at]
         return self._company_reader.about(sentence, bisect_right(sentence.origins, span.start) - 1)
-
-    @cached_property
-    def _covering(self) -> dict[Company, list[int]]:
-        return {}
 
     def _sources_of(self, company: Company) -> list[int]:
         if len(company.sources) == 1:
@@ -187,15 +183,22 @@ class FigureChecker:
 
     def _index(self, number: int) -> SourceIndex:
         document, (vocabulary, version) = self._documents[number], load_vocabulary()
-        kind = f"descriptions:{version}:{ocr_key(self._ocr.language) if self._ocr else ''}"
+        ocr = self._ocr_of(number)
+        kind = cache_kind(f"descriptions:{version}", ocr)
         known = _indexes.get(document)
         if known is None or known[0] != kind:
-            facts = document_facts(document, self._ocr, self._cancel)
+            facts = document_facts(document, ocr, self._cancel)
             described = document.cached(
                 kind, SourceDescriptions, lambda: describe(facts, vocabulary)
             )
             known = _indexes[document] = kind, SourceIndex(facts, described)
         return known[1]
+
+    def _ocr_of(self, number: int) -> Ocr | None:
+        """For the scanned pages of a source, and no others."""
+        if self._ocr and number not in self._scans:
+            self._scans[number] = ocr_where_needed(self._documents[number], self._ocr)
+        return self._scans.get(number)
 
     def _assertion_at(self, company: Company, span: Span) -> Assertion | None:
         auditor, starts = self._audit(company)
@@ -248,7 +251,7 @@ class FigureChecker:
     def _hit(self, place: Place) -> Hit:
         key = place.source, id(place.fact)
         if key not in self._hits:
-            hit = fact_hit(self._documents[place.source], place.fact, self._ocr)
+            hit = fact_hit(self._documents[place.source], place.fact, self._ocr_of(place.source))
             self._hits[key] = replace(hit, origin=Origin.CHECK)
         return self._hits[key]
 
@@ -263,14 +266,6 @@ class FigureChecker:
             f"The figure picked on page {hit.page} is not in the sources as they are now.",
             "Pick it again.",
         )
-
-
-def _company_of(document: Document) -> str:
-    def read() -> str:
-        pages = document.pages(range(1, min(document.info.page_count, _COVER_PAGES) + 1))
-        return company_named([layer.live_text() for layer in map(printed_layer, pages) if layer])
-
-    return document.cached("company", str, read)
 
 
 def _at_cited_pages(

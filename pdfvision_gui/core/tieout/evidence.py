@@ -1,0 +1,330 @@
+"""What the sources have on one figure: by its subject, by its value and by calculation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from pdfvision_gui.core.numbers.vocabulary import Measure
+from pdfvision_gui.core.periods.period import Period
+from pdfvision_gui.core.tieout.assertions import Assertion
+from pdfvision_gui.core.tieout.derivations import Derivations, Settled
+from pdfvision_gui.core.tieout.lookup import MARGIN, TIED, Candidate, Lookup, Wanted, best_tier
+from pdfvision_gui.core.tieout.resolver import Answer, Focus, Resolver
+from pdfvision_gui.core.tieout.values import (
+    Kind,
+    Place,
+    agrees,
+    as_written,
+    in_other_scale,
+    is_close,
+    is_slip,
+    significant_digits,
+)
+from pdfvision_gui.core.tieout.wording import Form
+
+_LEAST_SCORE = {1: 2.5, 2: 2.1, 3: 1.3, 4: 0.9}
+"""To confirm, by significant digits. Many facts are 12%, but hardly two are 93,516."""
+_LEAST_FOR_LONG_NUMBERS = 0.6
+_SURE_OF_WORDS = 2.5
+"""The score from which words alone, with no metric, say what the source has."""
+_CLEARLY_BETTER = 1.4
+_MOST_CANDIDATES = 8
+
+
+class Evidence:
+    def __init__(
+        self, assertion: Assertion, lookup: Lookup, focus: Focus, settled: Settled
+    ) -> None:
+        self._assertion, self._lookup, self._focus = assertion, lookup, focus
+        self._figure, self._subject = assertion.figure, assertion.subject
+        self._wording, self._timing = assertion.wording, assertion.timing
+        self._periods: Sequence[Period | None] = self._timing.likely or (None,)
+        self._digits = significant_digits(self._figure)
+        self.metric = lookup.vocabulary.metrics.get(self._subject.metric or "")
+        self.is_firm = bool(self.metric and not self._subject.guessed)
+        """The memo names the metric."""
+        self.resolver = Resolver(lookup, focus)
+        self.derivations = Derivations(assertion, lookup, self.resolver, settled)
+
+    # What there is
+
+    @cached_property
+    def _wanted(self) -> Wanted:
+        subject, form, other = self._subject, self._wording.form, self._wording.other
+        if form is not Form.SHARE or not other:
+            return Wanted(subject, form)
+        ratio = self._lookup.vocabulary.ratio(subject.metric or "", other.metric or "")
+        if ratio and self.is_firm:
+            return Wanted(subject.of_metric(ratio))
+        if subject.metrics and not other.metrics and (subject.words or subject.segments):
+            subject = subject._replace(guessed=False)
+        subject = subject.as_part_of(other)
+        return Wanted(subject._replace(nearby=subject.nearby | other.words), form, other.metric)
+
+    @cached_property
+    def _ranked(self) -> list[Candidate]:
+        """The facts about the subject, of any period, that are in a unit like the figure's."""
+        if self._wording.addends:
+            return []
+        return [one for one in self.resolver.ranked(self._wanted) if self._is_comparable(one)]
+
+    @cached_property
+    def current(self) -> list[Candidate]:
+        """Those of them that are for the figure's period, the best first."""
+        is_current = [self.is_current(one) for one in self._ranked]
+        best = next(
+            (one.score for one, is_ in zip(self._ranked, is_current, strict=True) if is_), 0.0
+        )
+        return [
+            one
+            for one, is_ in zip(self._ranked, is_current, strict=True)
+            if is_ or self._may_stand_in(one, best)
+        ]
+
+    @cached_property
+    def same_size(self) -> list[Candidate]:
+        """The facts with the figure's value, whatever they are about."""
+        size, step = self._figure.size, self._figure.step
+        found = self.resolver.allowed(self._lookup.sized(self._wanted, size - step, size + step))
+        return [one for one in found if self._is_comparable(one) and self._agrees(one)]
+
+    @cached_property
+    def derived(self) -> list[Answer]:
+        answers = (answer for p in self._periods for answer in self.derivations.answers(p))
+        return [answer for answer in answers if list(as_written(self._figure, answer.value))]
+
+    @cached_property
+    def _tier(self) -> list[Candidate]:
+        return best_tier(self.current, loosely=not self.is_firm)
+
+    @cached_property
+    def _sure(self) -> list[Candidate]:
+        return [one for one in self._tier if self._is_sure(one) and not one.fact.nil]
+
+    @cached_property
+    def _is_recalculated(self) -> bool:
+        return any(answer.sure for answer in self.derived)
+
+    @cached_property
+    def _is_misdated(self) -> bool:
+        """The very row or formula has the figure, but for another period."""
+        cells = [one for one in self._sure if one.fact.cell]
+        if any(map(self._agrees, cells)):
+            return False
+        rows = {one.row for one in cells}
+        if any(one.row in rows and self._agrees(one) for one in self._ranked):
+            return True
+        period = self._timing.period
+        others = (
+            self.derivations.answers(period.shifted(-12))
+            if period and self._is_recalculated
+            else []
+        )
+        return any(agrees(self._figure, answer.value) for answer in others)
+
+    def _is_derived_too(self, candidate: Candidate) -> bool:
+        """For "rose 3%" in a sentence, where the table's rounded figures give 3.6%."""
+        return not self._is_misdated and (
+            any(is_close(self._figure, answer.value) for answer in self.derived)
+            or (candidate.exact and self._digits > 2)
+        )
+
+    def is_current(self, candidate: Candidate) -> bool:
+        return self.resolver.is_for(candidate, self._periods)
+
+    def _may_stand_in(self, candidate: Candidate, best: float) -> bool:
+        """Whether a fact of another period will do, since the memo only implies the figure's."""
+        period, wanted = candidate.fact.period, self._timing.period
+        if not (period and wanted) or self._wording.baseline:
+            return False
+        # A deal or a charge has a date of its own, within the year or after it.
+        is_event = candidate.description.prose and period.months < 12
+        if self._timing.stated:
+            first = wanted.shifted(-wanted.months).end[:7]
+            inside = first < period.end[:7] <= wanted.end[:7] and period.months < wanted.months
+            return is_event and inside and (not self.is_firm or candidate.score > best + MARGIN)
+        if is_event and not self.is_firm:
+            return True
+        # A quarterly report has cash flows for the year to date only, and guidance for later.
+        is_only = period.ends_with(wanted) or period.end[:7] > wanted.end[:7] or is_event
+        return is_only and candidate.score >= best + MARGIN
+
+    def _is_comparable(self, candidate: Candidate) -> bool:
+        kind, printed, unit = self._assertion.kind, candidate.description.kind, candidate.fact.unit
+        is_money = bool(self.metric and self.metric.unit in ("money", "per_share"))
+        if printed is Kind.NUMBER:
+            is_count = unit.measure in (Measure.COUNT, Measure.SHARES)
+            if not kind.is_ratio:
+                return kind is Kind.NUMBER or not is_count
+            # A table of scores may leave out its percent signs.
+            is_plain = not (unit.exponent or is_count or candidate.description.prose)
+            return is_plain and candidate.fact.printed < 1000
+        if kind is Kind.NUMBER:
+            if printed.is_ratio:
+                return self._figure.is_bare and not (is_money and self.is_firm)
+            is_bare = self._assertion.is_operand or self._assertion.sentence.block.cell is not None
+            return is_money or is_bare or candidate.fact.cell is not None
+        if kind.is_ratio:
+            return printed is kind or {kind, printed} == {Kind.PERCENT, Kind.POINTS}
+        return not printed.is_ratio
+
+    def _agrees(self, candidate: Candidate) -> bool:
+        return agrees(self._figure, self.resolver.value_of(candidate))
+
+    def _answer(self, candidate: Candidate) -> Answer:
+        cited = self.resolver.as_cited(candidate, self.current)
+        return Answer(self.resolver.value_of(cited), candidate.exact, candidate.row)
+
+    # What it shows
+
+    def supporting(self) -> list[Answer]:
+        """The values for the subject and the period that have the figure's size, the best first."""
+        least = _LEAST_SCORE.get(self._digits, _LEAST_FOR_LONG_NUMBERS)
+        least = max(least, TIED - 0.5) if self.is_firm else least
+        printed = [one for one in self._tier if one.score >= least and self._agrees(one)]
+        if self._digits < 3 and self._is_recalculated:
+            # A loose fit with a common number must not outvote the formula of what was named.
+            printed = [one for one in printed if one.exact]
+        if self._is_misdated or (self._wording.form.is_movement and self._is_recalculated):
+            # A sentence about several years is easily misread, and the tables say otherwise.
+            printed = [one for one in printed if one.fact.cell or self._is_derived_too(one)]
+        if printed:
+            pages = self._focus.pages
+            printed += [one for one in self.current if one.fact.page in pages and self._agrees(one)]
+            printed.sort(
+                key=lambda one: (
+                    bool(one.fact.doubt),
+                    one.fact.page not in pages,
+                    one.description.prose,
+                )
+            )
+        derived = [answer for answer in self.derived if agrees(self._figure, answer.value)]
+        return [*map(self._answer, printed), *derived]
+
+    def expected(self) -> list[Answer]:
+        """What the source surely has for the subject and the period."""
+        usable = [one for one in self._tier if not one.fact.doubt and not one.fact.nil]
+        sure = sorted(
+            (one for one in self._sure if not one.fact.doubt), key=lambda one: one.description.prose
+        )
+        printed = [self._answer(one) for one in sure]
+        derived = [answer for answer in self.derived if answer.sure]
+        is_level = self._wording.form is Form.LEVEL and "average" not in self._subject.bases
+        return (printed + derived if is_level else derived + printed) or self._miscopied(usable)
+
+    def _miscopied(self, usable: list[Candidate]) -> list[Answer]:
+        """A looser tie will do where the figure is plainly a bad copy of it or of its neighbour."""
+        figure = self._figure
+        least = _LEAST_SCORE.get(self._digits, _LEAST_FOR_LONG_NUMBERS)
+        tied = [one for one in usable if one.score >= least]
+        answers = [self._answer(one) for one in tied] + (self.derived if self._digits > 2 else [])
+        garbled = [
+            a for a in answers if in_other_scale(figure, a.value) or is_slip(figure, a.value)
+        ]
+        if garbled or self._digits < 2:
+            return garbled
+        rows = {one.row for one in self.same_size if one.fact.cell}
+        tables = {one.table for one in self.same_size if one.fact.cell and self._digits > 2}
+        beside = (one for one in tied if one.row in rows or (one.table in tables and one.exact))
+        return [self._answer(one) for one in beside if one.fact.cell and one.score >= TIED]
+
+    def _is_sure(self, candidate: Candidate) -> bool:
+        description, subject = candidate.description, self._subject
+        if not (candidate.exact and candidate.score >= TIED and self.is_current(candidate)):
+            return False
+        if description.form is not self._wanted.form or "forecast" in subject.bases:
+            return False
+        if self._wording.effect or self.derivations.is_untyped():
+            return False
+        # A printed change may be on any basis and from any period, so the levels decide.
+        if self._wording.form is not Form.LEVEL and self.derived:
+            return False
+        is_dated = candidate.fact.period is not None or self._lookup.calendar.current is None
+        if self.is_firm and description.metric:
+            return is_dated and not (description.prose and description.outer_metric)
+        return is_dated and not description.prose and candidate.score >= _SURE_OF_WORDS
+
+    def excuse(self) -> Candidate | Period | None:
+        """A fact or a period under which the memo would be right, and that it may well mean."""
+        sure = [one for one in self._sure if one.fact.cell]
+        best = max(one.score for one in self._tier) if self._tier else 0.0
+        is_flimsy = not sure and not self._is_recalculated
+        tables = {one.table for one in self._tier}
+        for one in self.same_size:
+            is_rare = self._digits > 2 and not any(one.row == other.row for other in self._tier)
+            if (
+                is_flimsy
+                and is_rare
+                and self.is_current(one)
+                and not (one.conflict and one.table in tables)
+            ) and (not one.conflict or self._digits > 3 or not self.is_firm):
+                return one
+            if self._is_misdated and one.description.prose:
+                continue
+            if one.conflict:
+                if not sure and self.is_current(one) and self._is_only_adjusted(one):
+                    return one
+                continue
+            is_near = one.score >= max(best - _CLEARLY_BETTER, TIED - 1)
+            if self._is_recalculated and not sure:
+                is_near = one.score >= TIED
+            if one.fact.cell and sure and (sure[0].fact.statement or one.table in tables):
+                # A note's "Inventories" of some subsidiary excuse nothing.
+                is_near = is_near and not one.exact and self.is_firm
+            in_other_words = self._digits > 2 and one.description.prose
+            if self.is_current(one) and (
+                is_near or (in_other_words and one.score >= max(best - 3, 1))
+            ):
+                return one
+            if one.score >= max(best - MARGIN, TIED - 1) and self.resolver.is_for(
+                one, self._timing.possible
+            ):
+                return one
+        for period in self._timing.possible:
+            if any(agrees(self._figure, a.value) for a in self.derivations.answers(period)):
+                return period
+        return None
+
+    def _is_only_adjusted(self, candidate: Candidate) -> bool:
+        """Writers say "EBITDA" for the adjusted EBITDA of a company that reports no other."""
+        description, subject = candidate.description, self._subject
+        same = description.metric == subject.metric and description.segments == subject.segments
+        return same and description.bases > subject.bases
+
+    def origin(self, answer: Answer) -> Candidate | None:
+        """The fact that a wrong figure seems to have been copied from."""
+        same_row = (one for one in self.same_size if one.row == answer.recipe and one.fact.period)
+        if found := next(same_row, None):
+            return found
+        if is_slip(self._figure, answer.value) or self._digits < 2:
+            return None
+        pages = {place.fact.page for place in answer.value.operands}
+        cells = [one for one in self.same_size if one.fact.cell and self.is_current(one)]
+        is_related = self.metric and not self._assertion.kind.is_ratio
+        likely = (
+            one
+            for one in cells
+            if self._digits > 3
+            or one.fact.page in pages
+            or (is_related and one.description.metric == self._subject.metric)
+        )
+        return min(likely, key=lambda one: not one.fact.statement, default=None)
+
+    def nearest(self) -> Answer | None:
+        """What the source has for something like the subject."""
+        printed = [self._answer(one) for one in self.current[:1] if one.score >= TIED]
+        return next(iter(printed + self.derived), None)
+
+    def candidates(self, *, agreeing: bool = False) -> tuple[Place, ...]:
+        """Other places that a person may want to see, the best first."""
+        tied = [one for one in self.current[:40] if one.score >= TIED]
+        found: Iterable[Candidate] = filter(self._agrees, tied)
+        if not agreeing:
+            pages = self._focus.pages
+            same = sorted(
+                self.same_size,
+                key=lambda one: (one.fact.page not in pages, not self.is_current(one)),
+            )
+            found = [*same[: _MOST_CANDIDATES // 2], *tied[: _MOST_CANDIDATES // 2]]
+        return tuple({id(one.fact): one.place for one in found}.values())[:_MOST_CANDIDATES]
