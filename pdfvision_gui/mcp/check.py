@@ -107,6 +107,7 @@ def _checked(given: CheckInput, paths: Sequence[str], with_ocr: bool, setting: S
             if is_pdf_name(claim.file):
                 return [open_once(claim.file)]
             if not named or len(titles) > 1:
+                root.locate(claim.file)
                 return [open_once(f"{claim.file}.pdf")]
         if not named:
             raise InvalidArgument("No PDF is named.", "Give the citation a file.")

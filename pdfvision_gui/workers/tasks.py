@@ -185,6 +185,7 @@ def render_measured(
 
     from pdfvision_gui.pdf.document import open_document
     from pdfvision_gui.pdf.render.draw import draw_region
+    from pdfvision_gui.pdf.render.png import encode_png
 
     view = open_document(file).view(number)
     pixmap = draw_region(view, region or view.geometry.bounds, scale)
@@ -192,7 +193,7 @@ def render_measured(
     tones = picture.convert("L").histogram()
     paper = tones.index(max(tones))
     ink = sum(count for tone, count in enumerate(tones) if abs(tone - paper) > _PAPER_TONES)
-    return bytes(pixmap.tobytes("png")), ink / sum(tones)
+    return encode_png(pixmap.samples, pixmap.width), ink / sum(tones)
 
 
 def proof_png(file: PdfFile, strips: list[Strip], caption: list[str], scale: float) -> bytes:

@@ -41,7 +41,8 @@ def printed_by(script, folder):
 
 
 def test_the_public_names_are_these_and_each_is_typed_and_documented():
-    names = "Check Match Pdf PdfVisionError Region SearchResult __version__ check open_pdf"
+    names = """Check Match Pdf PdfVisionError Region SearchResult Table TableCell TablesResult
+        __version__ check check_text open_pdf"""
 
     assert pdfvision_gui.__all__ == names.split()
     for name in set(pdfvision_gui.__all__) - {"__version__"}:

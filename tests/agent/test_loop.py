@@ -3,31 +3,24 @@
 import json
 
 import pytest
-from pdfvision_gui.ui.review.standing import CHECKING
+
+from tests.review.panel import Panel
 
 REPORT = "annual-report.pdf"
 
 
-def is_checked(row):
-    """A first finding is not the last: its words are then compared with their picture."""
-    return row.entry.finding and row.standing != CHECKING
-
-
 @pytest.fixture
 def reviewed(viewer, root, request):
-    """Saves citations beside the PDFs, and gives the page and standing of each in the queue."""
+    """Saves citations beside the PDFs, and gives the page and status of each in the queue."""
 
     def reviewed(citations):
         path = root / f"{request.node.name}.json"
         path.write_text(json.dumps(citations))
-        window = viewer(path)
-        queue = window.window.workbench.queue
-        rows = queue.rows.values()
-        window.wait(lambda: queue.isVisible() and rows and all(map(is_checked, rows)))
-        return [
-            (row.entry.claim.page, row.standing.caption)
-            for row in map(queue.rows.get, queue.listed)
-        ]
+        panel = Panel(viewer(path))
+        panel.wait(lambda: panel.entries)
+        panel.settle()
+        pages = {entry.claim.id: entry.claim.page for entry in panel.entries.values()}
+        return [(pages[name], caption) for name, caption in panel.listed]
 
     return reviewed
 

@@ -133,9 +133,9 @@ def test_only_typography_may_differ(checked, passages, page, quote, kind):
 def test_the_diff_names_whole_words(checked, passages):
     check = checked(passages, "Net income was $6.3 million in 2018, compared to a loss")
 
-    assert check.hits[0].detail.to_json()["diff"] == [
-        {"cited": "$6.3", "found": "$5.3"},
-        {"cited": "to", "found": "with"},
+    assert [(change.cited, change.found) for change in check.hits[0].quote.diff] == [
+        ("$6.3", "$5.3"),
+        ("to", "with"),
     ]
     assert check.reason.startswith("A number differs: the page has “$5.3” for “$6.3”")
 

@@ -7,7 +7,7 @@ import pytest
 from pdfvision_gui.core.claims.model import Claim, InvalidClaim
 from pdfvision_gui.core.errors import FileMissing, LimitExceeded, NotAFile
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.services.check import inputs
+from pdfvision_gui.services import inputs
 from tests.citations.reading import claims_from_json, read_claims
 
 CSV = (

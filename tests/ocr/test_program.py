@@ -69,11 +69,16 @@ def test_what_is_no_language_never_reaches_tesseract(language):
         require_ocr(language)
 
 
+def install_broken_tesseract(folder, version):
+    """It tells its version and languages, and fails on every picture."""
+    script = f'case "$1" in --list-langs) echo eng;; --version) echo {version};; *) exit 1;; esac'
+    (folder / "tesseract").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "tesseract").chmod(0o755)
+
+
 @linux_only
 def test_a_page_on_which_tesseract_fails_is_named(scan, tmp_path):
-    broken = tmp_path / "tesseract"
-    broken.write_text('#!/bin/sh\n[ "$1" = --list-langs ] && echo eng\n')
-    broken.chmod(0o755)
+    install_broken_tesseract(tmp_path, "tesseract 5.0.0")
 
     done = pdfvision(scan, "--search", "x", "--ocr", "--json", "--no-cache", path=str(tmp_path))
 
@@ -84,10 +89,12 @@ def test_a_page_on_which_tesseract_fails_is_named(scan, tmp_path):
 
 @linux_only
 @needs_tesseract
-def test_a_reading_is_cached(scan, tmp_path):
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_reading_is_cached_for_its_version_of_tesseract(scan, tmp_path, upgraded):
     with Engine() as engine:
         list(search(engine.open(scan), build_queries(["budget"]), ocr=Ocr()))
+    install_broken_tesseract(tmp_path, "tesseract 99" if upgraded else program.installed_version())
 
     done = pdfvision(scan, "--search", "harbour", "--ocr", "--json", path=str(tmp_path))
 
-    assert '"source": "ocr"' in done.stdout
+    assert ('"ocr_failed"' if upgraded else '"source": "ocr"') in done.stdout
