@@ -60,7 +60,9 @@ def test_subscripts_that_are_drawn_after_their_line_are_set_into_it():
     assert may_contain(bones, needle("both CO2 and NO2 appear"))
 
 
-def test_a_line_of_one_letter_does_not_join_two_far_words():
-    bones = page_skeleton("the total for the year\na\nnet assets rose")
+@pytest.mark.parametrize("typed", ["9", "B", "9,200", "nine thousand and two hundred"])
+@pytest.mark.parametrize("host", ["Total 1,200 dollars", "Total\n1,200 dollars"])
+def test_words_typed_over_covered_ones_are_not_ruled_out(host, typed):
+    bones = page_skeleton(f"{host}\nthe rest\n{typed}")
 
-    assert not may_contain(bones, needle("total assets"))
+    assert may_contain(bones, needle(f"Total {typed} dollars"))

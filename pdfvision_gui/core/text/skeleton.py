@@ -18,8 +18,6 @@ NOTE_MARK = "|"
 _ASCII_NOISE = bytes(c for c in range(128) if not chr(c).isalnum() and chr(c) not in "\n|")
 _NOTE_MARKS = re.compile(r"\n ?((?:\([a-z]\),? ?)+)(?=\n)")
 _LOOSE_LETTERS = re.compile(r"\n[A-Za-z](?:\n[A-Za-z](?=\n)){2,}")
-_LONGEST_SET_IN = 3
-"""Letters. The gap for more is so wide that the line around it is drawn as two."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # Written with `+`, it scans more slowly.
 _FOUR_DOUBLED = re.compile(rb"\0.\0.\0.\0", re.DOTALL)
 _DOUBLED_LETTERS = re.compile(r"([^\W\d])\1(?!\1)([^\W\d])\2(?!\2)([^\W\d])\3([^\W\d])\4")
@@ -131,14 +129,14 @@ def _lines_from(alphabet: str) -> re.Pattern[str]:
 
 
 class _Seam:
-    """What may follow a piece. A short line may be set into another, as a word typed over it."""
+    """What may follow a piece. A line may be set into another, as a word typed over it."""
 
     WHOLE_LINE = 0
     """It stopped inside a line: only a whole line."""
     LINE_END = 1
-    """It ended a line, or was one: the start of any."""
+    """It ended a line: the start of any."""
     FREE = 2
-    """It was a whole line that may be set into another: anything."""
+    """It was a whole line, which may cover any part of another: anything."""
 
 
 @lru_cache(maxsize=64)
@@ -151,11 +149,7 @@ def _reach(bones: str, wanted: str, lines: frozenset[str], first: int) -> dict[i
         seam = reached[start]
         for line in lines:
             if wanted.startswith(line, start):
-                end = start + len(line)
-                if _may_be_set_in(bones, wanted, start, end):
-                    reached[end] = _Seam.FREE
-                elif seam != _Seam.WHOLE_LINE or end - start > 1 or end == length:
-                    reached[end] = max(_Seam.LINE_END, reached.get(end, 0))
+                reached[start + len(line)] = _Seam.FREE
         if seam == _Seam.LINE_END:
             # A piece may stop inside a line only where a whole line can follow, or at the end.
             for end in range(start + 1 if lines else length, length + 1):
@@ -173,12 +167,3 @@ def _reach(bones: str, wanted: str, lines: frozenset[str], first: int) -> dict[i
                     reached.setdefault(end, _Seam.WHOLE_LINE)
     del reached[0]
     return reached
-
-
-def _may_be_set_in(bones: str, wanted: str, start: int, end: int) -> bool:
-    """Whether the page draws the letters on both sides of `wanted[start:end]`, with none between.
-
-    Else a line of the one letter "a" would let "total" go on with any "assets" on the page.
-    """
-    around = wanted[max(start - 3, 0) : start] + wanted[end : end + 3]
-    return end - start <= _LONGEST_SET_IN and around in letters(bones)
