@@ -11,7 +11,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtTest import QTest
 
 from benchmarks._pulse import Watched
-from pdfvision_gui.ui.search.session import State
+from pdfvision_gui.ui.documents.library import PdfId
+from pdfvision_gui.ui.search.session import SearchState
 
 _TYPED = ("net sales", "goodwill", "Minnesota", "hedging")
 _HITS = 100_000
@@ -24,7 +25,9 @@ class Scene(Watched):
 
     def open(self, path: Path) -> None:
         self.window.open(path)
-        self.until(lambda: path in self.session.findings and self.session.state is State.DONE)
+        self.until(
+            lambda: PdfId(path) in self.session.results and self.session.state is SearchState.DONE
+        )
 
     def go_to(self, page: int) -> None:
         canvas, sharp = self.window.documents.tabs[0].canvas, []
@@ -56,7 +59,9 @@ class _FirstPaint(QObject):
 def long_document(scene: Scene, path: Path) -> dict[str, Any]:
     start = time.perf_counter()
     scene.open(path)
-    scene.until(lambda: scene.session.pages_extracted == scene.session.findings[path].page_count)
+    scene.until(
+        lambda: scene.session.pages_extracted == scene.session.results[PdfId(path)].page_count
+    )
     seen: dict[str, Any] = {"extracting": scene.outcome(f"{time.perf_counter() - start:.0f} s")}
     seen["keystrokes"], box, first = [], scene.search.form.boxes[0], _FirstPaint(scene)
     for text in _TYPED:
@@ -76,7 +81,7 @@ def long_document(scene: Scene, path: Path) -> dict[str, Any]:
     scene.longest_gap()
     box.setText("in")
     scene.until(
-        lambda: scene.session.request.texts == ("in",) and scene.session.state is State.DONE
+        lambda: scene.session.request.texts == ("in",) and scene.session.state is SearchState.DONE
     )
     if (count := scene.session.hit_count) < _HITS:
         raise RuntimeError(f"only {count} hits")
@@ -100,7 +105,7 @@ def ocr(scene: Scene, path: Path) -> dict[str, Any]:
     scene.open(path)
     scene.search.form.set_texts(["net sales"])
     scene.longest_gap()
-    scene.search.coverage.read_pages({path: range(20, 26)})
+    scene.search.coverage.read_pages({PdfId(path): range(20, 26)})
     scene.until(lambda: scene.session.ocr_progress == (6, 6))
     return scene.outcome("6 pages")
 

@@ -63,7 +63,7 @@ class OpenDocument:
         self._views: LRUCache[int, PageView] = LRUCache(_OPEN_PAGES)
         self._damaged: set[int] = set()
         self.has_layers = bool(self._catalog("OCProperties").m_internal)
-        self._labelled = bool(self._catalog("PageLabels").m_internal)
+        self.is_labelled = bool(self._catalog("PageLabels").m_internal)
         xfa = bool(self._catalog("AcroForm/XFA").m_internal)
         metadata = self.pdf.metadata
         self.info = DocumentInfo(
@@ -92,7 +92,7 @@ class OpenDocument:
 
     def label(self, view: PageView) -> str | None:
         """The page's number as the document itself gives it, such as `iv`."""
-        if not self._labelled:
+        if not self.is_labelled:
             return None
         # PyMuPDF's own `get_label` reads all the rules anew for each page.
         label: str = mupdf.fz_page_label(view.page.this, " " * _LONGEST_LABEL, _LONGEST_LABEL)

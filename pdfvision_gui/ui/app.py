@@ -17,7 +17,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.resources import resource_path
 from pdfvision_gui.core.version import __version__
 from pdfvision_gui.store.logs import log_verbosely, start_logging
-from pdfvision_gui.ui.documents.library import Library, absolute, is_pdf
+from pdfvision_gui.ui.documents.library import Library, PdfId, absolute, is_pdf
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
@@ -90,4 +90,4 @@ def _region(text: str) -> Box:
 def _open_early(library: Library, path: Path) -> None:
     # The window opens it again, and explains any failure then.
     with contextlib.suppress(Exception):
-        library.viewable(path)
+        library.viewable(PdfId(path))

@@ -91,6 +91,17 @@ def geometries(file: PdfFile) -> list[PageGeometry]:
     return page_geometries(open_document(file))
 
 
+def labels(file: PdfFile, count: int) -> dict[int, str]:
+    """The labels that are not simply their page's number."""
+    from pdfvision_gui.pdf.document import open_document
+
+    document = open_document(file)
+    if not document.is_labelled:
+        return {}
+    found = {number: document.label(document.view(number)) for number in range(1, count + 1)}
+    return {number: label for number, label in found.items() if label and label != str(number)}
+
+
 def outline(file: PdfFile) -> list[OutlineEntry]:
     from pdfvision_gui.pdf.document import open_document
     from pdfvision_gui.pdf.markup.navigation import read_outline

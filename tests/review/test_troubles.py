@@ -127,7 +127,8 @@ def test_a_casebook_opens_where_it_was_moved_with_its_pdfs(review, folder, tmp_p
     panel = review(moved / "q4.casebook").settle()
 
     assert panel.viewer.tab.path == moved / "filing.pdf"
-    assert (panel.progress, panel.listed) == ("1 of 1 reviewed", [("debt", "Meaning differs")])
+    panel.wait(lambda: panel.listed == [("debt", "Meaning differs")])
+    assert panel.settle().progress == "1 of 1 reviewed"
 
 
 def test_a_pack_opens_without_its_pdf_and_keeps_its_verdicts_once_that_is_chosen(
@@ -146,7 +147,8 @@ def test_a_pack_opens_without_its_pdf_and_keeps_its_verdicts_once_that_is_chosen
     panel.choose_file(pdf)
 
     assert panel.viewer.tab.path == pdf
-    assert (panel.progress, panel.listed) == ("1 of 1 reviewed", [("debt", "Meaning differs")])
+    panel.wait(lambda: panel.listed == [("debt", "Meaning differs")])
+    assert panel.settle().progress == "1 of 1 reviewed"
 
 
 def test_two_windows_show_each_others_verdicts(review, folder):

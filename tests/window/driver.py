@@ -8,7 +8,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.ui.search.session import State
 from pdfvision_gui.ui.shell.main_window import MainWindow
 
 PATIENCE_MILLISECONDS = 60_000
@@ -25,12 +24,15 @@ class Viewer:
         export_dir=None,
         pdf=(),
         reviewer="first",
+        reads_scans=True,
     ):
+        """Without `reads_scans` it is as if the user had cancelled the reading of scans."""
         self._qtbot, self.export_dir = qtbot, export_dir
         self.window = MainWindow(export_folder=export_dir)
         if "window" not in self.window.settings.layout:
             self.window.resize(1280, 720)
         self.window.settings.reviewer = self.window.settings.reviewer or reviewer
+        self.window.search.session.ocr.is_automatic = reads_scans
         self.window.start(paths, search, page, region, pdf)
         self.activate()
 
@@ -66,9 +68,9 @@ class Viewer:
         panel, session = self.window.search, self.window.search.session
         self.wait(
             lambda: (
-                session.findings
+                session.results
                 and session.request[:2] == (panel.form.texts, panel.form.options)
-                and session.state is not State.RUNNING
+                and not session.is_running
             )
         )
         model = panel.list.hits

@@ -15,7 +15,7 @@ from tests.pdfs import text_pdf
 def test_from_open_to_export_by_keys_gives_the_command_lines_report(
     viewer, sample, tmp_path, capsys
 ):
-    v = viewer(export_dir=tmp_path / "window")
+    v = viewer(export_dir=tmp_path / "window", reads_scans=False)
     v.press("Ctrl+O")
     v.dialog().activateWindow()
     v.wait(v.dialog().isActiveWindow)

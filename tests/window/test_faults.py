@@ -13,6 +13,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from pdfvision_gui.ui import background
+from pdfvision_gui.ui.documents.library import Library, PdfId
 from tests.pdfs import text_pdf
 
 
@@ -65,10 +66,11 @@ def test_killing_every_worker_loses_no_hit_and_shows_no_error(viewer, qtbot, tmp
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has classes of priority instead")
-def test_reading_gives_way_to_drawing_and_both_to_the_window(viewer, tmp_path):
-    v = viewer(text_pdf(tmp_path / "memo.pdf", [(72, 100, tmp_path.name)]), search=["test"])
-    v.results()
-    library, own = v.window.library, psutil.Process().nice()
+def test_reading_gives_way_to_drawing_and_both_to_the_window(request, tmp_path):
+    library, own = Library(), psutil.Process().nice()
+    request.addfinalizer(library.close)
+    path = text_pdf(tmp_path / "memo.pdf", [(72, 100, tmp_path.name)])
+    library.viewable(PdfId(path)).document.page(1)
 
     def niceness(pool):
         return {psutil.Process(pid).nice() for pid in pool.pids()}

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLabel, QListWidget
 
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.ui.canvas.marks import Style
+from pdfvision_gui.ui.documents.library import PdfId
 from tests.pdfs import column, text_pdf
 
 
@@ -14,8 +15,19 @@ def styles(v, page):
     return {mark.style for mark in v.tab.canvas.mark_sources["hits"](page)}
 
 
+def test_scans_are_read_unasked_and_with_progress(viewer, sample):
+    v, told = viewer(sample), set()
+    v.window.search.session.progressed.connect(lambda: told.add(v.window.search.coverage.text))
+
+    [hit] = v.search("gearbox")
+
+    assert (hit.page, hit.source) == (3, Source.OCR)
+    assert "Reading scans with OCR: 0 of 1 page done." in told
+    assert v.coverage.startswith("4 of 4 pages searched")
+
+
 def test_a_miss_is_not_passed_off_as_absence_and_ocr_mends_it(viewer, sample):
-    v = viewer(sample)
+    v = viewer(sample, reads_scans=False)
 
     assert v.search("gearbox") == []
     assert v.coverage.startswith("3 of 4 pages searched")
@@ -51,7 +63,7 @@ def test_after_a_miss_the_pictures_on_a_text_page_are_offered_to_ocr(viewer, tmp
 
 
 def test_a_missing_ocr_language_is_explained_and_search_goes_on(viewer, sample):
-    v = viewer(sample, search=["net sales"])
+    v = viewer(sample, search=["net sales"], reads_scans=False)
     v.results()
     v.window.settings.ocr_language = "xyz"
 
@@ -62,7 +74,7 @@ def test_a_missing_ocr_language_is_explained_and_search_goes_on(viewer, sample):
 
 
 def test_the_details_name_each_unread_page(viewer, sample):
-    v = viewer(sample, search=["net sales"])
+    v = viewer(sample, search=["net sales"], reads_scans=False)
     v.results()
 
     v.press("Ctrl+I")
@@ -222,3 +234,88 @@ def test_markup_in_a_name_or_a_page_stays_text(viewer, tmp_path):
     labels = [each for each in v.window.findChildren(QLabel) if "<h1>" in each.text()]
     assert labels and all(each.textFormat().name == "PlainText" for each in labels)
     assert v.window.windowHandle().title().startswith(path.name)
+
+
+def test_a_question_lists_its_best_passage_first_and_exports_it(viewer, sample, ledger, tmp_path):
+    v = viewer(ledger, sample, export_dir=tmp_path / "out")
+    v.press("Ctrl+5")
+
+    hits = v.search("How much did they spend on plant?")
+
+    assert "plant and equipment" in hits[0].text
+    assert len(hits) > 1 and hits == sorted(hits, key=lambda hit: -hit.score)
+    assert v.window.search.list.hits.lines(0)[0] == "sample.pdf"
+    v.press("Return")
+    v.wait(lambda: v.tab.path == sample)
+    v.press("Ctrl+E")
+    assert [match["page"] for match in v.exported()["matches"]] == [hits[0].page]
+
+
+def test_words_that_stand_nowhere_are_offered_by_their_meaning(viewer, sample):
+    v = viewer(sample)
+    assert v.search("capex") == []
+
+    v.click("Show in Meaning mode")
+
+    assert "plant and equipment" in v.wait(lambda: v.pick).hit.text
+
+
+def test_a_sentence_in_figure_mode_is_checked_as_a_memo_is(viewer, sample, tmp_path):
+    v = viewer(sample, export_dir=tmp_path / "out")
+    v.press("Ctrl+3")
+
+    hits = v.search("Net income was $721 million in 2025")
+
+    assert hits[0].text == "912"
+    assert said(v.window.search.checks).startswith("✗ Differs: $721 million")
+    v.press("Ctrl+E")
+    assert [match["text"] for match in v.exported()["matches"]] == ["912"]
+    v.search("Net income was $721 million in 2024")
+    assert said(v.window.search.checks).startswith("✓ Confirmed")
+
+
+def test_a_pdf_inside_another_is_searched_named_shown_and_exported(viewer, ledger, tmp_path):
+    with pymupdf.open(text_pdf(tmp_path / "letter.pdf", [(72, 100, "See the annex.")])) as letter:
+        letter.embfile_add("annex.pdf", ledger.read_bytes())
+        letter.save(tmp_path / "bundle.pdf")
+    v = viewer(tmp_path / "bundle.pdf", export_dir=tmp_path / "out")
+
+    [hit] = v.search("entry 41 of")
+
+    assert (hit.attachment, hit.page) == ("annex.pdf", 41)
+    assert v.window.search.list.hits.lines(0)[0] == "annex.pdf in bundle.pdf"
+    assert v.coverage == "61 of 61 pages searched"
+    v.press("Return")
+    v.wait(lambda: v.tab.pdf.attachment and v.tab.canvas.page == 41)
+    assert Style.HIT in styles(v, 41)
+    v.press("Esc")
+    assert "(annex.pdf in bundle.pdf, page 41," in v.copied("Ctrl+C")
+    v.press("Ctrl+E")
+    assert [match["attachment"] for match in v.exported()["matches"]] == ["annex.pdf"]
+
+
+def test_a_struck_hit_is_drawn_differently_and_called_out(viewer, tmp_path):
+    with pymupdf.open(text_pdf(tmp_path / "plain.pdf", [(72, 100, "The fee is $500 $750")])) as pdf:
+        pdf[0].add_strikeout_annot(pdf[0].search_for("$500"))
+        pdf.save(tmp_path / "redline.pdf")
+    v = viewer(tmp_path / "redline.pdf", search=["$500"])
+    v.results()
+
+    assert styles(v, 1) == {Style.UNSURE, Style.CURRENT}
+    assert v.window.evidence.alarm.text == "This text is struck out on the page."
+    v.press("Esc")
+    assert "struck out" in v.copied("Ctrl+C")
+
+
+def test_a_folder_is_indexed_as_it_opens_and_the_index_rules_pages_out(
+    viewer, sample, ledger, tmp_path
+):
+    v = viewer(tmp_path)
+    v.results()
+    library = v.window.library
+    assert library.known(ledger).file.key in library.engine.index
+
+    assert [hit.page for hit in v.search("entry 41 of the ledger")] == [41]
+
+    assert len(v.window.search.session.results[PdfId(ledger)].pages) < 60
+    assert v.coverage.startswith("64 of 64 pages searched")

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-from pathlib import Path
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.services.documents.document import Document
@@ -15,8 +14,7 @@ def citation_text(
 ) -> str:
     """`label` is the page's printed number, where it has one."""
     printed = f" (printed as {label})" if label and label != str(page) else ""
-    name = Path(document.file.path).name
-    source = f"{name}, page {page}{printed}, region {region.to_argument()}"
+    source = f"{document.file.name}, page {page}{printed}, region {region.to_argument()}"
     words = " ".join(text.split())
     return f"“{words}” ({source})" if words else source
 

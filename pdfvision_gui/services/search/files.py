@@ -36,13 +36,25 @@ def search_file(
         queries = ranked_together(queries, [document], ocr, cancel)
     for part in document.with_attachments():
         own_ocr = ocr if part is document else ocr_of_attachment(part, ocr)
-        likely = shortlist.pages(part, own_ocr) if shortlist else None
-        pages = numbers if likely is None and part is document else likely
-        yield from search(part, queries, pages, own_ocr, cancel)
+        order = numbers if part is document else None
+        yield from search_pdf(part, queries, own_ocr, cancel, shortlist, order)
         if cancel and cancel.is_set():
             return
-        if shortlist:
-            shortlist.add(part)
+
+
+def search_pdf(
+    document: Document,
+    queries: Sequence[AnyQuery],
+    ocr: Ocr | None = None,
+    cancel: threading.Event | None = None,
+    shortlist: Shortlist | None = None,
+    order: Sequence[int] | None = None,
+) -> Iterator[PageResult]:
+    """The whole of one PDF in a file. `order` holds all of its pages, if any."""
+    likely = shortlist.pages(document, ocr) if shortlist else None
+    yield from search(document, queries, order if likely is None else likely, ocr, cancel)
+    if shortlist and not (cancel and cancel.is_set()):
+        shortlist.add(document)
 
 
 def remembered(

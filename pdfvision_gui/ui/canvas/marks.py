@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QTransform
 
-from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.geometry import Box, PageGeometry
 
 _QUERY_LINES = (
     Qt.PenStyle.SolidLine,
@@ -84,3 +84,19 @@ def paint_mark(painter: QPainter, mark: Mark, to_widget: QTransform) -> None:
     painter.setPen(pen)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRects(grown)
+
+
+def page_transform(geometry: PageGeometry, frame: Box) -> QTransform:
+    """From page-view units to the pixels in which the page has `frame`."""
+    width, height = geometry.display_size
+    origin, right, down = (
+        geometry.to_display(Box(x, y, x, y)) for x, y in ((0, 0), (1, 0), (0, 1))
+    )
+    shown = QTransform(
+        right.left - origin.left, right.top - origin.top,
+        down.left - origin.left, down.top - origin.top,
+        origin.left, origin.top,
+    )  # fmt: skip
+    return shown * QTransform(
+        frame.width / width, 0, 0, frame.height / height, frame.left, frame.top
+    )

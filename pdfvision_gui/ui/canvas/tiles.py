@@ -1,22 +1,24 @@
-"""Pictures of pages, drawn in tiles by workers and kept for a while."""
+"""Pictures of pages, drawn in tiles by workers, kept for a while and painted."""
 
 from __future__ import annotations
 
 import math
 import time
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QObject, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.core.text.page import PdfFile
 from pdfvision_gui.ui.background import Scope
+from pdfvision_gui.ui.canvas.marks import rect_of
+from pdfvision_gui.ui.theme import LIGHT
 from pdfvision_gui.workers.pool import WorkerPool
 from pdfvision_gui.workers.tasks import render_rgb
 
@@ -135,3 +137,41 @@ class TileStore(QObject):
         self._pending.pop(tile, None)
         self.failures[tile.page] = error
         self.changed.emit()
+
+
+def paint_page(
+    painter: QPainter,
+    page: int,
+    frame: Box,
+    tiles: Sequence[Tile],
+    store: TileStore,
+    *,
+    explain: bool = True,
+) -> bool:
+    """Returns whether all of `tiles` were there, so that the page is sharp."""
+    sheet = rect_of(frame)
+    painter.fillRect(sheet.adjusted(-1, -1, 1, 2), QColor(0, 0, 0, 40))
+    painter.fillRect(sheet, Qt.GlobalColor.white)
+    sharp = True
+    for tile in tiles:
+        if image := store.image(tile):
+            painter.drawImage(_place(tile, frame), image)
+            continue
+        sharp = False
+        painter.save()
+        painter.setClipRect(_place(tile, frame))
+        for other, picture in store.stand_ins(tile):
+            painter.drawImage(_place(other, frame), picture)
+        painter.restore()
+    if explain and not sharp and (error := store.failures.get(page)):
+        painter.setPen(QColor(LIGHT.danger))
+        seen = sheet.intersected(QRectF(painter.window())).adjusted(20, 20, -20, -20)
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(seen, flags, f"Page {page} could not be drawn.\n{error}")
+    return sharp
+
+
+def _place(tile: Tile, frame: Box) -> QRectF:
+    share, width, height = tile.share, frame.width, frame.height
+    left, top = frame.left + share.left * width, frame.top + share.top * height
+    return QRectF(left, top, share.width * width, share.height * height)

@@ -23,10 +23,9 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.ui.canvas.layout import ACTUAL_SIZE, GAP, PageLayout
-from pdfvision_gui.ui.canvas.marks import MarkSource, paint_mark
-from pdfvision_gui.ui.canvas.painting import page_transform, paint_page
+from pdfvision_gui.ui.canvas.marks import MarkSource, page_transform, paint_mark
 from pdfvision_gui.ui.canvas.scroll_marks import MarkedScrollBar
-from pdfvision_gui.ui.canvas.tiles import Tile, TileStore, tiles_of
+from pdfvision_gui.ui.canvas.tiles import Tile, TileStore, paint_page, tiles_of
 from pdfvision_gui.ui.theme import colours
 
 _LEAST_ZOOM, _MOST_ZOOM = 0.02 * ACTUAL_SIZE, 32 * ACTUAL_SIZE

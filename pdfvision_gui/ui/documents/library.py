@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from pdfvision_gui.core.geometry import PageGeometry
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.workers import tasks
@@ -21,9 +22,28 @@ _DRAWING_NICENESS, _READING_NICENESS = 5, 10
 """Workers can keep every core busy, and the window must not wait for one."""
 
 
+class PdfId(NamedTuple):
+    """A file, or a PDF inside it."""
+
+    path: Path
+    attachment: str | None = None
+
+    @classmethod
+    def of(cls, document: Document) -> PdfId:
+        return cls(Path(document.file.path), document.file.attachment)
+
+    @classmethod
+    def of_hit(cls, hit: Hit) -> PdfId:
+        return cls(Path(hit.file), hit.attachment)
+
+    @property
+    def name(self) -> str:
+        return f"{self.attachment} in {self.path.name}" if self.attachment else self.path.name
+
+
 class Viewable(NamedTuple):
     document: Document
-    geometries: list[PageGeometry]
+    geometries: Sequence[PageGeometry]
 
 
 def absolute(path: str | Path) -> Path:
@@ -88,9 +108,15 @@ class Library:
         with self._lock:
             return self._documents.setdefault(path, document)
 
-    def viewable(self, path: Path) -> Viewable:
+    def current(self, path: Path) -> Document:
+        """As `document`, but a file that has changed is opened anew."""
+        if (known := self.known(path)) and has_changed(known):
+            self.forget(path)
+        return self.document(path)
+
+    def viewable(self, pdf: PdfId) -> Viewable:
         """Blocks while the file is opened and its pages are measured."""
-        document = self.document(path, urgent=True)
+        document = self.document(pdf.path, urgent=True).attachment(pdf.attachment)
         if document not in self._geometries:
             measure = partial(tasks.geometries, document.file)
             self._geometries[document] = self.drawing.submit(measure, priority=-1).result()

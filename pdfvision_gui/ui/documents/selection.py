@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -11,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.ui.documents.library import PdfId
 
 
 class Pick(NamedTuple):
@@ -22,8 +22,8 @@ class Pick(NamedTuple):
     hit: Hit | None = None
 
     @property
-    def path(self) -> Path:
-        return Path(self.document.file.path)
+    def pdf(self) -> PdfId:
+        return PdfId.of(self.document)
 
 
 class Selection(QObject):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QFileSystemWatcher, Signal
@@ -22,7 +21,7 @@ from pdfvision_gui.ui.canvas.crop_tool import CropTool
 from pdfvision_gui.ui.canvas.select_tool import SelectTool
 from pdfvision_gui.ui.canvas.tiles import TileStore
 from pdfvision_gui.ui.canvas.view import Canvas, Viewpoint
-from pdfvision_gui.ui.documents.library import has_changed
+from pdfvision_gui.ui.documents.library import PdfId, has_changed
 from pdfvision_gui.ui.widgets import Banner, stack
 from pdfvision_gui.workers import tasks
 from pdfvision_gui.workers.pool import WorkerPool
@@ -35,9 +34,9 @@ _PAGES_KEPT = 24
 
 
 class DocumentTab(QWidget):
-    """Signals: `reload_wanted()` after the file has changed; `outside_link(address)`."""
+    """Signals: `reload_wanted(PdfId)` after the file has changed; `outside_link(address)`."""
 
-    reload_wanted = Signal()
+    reload_wanted = Signal(object)
     outside_link = Signal(str)
 
     def __init__(
@@ -45,7 +44,10 @@ class DocumentTab(QWidget):
     ) -> None:
         super().__init__()
         self.document, self.geometries, self.scope = document, geometries, scope
-        self.path = Path(document.file.path)
+        self.pdf = PdfId.of(document)
+        self.path = self.pdf.path
+        self.labels: dict[int, str] = {}
+        """The printed page numbers, such as iv, where they are not the page's own."""
         self.ocr: Ocr | None = None
         """The pages that OCR has read, whose text can then be selected."""
         self._pool = pool
@@ -67,6 +69,9 @@ class DocumentTab(QWidget):
         self.setLayout(stack(self.banner, self.canvas, spacing=0))
         self._watcher = QFileSystemWatcher([str(self.path)] if self.path.exists() else [], self)
         self._watcher.fileChanged.connect(self._check_file)
+        task = partial(tasks.labels, document.file, len(geometries))
+        # Without labels the pages go by their numbers, so a failure needs no word.
+        scope.watch(pool.submit(task, priority=4), self._take_labels, lambda _: None)
 
     def lay_out(self, view: Viewpoint) -> None:
         """Take the final size at once, so that a jump made now still holds when the tab shows."""
@@ -161,6 +166,11 @@ class DocumentTab(QWidget):
             self.crop.offers[page] = []
             self.find_areas(page, lambda _: None)
 
+    def _take_labels(self, labels: dict[int, str]) -> None:
+        if labels:
+            self.labels = labels
+            self.canvas.moved.emit()
+
     def _follow(self, link: PageLink) -> None:
         if isinstance(link.target, str):
             self.outside_link.emit(link.target)
@@ -202,5 +212,5 @@ class DocumentTab(QWidget):
             self.banner.say(
                 f"{self.path.name} has changed on disk. The pages and hits here are from before.",
                 "danger",
-                [("Reload", self.reload_wanted.emit)],
+                [("Reload", partial(self.reload_wanted.emit, self.pdf))],
             )

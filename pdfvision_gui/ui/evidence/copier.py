@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QImage
 
+from pdfvision_gui.core.errors import InvalidArgument
 from pdfvision_gui.services.export.clipboard import citation_text, crop_command
 from pdfvision_gui.ui.background import Scope
 from pdfvision_gui.ui.documents.tab import DocumentTab
@@ -28,9 +29,7 @@ class Copier:
         self._copy("picture", lambda subject: QImage.fromData(subject.png()))
 
     def copy_command(self) -> None:
-        self._copy(
-            "command", lambda subject: crop_command(*subject.pick[:3], subject.options.scale)
-        )
+        self._copy("command", _command)
 
     def _copy(self, what: str, make: Callable[[Subject], str | QImage]) -> None:
         def put(made: str | QImage) -> None:
@@ -45,9 +44,20 @@ class Copier:
             self._messages.note("Select a hit or draw a region to copy.")
 
 
+def _command(subject: Subject) -> str:
+    document, page, region, *_ = subject.pick
+    if document.file.attachment:
+        raise InvalidArgument(
+            "No command draws a page of an attached PDF.", "Copy the picture, or export it."
+        )
+    return crop_command(document, page, region, subject.options.scale)
+
+
 def _citation(subject: Subject) -> str:
     document, page, region, hit = subject.pick
     text = citation_text(document, page, region, subject.text(), document.survey(page).label)
     if hit and hit.hidden:
         text += f" [“{hit.text}” stands there as hidden text: no reader can see it]"
+    elif hit and hit.struck:
+        text += f" [“{hit.text}” is struck out on the page]"
     return text

@@ -9,80 +9,92 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import PdfVisionError
-from pdfvision_gui.core.search.query import PageResult
+from pdfvision_gui.services.documents.document import Ocr
 from pdfvision_gui.services.export.evidence import CropOptions, Export, export_evidence
 from pdfvision_gui.services.export.report import Progress
-from pdfvision_gui.services.search.pages import search
-from pdfvision_gui.services.search.queries import build_queries
-from pdfvision_gui.ui.documents.library import Library
+from pdfvision_gui.ui.documents.library import Library, PdfId
 from pdfvision_gui.ui.documents.selection import Pick
-from pdfvision_gui.ui.search.job import Request
+from pdfvision_gui.ui.search.job import SearchJob, SearchRequest
 
 
 class Order(NamedTuple):
-    request: Request
-    documents: Mapping[Path, CropOptions]
+    request: SearchRequest
+    documents: Mapping[PdfId, CropOptions]
+    """Each gets a report."""
     picks: Sequence[Pick] | None
     """None for every hit."""
+    ocr: Mapping[PdfId, Ocr]
+    language: str
 
 
-ExportResults = dict[Path, Export | PdfVisionError]
+ExportResults = dict[PdfId, Export | PdfVisionError]
+
+
+def exported_with(pick: Pick) -> PdfId:
+    """A report names the attachment of each hit, but its regions all stand in one PDF."""
+    return pick.pdf if _is_drawn(pick) else PdfId(pick.pdf.path)
 
 
 def carry_out(
     library: Library, order: Order, folder: Path, progress: Progress, cancel: threading.Event
 ) -> ExportResults:
     """Several documents get a folder each, and one that fails does not stop the rest."""
+    job = SearchJob(library, order.request, order.ocr, order.language, cancel)
     outcome: ExportResults = {}
-    for path, place in _folders(list(order.documents), folder).items():
+    for pdf, place in _folders(list(order.documents), folder).items():
         try:
-            outcome[path] = _export(library, order, path, place, progress, cancel)
+            outcome[pdf] = _export(library, job, order, pdf, place, progress, cancel)
         except PdfVisionError as error:
-            outcome[path] = error
+            outcome[pdf] = error
     return outcome
 
 
 def _export(
     library: Library,
+    job: SearchJob,
     order: Order,
-    path: Path,
+    pdf: PdfId,
     folder: Path,
     progress: Progress,
     cancel: threading.Event,
 ) -> Export:
-    document, options, request = library.document(path), order.documents[path], order.request
-    picks = [pick for pick in order.picks or () if pick.path == path]
+    document, options = library.document(pdf.path).attachment(pdf.attachment), order.documents[pdf]
+    document.require_unchanged(rehash=True)
+    picks = [pick for pick in order.picks or () if exported_with(pick) == pdf]
     hits = [pick.hit for pick in picks if pick.hit]
-    texts = request.texts if hits or order.picks is None else ()
-    results: list[PageResult] = []
-    if texts:
-        # The window's search may be unfinished or stopped, and a report speaks for every page.
-        queries = build_queries(texts, request.options)
-        results += search(document, queries, None, options.ocr, cancel)
+    texts = order.request.texts if hits or order.picks is None else ()
+    # The window's search may be unfinished or stopped, and a report speaks for every page.
+    results = list(job.every_page(document)) if texts else []
     if cancel.is_set():
         raise CancelledError
+    if not options.ocr and any(other.path == pdf.path for other in order.ocr):
+        options = options._replace(ocr=Ocr(order.language, frozenset()))  # For its attachments.
     return export_evidence(
         document,
         folder,
         texts,
         results,
         only=None if order.picks is None else hits,
-        regions=[(p.page, p.region) for p in picks if not p.hit or p.hit.region != p.region],
+        regions=[(pick.page, pick.region) for pick in picks if _is_drawn(pick)],
         options=options,
         progress=progress,
         cancel=cancel,
     )
 
 
-def _folders(paths: list[Path], folder: Path) -> dict[Path, Path]:
-    if len(paths) == 1:
-        return {paths[0]: folder}
+def _is_drawn(pick: Pick) -> bool:
+    return not pick.hit or pick.hit.region != pick.region
+
+
+def _folders(pdfs: list[PdfId], folder: Path) -> dict[PdfId, Path]:
+    if len(pdfs) == 1:
+        return {pdfs[0]: folder}
     folders, taken = {}, set()
-    for path in paths:
-        name, number = (stem := path.stem.strip(". ") or "document"), 1
+    for pdf in pdfs:
+        name, number = (stem := pdf.path.stem.strip(". ") or "document"), 1
         while name.casefold() in taken:
             number += 1
             name = f"{stem}-{number}"
         taken.add(name.casefold())
-        folders[path] = folder / name
+        folders[pdf] = folder / name
     return folders

@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QFileDialog
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.services.export.evidence import Export
+from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.documents.selection import Pick
-from pdfvision_gui.ui.evidence.export_job import ExportResults, Order, carry_out
+from pdfvision_gui.ui.evidence.export_job import ExportResults, Order, carry_out, exported_with
 from pdfvision_gui.ui.evidence.subjects import Subjects
 from pdfvision_gui.ui.widgets import Choice, ask_for_paths
 from pdfvision_gui.ui.workspace.workspace import Workspace
@@ -35,26 +36,26 @@ class Exporter:
     def export_all(self) -> None:
         self._search.search()
         if self._search.form.texts:
-            self._order(self._search.session.request.paths, None)
+            self._order([*map(PdfId, self._search.session.request.paths)], None)
         else:
             self._export_picks()
 
     def _export_picks(self) -> None:
         if picks := self._workspace.selection.picks:
-            self._order([pick.path for pick in picks], picks)
+            self._order([exported_with(pick) for pick in picks], picks)
         else:
             self._workspace.messages.tell(
                 "There is nothing to export. Select a hit, or draw a region (C)."
             )
 
-    def _order(self, paths: Sequence[Path], picks: Sequence[Pick] | None) -> None:
+    def _order(self, pdfs: Sequence[PdfId], picks: Sequence[Pick] | None) -> None:
         workspace, session = self._workspace, self._search.session
-        ocr = session.ocr_asked_for()
+        ocr = session.ocr.asked_for()
         options = {
-            path: self._subjects.options_for(path)._replace(ocr=ocr.get(path))
-            for path in dict.fromkeys(paths)
+            pdf: self._subjects.options_for(pdf)._replace(ocr=ocr.get(pdf))
+            for pdf in dict.fromkeys(pdfs)
         }
-        order = Order(session.request, options, picks)
+        order = Order(session.request, options, picks, ocr, workspace.settings.ocr_language)
         if workspace.export_folder:
             self._start(order, workspace.export_folder)
             return
@@ -93,7 +94,7 @@ class Exporter:
 
 def _account(outcome: ExportResults, folder: Path) -> tuple[str, str, list[Choice]]:
     exports = [each for each in outcome.values() if isinstance(each, Export)]
-    failures = {path: each for path, each in outcome.items() if isinstance(each, PdfVisionError)}
+    failures = {pdf: each for pdf, each in outcome.items() if isinstance(each, PdfVisionError)}
     if not exports:
         return f"Nothing was exported. {next(iter(failures.values()))}", "danger", []
     pictures = counted(sum(len(each.images) for each in exports), "picture")
@@ -102,7 +103,7 @@ def _account(outcome: ExportResults, folder: Path) -> tuple[str, str, list[Choic
     if unread := sum(each.report.unsearchable_pages or 0 for each in exports):
         parts.append(f"{counted(unread, 'page')} could not be searched, as the report says.")
     if failures:
-        path, error = next(iter(failures.items()))
-        parts.append(f"{counted(len(failures), 'document')} failed, first {path.name}: {error}")
+        pdf, error = next(iter(failures.items()))
+        parts.append(f"{counted(len(failures), 'document')} failed, first {pdf.name}: {error}")
     show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))
     return " ".join(parts), "warning" if len(parts) > 1 else "", [("Show Folder", show)]

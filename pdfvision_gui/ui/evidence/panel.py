@@ -182,7 +182,7 @@ class EvidencePanel(QWidget):
 def _title(pick: Pick) -> str:
     hit = pick.hit
     printed = hit.page_label if hit and hit.page_label != str(pick.page) else None
-    parts = [pick.path.name, f"page {pick.page}" + (f" (printed {printed})" if printed else "")]
+    parts = [pick.pdf.name, f"page {pick.page}" + (f" (printed {printed})" if printed else "")]
     parts.append(source_name(hit) if hit else "drawn by hand")
     if hit and hit.continues:
         parts.append(f"continues on page {hit.continues.page}")

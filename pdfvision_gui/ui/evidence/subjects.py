@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import NamedTuple
 
 from pdfvision_gui.services.export.evidence import CropOptions
 from pdfvision_gui.store.settings import Settings
+from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.documents.selection import Pick, Selection
-from pdfvision_gui.ui.documents.tabs import Documents
-from pdfvision_gui.ui.search.session import Session
+from pdfvision_gui.ui.documents.tabs import DocumentTabs
+from pdfvision_gui.ui.search.session import SearchSession
 from pdfvision_gui.workers.tasks import render_png
 
 
@@ -38,7 +38,11 @@ class Subject(NamedTuple):
 
 class Subjects:
     def __init__(
-        self, selection: Selection, documents: Documents, session: Session, settings: Settings
+        self,
+        selection: Selection,
+        documents: DocumentTabs,
+        session: SearchSession,
+        settings: Settings,
     ) -> None:
         self.selection = selection
         self._documents, self._session, self._settings = documents, session, settings
@@ -46,9 +50,9 @@ class Subjects:
     @property
     def current(self) -> Subject | None:
         pick = self.selection.current
-        return Subject(pick, self.options_for(pick.path)) if pick else None
+        return Subject(pick, self.options_for(pick.pdf)) if pick else None
 
-    def options_for(self, path: Path) -> CropOptions:
-        turns = (tab.canvas.pages.turn for tab in self._documents.tabs if tab.path == path)
-        settings, ocr = self._settings, self._session.ocr_of(path)
+    def options_for(self, pdf: PdfId) -> CropOptions:
+        turns = (tab.canvas.pages.turn for tab in self._documents.tabs if tab.pdf == pdf)
+        settings, ocr = self._settings, self._session.ocr.done_in(pdf)
         return CropOptions(settings.export_scale, next(turns, 0), settings.proofs, ocr)

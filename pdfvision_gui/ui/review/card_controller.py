@@ -99,10 +99,10 @@ class CardController(QObject):
         if index < len(self._places):
             self._current = index
             self._show()
-            if (place := self._places[index]).path:
+            if (place := self._places[index]).pdf:
                 self._needs_visit = False
                 navigator = self._workspace.navigator
-                navigator.show_in_context(place.path, place.page, place.focus, place.context)
+                navigator.show_in_context(place.pdf, place.page, place.focus, place.context)
         elif not self._places:
             self._show_searched()
 

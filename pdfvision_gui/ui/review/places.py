@@ -14,6 +14,7 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.services.review.sources import Location, Version
 from pdfvision_gui.ui.canvas.marks import Mark, Style
+from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.theme import ALERT_COLOUR, SELECTION_COLOUR, query_colour
 
 
@@ -36,6 +37,10 @@ class EvidencePlace(NamedTuple):
     path: Path | None
     """None until the PDF is found."""
     is_stale: bool
+
+    @property
+    def pdf(self) -> PdfId | None:
+        return PdfId(self.path, self.hit.attachment if self.hit else None) if self.path else None
 
     @property
     def focus(self) -> Box | None:
@@ -81,12 +86,12 @@ def _found(check: Check) -> Iterator[tuple[PlaceRole, Hit]]:
             yield PlaceRole.CANDIDATE, hit
 
 
-def marks_of(places: Sequence[EvidencePlace], current: int) -> dict[tuple[Path, int], list[Mark]]:
+def marks_of(places: Sequence[EvidencePlace], current: int) -> dict[tuple[PdfId, int], list[Mark]]:
     marks = defaultdict(list)
     for index, place in enumerate(places):
-        if place.hit and place.path and not place.is_stale:
+        if place.hit and place.pdf and not place.is_stale:
             for page, mark in _marks(place.role, place.hit, index == current):
-                marks[place.path, page].append(mark)
+                marks[place.pdf, page].append(mark)
     return marks
 
 

@@ -28,7 +28,7 @@ from pdfvision_gui.ui.widgets import (
 _HINTS = {
     Mode.TEXT: "Search for words",
     Mode.REGEX: "A regular expression",
-    Mode.FIGURE: "A figure, such as $1.58 billion",
+    Mode.FIGURE: "A figure, or a sentence with one",
     Mode.QUOTE: "Paste a passage to check",
     Mode.MEANING: "A question, in your own words",
 }
@@ -58,13 +58,14 @@ class QueryForm(QWidget):
         self._error = label(tone="danger", wrap=True)
         self._error.hide()
         self._lines = stack(spacing=4)
-        buttons = [action_button(action) for action in (*self.modes.values(), *self.switches)]
+        self._switch_buttons = [action_button(switch) for switch in self.switches]
         more = icon_button("add", "Add another query", self.add_query)
+        beside = row(*self._switch_buttons, more, spacing=0)
         self.setLayout(
             stack(
-                row(self._lines, stack(more, None), spacing=2),
+                row(self._lines, stack(beside, None), spacing=2),
                 self._error,
-                row(*buttons[: len(Mode)], None, *buttons[len(Mode) :], spacing=0),
+                row(*map(action_button, self.modes.values()), None, spacing=0),
             )
         )
         self.add_query()
@@ -174,8 +175,9 @@ class QueryForm(QWidget):
 
     def _refresh(self) -> None:
         mode, used = self.options.mode, 0
-        for switch in self.switches:
+        for switch, switch_button in zip(self.switches, self._switch_buttons, strict=True):
             switch.setEnabled(mode in (Mode.TEXT, Mode.REGEX))
+            switch_button.setVisible(switch.isEnabled())
         for box in self.boxes:
             box.setPlaceholderText(_HINTS[mode])
             filled = bool(box.text().strip())

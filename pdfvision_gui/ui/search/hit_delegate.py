@@ -25,7 +25,7 @@ class HitDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, rect = colours(), option.rect
-        findings, hit = self._model.at(index.row())
+        results, hit = self._model.at(index.row())
         chosen = is_selected(option)
         painter.save()
         painter.setClipRect(rect)
@@ -33,16 +33,17 @@ class HitDelegate(QStyledItemDelegate):
             painter.fillRect(rect, QColor(theme.chosen if chosen else theme.window))
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, QColor(theme.hover))
         inside = rect.adjusted(PADDING + 4, PADDING, -PADDING, -PADDING)
+        if hit and self._model.names_pdfs:
+            _line(painter, inside, option.font, results.pdf.name, theme.muted, _ELIDE_MIDDLE)
+            inside.adjust(0, option.fontMetrics.height(), 0, 0)
         if hit:
             _paint_hit(painter, inside, option.font, hit)
         else:
             name, outcome = self._model.lines(index.row())
-            lacking = theme.warning if findings.unsearched else theme.muted
+            lacking = theme.warning if results.unsearched else theme.muted
             _line(painter, inside, _bold(option.font), name, theme.text)
             inside.adjust(0, option.fontMetrics.height(), 0, 0)
-            _line(
-                painter, inside, option.font, outcome, theme.danger if findings.error else lacking
-            )
+            _line(painter, inside, option.font, outcome, theme.danger if results.error else lacking)
         painter.restore()
 
 
@@ -77,7 +78,7 @@ def _paint_hit(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
     emphasis.format.setBackground(colour)
     emphasis.format.setFontWeight(QFont.Weight.DemiBold)
     painter.setPen(QColor(theme.text))
-    _paragraph(painter, rect, font, text, [emphasis])
+    _paragraph(painter, rect, font, text, [emphasis], 2 if explanation else rect.height() // line)
 
 
 def _paint_badge(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
@@ -117,17 +118,22 @@ def _utf16_length(text: str) -> int:
 
 
 def _paragraph(
-    painter: QPainter, rect: QRect, font: QFont, text: str, formats: list[QTextLayout.FormatRange]
+    painter: QPainter,
+    rect: QRect,
+    font: QFont,
+    text: str,
+    formats: list[QTextLayout.FormatRange],
+    lines: int = 2,
 ) -> None:
-    """At most two lines, ending in an ellipsis if there is more."""
+    """At most so many lines, ending in an ellipsis if there is more."""
     metrics = QFontMetrics(font)
     layout = QTextLayout(text, font)
     layout.setFormats(formats)
     layout.beginLayout()
-    for number in range(2):
+    for number in range(lines):
         if not (line := layout.createLine()).isValid():
             break
-        line.setLineWidth(rect.width() - number * metrics.horizontalAdvance("…"))
+        line.setLineWidth(rect.width() - (metrics.horizontalAdvance("…") if number else 0))
         line.setPosition(QPointF(0, number * metrics.height()))
     layout.endLayout()
     layout.draw(painter, rect.topLeft())

@@ -3,38 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Signal
 from PySide6.QtGui import QPaintEvent
 
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.services.search.queries import Mode
+from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.documents.selection import Pick
-from pdfvision_gui.ui.search.findings import Findings
 from pdfvision_gui.ui.search.hit_delegate import PADDING, HitDelegate
 from pdfvision_gui.ui.search.hit_model import HitModel
-from pdfvision_gui.ui.search.session import Session, State
+from pdfvision_gui.ui.search.results import PdfResults
+from pdfvision_gui.ui.search.session import SearchSession, SearchState
 from pdfvision_gui.ui.widgets import LongList, paint_placeholder
 
 
 class HitList(LongList):
-    """Signals: `chosen(Pick | None)`; `document_chosen(Path)` for a click on a heading."""
+    """Signals: `chosen(Pick | None)`; `pdf_chosen(PdfId)` for a click on a heading."""
 
     chosen = Signal(object)
-    document_chosen = Signal(object)
+    pdf_chosen = Signal(object)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: SearchSession) -> None:
         super().__init__("Hits")
         self._session = session
         self.hits = HitModel(session)
         self.placeholder = ""
         self._updating = False
-        self._awaited: tuple[Path | None, int, list[Callable[[], object]]] | None = None
+        self._awaited: tuple[PdfId | None, int, list[Callable[[], object]]] | None = None
         self.setModel(self.hits)
         self.setItemDelegate(HitDelegate(self.hits, self))
         self.clicked.connect(self._clicked)
         session.restarted.connect(self._restart)
+        session.ranked.connect(self._list_anew)
         session.found.connect(self._update)
         session.progressed.connect(self._progress)
 
@@ -44,26 +45,26 @@ class HitList(LongList):
         rows = (row for top, bottom in ranges for row in range(top, bottom + 1))
         return [pick for row in rows if (pick := self.hits.pick(row))]
 
-    def step(self, step: int, path: Path | None, page: int) -> None:
+    def step(self, step: int, pdf: PdfId | None, page: int) -> None:
         """To the next or previous hit; with none selected, to the nearest from the page in view."""
         if self.selectionModel().hasSelection():
             self._select(self.hits.hit_from(self.currentIndex().row() + step, step))
         elif step < 0:
-            rows = self.hits.rows_on(path, page) if path else range(0)
+            rows = self.hits.rows_near(pdf, page)
             self._select(self.hits.hit_from(rows.stop - 1, step))
         else:
-            self.select_first(path, page)
+            self.select_first(pdf, page)
 
     def select_first(
-        self, path: Path | None, page: int, then: Callable[[], object] | None = None
+        self, pdf: PdfId | None, page: int, then: Callable[[], object] | None = None
     ) -> None:
         """Select the first hit from that page on, as soon as the search has found it."""
-        path, page, waiting = self._awaited or (path, page, [])
-        self._awaited = path, page, [*waiting, then] if then else waiting
+        pdf, page, waiting = self._awaited or (pdf, page, [])
+        self._awaited = pdf, page, [*waiting, then] if then else waiting
         self._progress()
 
-    def select_at(self, path: Path, page: int, x: float, y: float) -> None:
-        for row in self.hits.rows_on(path, page):
+    def select_at(self, pdf: PdfId, page: int, x: float, y: float) -> None:
+        for row in self.hits.rows_on(pdf, page):
             hit = self.hits.at(row)[1]
             if hit and any(box.padded(1).contains(x, y) for box in hit.boxes):
                 self._select(row)
@@ -97,28 +98,32 @@ class HitList(LongList):
             self.chosen.emit(pick)
 
     def _clicked(self, index: QModelIndex) -> None:
-        findings, hit = self.hits.at(index.row())
-        self._announce(index.row()) if hit else self.document_chosen.emit(findings.path)
+        results, hit = self.hits.at(index.row())
+        self._announce(index.row()) if hit else self.pdf_chosen.emit(results.pdf)
 
     def _restart(self) -> None:
-        explained = self._session.request.options.mode in (Mode.FIGURE, Mode.QUOTE)
-        self.set_row_height((4 if explained else 2) * self.fontMetrics().height() + 2 * PADDING + 1)
         self._awaited = None
+        self._list_anew()
+
+    def _list_anew(self) -> None:
+        lines = 2 if self._session.request.options.mode in (Mode.TEXT, Mode.REGEX) else 4
+        lines += self.hits.names_pdfs
+        self.set_row_height(lines * self.fontMetrics().height() + 2 * PADDING + 1)
         self.hits.rebuild()
         self.chosen.emit(None)
 
-    def _update(self, changes: list[tuple[Findings, int]]) -> None:
+    def _update(self, changes: list[tuple[PdfResults, int]]) -> None:
         self._updating = True
         self.hits.update(changes)
         self._updating = False
 
     def _progress(self) -> None:
-        if not self.hits.rowCount() or len(self._session.findings) > 1:
+        if not self.hits.rowCount() or len(self._session.results) > 1:
             self.viewport().update()  # The placeholder and the headings tell how far it is.
         if self._awaited:
-            path, page, waiting = self._awaited
-            ended = self._session.state is not State.RUNNING
-            start = self.hits.rows_on(path, page).start if path else 0
+            pdf, page, waiting = self._awaited
+            ended = self._session.state is not SearchState.SEARCHING
+            start = self.hits.rows_near(pdf, page).start
             row = self.hits.hit_from(start, 1, wrap=ended)
             if row is not None or ended:
                 self._awaited = None

@@ -1,35 +1,45 @@
-"""The rows of the hit list: hits in page order, under a heading for each document."""
+"""The rows of the hit list: in page order under a heading for each PDF, or else by rank."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.wording import counted
+from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.documents.selection import Pick
-from pdfvision_gui.ui.search.findings import Findings
-from pdfvision_gui.ui.search.session import Session
+from pdfvision_gui.ui.search.results import PdfResults
+from pdfvision_gui.ui.search.session import SearchSession
 from pdfvision_gui.ui.search.wording import alarm, coverage, failure, source_name
 from pdfvision_gui.ui.widgets import as_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
-_Place = tuple[int, int]
-"""A document's order and a page; page 0 is the document's heading."""
+_Place = tuple[tuple[int, int], int]
+"""A PDF's order and a page; page 0 is the PDF's heading."""
+_BEFORE_ALL: _Place = (-1, 0), 0
 
 
 class HitModel(QAbstractListModel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: SearchSession) -> None:
         super().__init__(session)
         self._session = session
         self._hits: list[Hit | None] = []
         self._places: list[_Place] = []
-        self._documents: list[Findings] = []
+        self._pdfs: dict[tuple[int, int], PdfResults] = {}
         self.left_out: frozenset[Source] = frozenset()
+
+    @property
+    def is_ranked(self) -> bool:
+        return self._session.ranking is not None
+
+    @property
+    def names_pdfs(self) -> bool:
+        """Ranked hits have no headings, so each says which PDF it stands in."""
+        return self.is_ranked and len(self._session.results) > 1
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self._hits)
@@ -41,31 +51,40 @@ class HitModel(QAbstractListModel):
             return ". ".join(self.lines(index.row()))
         return None
 
-    def at(self, row: int) -> tuple[Findings, Hit | None]:
-        return self._documents[self._places[row][0]], self._hits[row]
+    def at(self, row: int) -> tuple[PdfResults, Hit | None]:
+        return self._pdfs[self._places[row][0]], self._hits[row]
 
     def lines(self, row: int) -> list[str]:
-        findings, hit = self.at(row)
+        results, hit = self.at(row)
         if hit is None:
-            found = f"{counted(findings.hit_count, 'hit')} · {coverage([findings])}"
-            return [findings.path.name, failure(findings) or found]
-        lines = [f"Page {hit.page}, {source_name(hit)}", hit.context[:500]]
+            found = f"{counted(results.hit_count, 'hit')} · {coverage([results])}"
+            return [results.pdf.name, failure(results) or found]
+        lines = [results.pdf.name] if self.names_pdfs else []
+        lines += f"Page {hit.page}, {source_name(hit)}", hit.context[:500]
         lines += [hit.detail.describe()] if hit.detail else []
         return lines + list(alarm(hit) or ())[1:]
 
     def pick(self, row: int) -> Pick | None:
-        findings, hit = self.at(row)
-        if hit is None or findings.document is None:
+        results, hit = self.at(row)
+        if hit is None or results.document is None:
             return None
-        return Pick(findings.document, hit.page, hit.region, hit)
+        return Pick(results.document, hit.page, hit.region, hit)
 
     def listed(self, hits: Sequence[Hit]) -> Sequence[Hit]:
         return [hit for hit in hits if hit.source not in self.left_out] if self.left_out else hits
 
-    def rows_on(self, path: Path, page: int) -> range:
-        """The page's rows; where it has none, an empty range at the place where they would be."""
-        findings = self._session.findings.get(path)
-        return self._rows((findings.order, page)) if findings else range(0)
+    def rows_on(self, pdf: PdfId, page: int) -> Sequence[int]:
+        if not (results := self._session.results.get(pdf)):
+            return ()
+        place = results.order, page
+        if self.is_ranked:
+            return [row for row, other in enumerate(self._places) if other == place]
+        return self._rows(place)
+
+    def rows_near(self, pdf: PdfId | None, page: int) -> range:
+        """The page's rows, or an empty range where they would be. A ranking starts at its top."""
+        results = self._session.results.get(pdf) if pdf and not self.is_ranked else None
+        return self._rows((results.order, page)) if results else range(0)
 
     def hit_from(self, row: int, step: int, *, wrap: bool = True) -> int | None:
         """The first row with a hit, from `row` on in the direction of `step`."""
@@ -75,29 +94,35 @@ class HitModel(QAbstractListModel):
         return next((at for at in rows if self._hits[at]), None)
 
     def rebuild(self) -> None:
+        everything, ranking = self._session.results, self._session.ranking
         self.beginResetModel()
-        self._documents = list(self._session.findings.values())
-        self._hits, self._places = [], []
+        self._pdfs = {each.order: each for each in everything.values()}
+        ranked = self.listed(ranking.hits) if ranking else ()
+        self._hits = list(ranked)
+        self._places = [(everything[PdfId.of_hit(hit)].order, hit.page) for hit in ranked]
         self.endResetModel()
         self.update(
             (each, page)
-            for each in self._documents
-            for page in [0] * bool(each.error) + sorted(each.with_hits)
+            for _, each in sorted(self._pdfs.items())
+            for page in sorted([0, *each.hits] if each.error else each.hits)
         )
 
-    def update(self, changes: Iterable[tuple[Findings, int]]) -> None:
+    def update(self, changes: Iterable[tuple[PdfResults, int]]) -> None:
         """Rows that only lengthen the list are added in one step."""
+        if self.is_ranked:
+            return
         hits: list[Hit | None] = []
         places: list[_Place] = []
-        headed = len(self._documents) > 1
-        for findings, changed in changes:
+        heading = [None] if len(self._session.results) > 1 else []
+        for results, changed in changes:
+            self._pdfs[results.order] = results
             for page in (0, changed) if changed else (0,):
-                rows = self.listed(findings.hits_on(page)) if page else [None] * headed
-                place, last = (findings.order, page), (places or self._places or [(-1, 0)])[-1]
+                rows = self.listed(results.hits_on(page)) if page else heading
+                place, last = (results.order, page), (places or self._places or [_BEFORE_ALL])[-1]
                 if place > last:
                     hits += rows
                     places += [place] * len(rows)
-                elif page or (headed and last[0] != findings.order):
+                elif page or (heading and last[0] != results.order):
                     self._insert(len(self._hits), hits, places)
                     hits, places = [], []
                     self._replace(place, rows)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
+from textwrap import shorten
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
@@ -13,14 +14,15 @@ from pdfvision_gui.core.wording import counted
 from pdfvision_gui.services.search.queries import Mode
 from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.background import Background
-from pdfvision_gui.ui.documents.library import Library
-from pdfvision_gui.ui.documents.tabs import Documents
+from pdfvision_gui.ui.documents.library import Library, PdfId
+from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.search import wording
-from pdfvision_gui.ui.search.coverage_view import CoverageBanner
+from pdfvision_gui.ui.search.checks_view import SentenceChecks
+from pdfvision_gui.ui.search.coverage import CoverageBanner
 from pdfvision_gui.ui.search.form import QueryForm
 from pdfvision_gui.ui.search.hit_list import HitList
-from pdfvision_gui.ui.search.job import Offer, Request
-from pdfvision_gui.ui.search.session import Session, State
+from pdfvision_gui.ui.search.job import SearchRequest, Suggestion
+from pdfvision_gui.ui.search.session import SearchSession, SearchState
 from pdfvision_gui.ui.widgets import Banner, action_check_box, icon_button, label, named, row, stack
 
 _PAUSE_MILLISECONDS = {
@@ -34,7 +36,8 @@ _INTRODUCTIONS = {
     Mode.TEXT: "Hits appear as you type.\nEnter steps through them.",
     Mode.REGEX: "Search by pattern, such as\nnet (sales|income)",
     Mode.FIGURE: "Find a value however it is printed: $1.58 billion finds (1,577) in a table"
-    " of millions.",
+    " of millions.\n\nOr type a sentence, such as “2025 revenue was $8.4 billion”, to have it"
+    " checked.",
     Mode.QUOTE: "Paste a passage to see where it stands, and which of its words differ.",
     Mode.MEANING: "Ask in your own words, such as\nHow much did they spend on plant?",
 }
@@ -42,15 +45,15 @@ _INTRODUCTIONS = {
 
 class SearchPanel(QWidget):
     def __init__(
-        self, library: Library, documents: Documents, settings: Settings, background: Background
+        self, library: Library, documents: DocumentTabs, settings: Settings, background: Background
     ) -> None:
         super().__init__()
         self._library, self._documents, self._settings = library, documents, settings
-        self.session = Session(library, background, self)
+        self.session = SearchSession(library, settings, background, self)
         self.form = QueryForm(settings)
         self.list = HitList(self.session)
         self.coverage = CoverageBanner(self.session, settings, background.scope())
-        self.offer = Banner()
+        self.suggestion, self.checks = Banner(), SentenceChecks()
         self.everywhere = QAction("In All Documents", self, checkable=True, checked=True)
         self._everywhere_box = action_check_box(self.everywhere)
         self._everywhere_box.hide()
@@ -84,9 +87,17 @@ class SearchPanel(QWidget):
         self._everywhere_box.setVisible(len(paths) > 1)
         if not self.everywhere.isChecked():
             paths = [current] if current else []
-        request = Request(self.form.texts, self.form.options, tuple(paths))
+        request = SearchRequest(self.form.texts, self.form.options, tuple(paths))
         if again or request != self.session.request:
             self.session.start(request)
+
+    def look_for(self, text: str) -> None:
+        """Words that were selected on a page: a lone figure by its value, others as they stand."""
+        from pdfvision_gui.core.numbers.figures import is_figure
+
+        self.form.modes[Mode.FIGURE if is_figure(text) else Mode.TEXT].setChecked(True)
+        self.form.set_texts([text])
+        self._commit()
 
     def step(self, step: int) -> None:
         self._commit()
@@ -97,9 +108,9 @@ class SearchPanel(QWidget):
         self.list.select_first(*self._place, then)
 
     @property
-    def _place(self) -> tuple[Path | None, int]:
+    def _place(self) -> tuple[PdfId | None, int]:
         tab = self._documents.current
-        return (tab.path, tab.canvas.page) if tab else (None, 1)
+        return (tab.pdf, tab.canvas.page) if tab else (None, 1)
 
     def _commit(self) -> None:
         self.search()
@@ -123,7 +134,9 @@ class SearchPanel(QWidget):
         policy = self._progress.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._progress.setSizePolicy(policy)
-        top = stack(self.form, self._everywhere_box, self.coverage, self.offer, tools)
+        top = stack(self.form, self._everywhere_box, self.coverage, self.suggestion)
+        top.addWidget(self.checks)
+        top.addLayout(tools)
         top.setContentsMargins(8, 8, 8, 0)
         whole = stack(top, self._progress, self.list, spacing=0)
         whole.setStretch(2, 1)
@@ -133,8 +146,8 @@ class SearchPanel(QWidget):
         self._pause.start(_PAUSE_MILLISECONDS[self.form.options.mode])
 
     def _drop(self, path: Path) -> None:
-        self.session.forget(path)
-        if path in self.session.findings:
+        self.session.ocr.forget(path)
+        if path in self.session.request.paths:
             self.search(again=True)
 
     def _enter_list(self) -> None:
@@ -148,8 +161,8 @@ class SearchPanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        session, everything = self.session, self.session.findings.values()
-        running, asked = session.state is State.RUNNING, bool(session.request.texts)
+        session = self.session
+        running, asked = session.is_running, bool(session.request.texts)
         self.form.show_error(str(session.error or ""))
         self._stop.setVisible(running)
         self._progress.setVisible(running)
@@ -157,49 +170,70 @@ class SearchPanel(QWidget):
         self._progress.setUpdatesEnabled(False)
         self._progress.setValue(round(100 * self._share_done()))
         self._progress.setUpdatesEnabled(True)
-        summary = wording.hit_summary(everything) + ", filtered" * bool(self.list.hits.left_out)
-        if running and not session.hit_count:
-            summary = "Searching…" if asked else "Reading…"
-        self._count.setText(summary if running or (asked and not session.error) else "")
+        self._count.setText(self._summary() if running or (asked and not session.error) else "")
         self.list.placeholder = self._placeholder()
-        self._show_offer(session.offer)
+        self.checks.show_checks(session.ranking.checks if session.ranking else ())
+        self._suggest(None if session.hit_count else session.suggestion)
+
+    def _summary(self) -> str:
+        session, everything = self.session, self.session.results.values()
+        if session.is_running and not session.hit_count:
+            verb = "Searching" if session.request.texts else "Reading"
+            done = sum(1 for each in everything if each.is_finished or each.error)
+            if len(session.request.paths) == 1 or done == len(everything):
+                return f"{verb}…"
+            verb = verb if session.request.texts else "Indexing"
+            return f"{verb}: {done:,} of {len(everything):,} documents done"
+        remarks = [wording.hit_summary(everything)]
+        if session.ranking and session.hit_count > 1:
+            remarks.append("best first")
+        if self.list.hits.left_out:
+            remarks.append("filtered")
+        return ", ".join(remarks)
 
     def _share_done(self) -> float:
-        (read, asked), everything = self.session.ocr_progress, self.session.findings.values()
+        (read, asked), everything = self.session.ocr_progress, self.session.results.values()
         if read < asked:
             return read / asked
-        shares = [len(each.pages) / each.page_count for each in everything if each.document]
+        shares = [each.reached / each.page_count for each in everything if each.document]
         return sum(shares) / max(len(everything), 1)
 
     def _placeholder(self) -> str:
-        session, everything = self.session, self.session.findings.values()
+        session, everything = self.session, self.session.results.values()
         if not everything:
             return "Open a PDF to search it."
         if not session.request.texts:
             return _INTRODUCTIONS[session.request.options.mode]
-        if session.state in (State.RUNNING, State.FAILED):
+        if session.is_running or session.state is SearchState.FAILED:
             return ""
         if session.hit_count:
             return "The source filter leaves out every hit."
-        if session.state is State.STOPPED or wording.gaps(everything):
+        if session.state is SearchState.STOPPED or wording.gaps(everything):
             return "Nothing was found so far. It may stand on a page that was not searched."
+        if session.ranking:
+            return "There is no place to show."
         if session.pictures_to_try():
             return "Nothing was found in the text. It may stand in a picture."
         return "Nothing was found, and every page was searched."
 
-    def _show_offer(self, offer: Offer | None) -> None:
-        if not offer or not offer.best.detail:
-            self.offer.clear()
+    def _suggest(self, suggestion: Suggestion | None) -> None:
+        if not suggestion:
+            self.suggestion.clear()
             return
+        mode, places, best = suggestion
         found = "A close passage is"
-        if offer.mode is Mode.FIGURE:
-            found = f"The same value is written otherwise in {counted(offer.places, 'place')}, as"
-        self.offer.say(
-            f"{found} on page {offer.best.page}: {offer.best.detail.describe()[:200]}",
-            choices=[(f"Show in {offer.mode.title()} mode", lambda: self._accept(offer))],
+        if mode is Mode.MEANING:
+            found = "The closest in meaning is"
+        elif mode is Mode.FIGURE:
+            found = f"The same value is written otherwise in {counted(places, 'place')}, as"
+        where = f" of {PdfId.of_hit(best).name}" if len(self.session.results) > 1 else ""
+        words = best.detail.describe() if best.detail else best.context
+        self.suggestion.say(
+            f"{found} on page {best.page}{where}: {shorten(words, 200, placeholder='…')}",
+            choices=[(f"Show in {mode.title()} mode", lambda: self._accept(suggestion))],
         )
 
-    def _accept(self, offer: Offer) -> None:
-        self.form.modes[offer.mode].setChecked(True)
+    def _accept(self, suggestion: Suggestion) -> None:
+        self.form.modes[suggestion.mode].setChecked(True)
         self._commit()
-        self.list.select_first(self._documents.current_path, offer.best.page)
+        self.list.select_first(PdfId.of_hit(suggestion.best), suggestion.best.page)

@@ -124,7 +124,7 @@ class MainWindow(QMainWindow):
     def _make_panels(self) -> None:
         workspace, documents, search = self.workspace, self.documents, self.search
         self.opener = Opener(workspace, self._with_review)
-        self.toolbar = Toolbar(documents, search.session)
+        self.toolbar = Toolbar(documents)
         self.thumbnails = Thumbnails(documents, search, self.library.drawing)
         self.outline = Outline(documents, self.library.drawing)
         subjects = Subjects(self.selection, documents, search.session, self.settings)
@@ -198,9 +198,9 @@ class MainWindow(QMainWindow):
         apply_theme(self.settings.theme)
 
     def _retitle(self) -> None:
-        path = self.documents.current_path
+        tab = self.documents.current
         # Qt reads [*] in a title as the place for its "modified" mark, unless it is doubled.
-        name = f"{path.name} — ".replace("[*]", "[*][*]") if path else ""
+        name = f"{tab.pdf.name} — ".replace("[*]", "[*][*]") if tab else ""
         self.setWindowTitle(f"{name}pdfvision")
 
     def _remember(self) -> None:

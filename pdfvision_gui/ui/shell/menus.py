@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
@@ -53,11 +54,22 @@ class Menus:
         for fill in (self._file, self._edit, self._view, self._go, self._search, self._help):
             fill()
         workspace.documents.switched.connect(self._refresh)
+        workspace.documents.panes.menu_wanted.connect(self._show_tab_menu)
         self._refresh()
+
+    def _show_tab_menu(self, point: QPoint) -> None:
+        names = (
+            "Side by Side",
+            "Second View of This PDF",
+            "Move to the Other Side",
+            "Close Document",
+        )
+        self._commands.menu_of(names).popup(point)
 
     def _refresh(self) -> None:
         for action in self._needing_document:
             action.setEnabled(self._workspace.documents.current is not None)
+        self._side_by_side.setChecked(self._workspace.documents.panes.is_split)
 
     def _on_tab(
         self,
@@ -159,6 +171,12 @@ class Menus:
         on_tab("Rotate Right", partial(workspace.navigator.turn, 90), ["R"], "rotate")
         on_tab("Rotate Left", partial(workspace.navigator.turn, -90), ["Shift+R"])
         self._commands.separate("View")
+        documents = workspace.documents
+        self._side_by_side = on_tab("Side by Side", documents.toggle_side_by_side, ["D"], "split")
+        self._side_by_side.setCheckable(True)
+        on_tab("Second View of This PDF", documents.open_second_view, ["Shift+D"])
+        on_tab("Move to the Other Side", documents.move_across)
+        self._commands.separate("View")
         add, sides = partial(self._commands.add, "View"), workspace.sides
         add("Left Panel", partial(sides.toggle, sides.left), ["F9"], "panel-left")
         add("Right Panel", partial(sides.toggle, sides.right), ["Shift+F9"], "panel-right")
@@ -189,8 +207,19 @@ class Menus:
         on_tab("Back", lambda tab: tab.retrace(forward=False), ["Alt+Left"], "back")
         on_tab("Forward", lambda tab: tab.retrace(forward=True), ["Alt+Right"], "forward")
         self._commands.separate("Go")
-        on_tab("Next Document", lambda _: workspace.documents.cycle(1), ["Ctrl+Tab"])
-        on_tab("Previous Document", lambda _: workspace.documents.cycle(-1), ["Ctrl+Shift+Tab"])
+        on_tab("Next Document", lambda _: workspace.documents.panes.cycle(1), ["Ctrl+Tab"])
+        on_tab(
+            "Previous Document", lambda _: workspace.documents.panes.cycle(-1), ["Ctrl+Shift+Tab"]
+        )
+        on_showing(self._commands.menus["Go"].addMenu("Attached PDFs"), self._attached)
+
+    def _attached(self, menu: QMenu) -> None:
+        documents, results = self._workspace.documents, self._workspace.search.session.results
+        inside = [pdf for pdf in results if pdf.attachment and pdf.path == documents.current_path]
+        for pdf in inside:
+            menu.addAction(as_caption(pdf.attachment or ""), partial(documents.show_pdf, pdf))
+        if not inside:
+            menu.addAction("This file holds none").setEnabled(False)
 
     def _search(self) -> None:
         workspace, search, commands = self._workspace, self._workspace.search, self._commands
@@ -219,12 +248,12 @@ class Menus:
         on_tab("Read Unread Pages with OCR", lambda _: coverage.read_unread_pages(), ["Ctrl+R"])
         on_tab(
             "Read This Page with OCR",
-            lambda tab: coverage.read_pages({tab.path: [tab.canvas.page]}),
+            lambda tab: coverage.read_pages({tab.pdf: [tab.canvas.page]}),
             ["Ctrl+Shift+R"],
         )
         on_tab(
             "Read Every Page with OCR",
-            lambda tab: coverage.read_pages({tab.path: range(1, len(tab.geometries) + 1)}),
+            lambda tab: coverage.read_pages({tab.pdf: range(1, len(tab.geometries) + 1)}),
         )
         add("OCR Languages…", coverage.ask_for_languages)
         on_tab("What Was Searched", lambda _: coverage.show_details(), ["Ctrl+I"])

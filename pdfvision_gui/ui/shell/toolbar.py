@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from pdfvision_gui.core.navigation import Destination
-from pdfvision_gui.core.search.query import PageResult
 from pdfvision_gui.ui.canvas.layout import ACTUAL_SIZE
-from pdfvision_gui.ui.documents.tabs import Documents
-from pdfvision_gui.ui.search.session import Session
+from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.widgets import LineEdit, label, named
 from pdfvision_gui.ui.workspace.commands import Commands
 
@@ -22,9 +19,9 @@ class Toolbar(QToolBar):
 
     refused = Signal(str)
 
-    def __init__(self, documents: Documents, session: Session) -> None:
+    def __init__(self, documents: DocumentTabs) -> None:
         super().__init__("Tools", movable=False, iconSize=QSize(18, 18))
-        self._documents, self._session = documents, session
+        self._documents = documents
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.page_box = self._box("Page number or label", "00000")
         self.zoom_box = self._box("Zoom", "0000%")
@@ -34,7 +31,6 @@ class Toolbar(QToolBar):
         self.zoom_box.returnPressed.connect(self._zoom)
         documents.opened.connect(lambda tab: tab.canvas.moved.connect(self._refresh))
         documents.switched.connect(self._refresh)
-        session.progressed.connect(self._refresh)
         self._refresh()
 
     def fill(self, commands: Commands) -> None:
@@ -44,7 +40,7 @@ class Toolbar(QToolBar):
             ["Zoom Out", self.zoom_box, "Zoom In", "Fit Width", "Fit Page", "Rotate Right"],
             ["Select Tool", "Crop Tool", "Crop Next Table or Figure", "Zoom to Region and Back"],
         ]
-        groups[-1] += [_stretch(), "Keys", "Right Panel"]
+        groups[-1] += [_stretch(), "Side by Side", "Keys", "Right Panel"]
         for group in groups:
             if group is not groups[0]:
                 self.addSeparator()
@@ -63,17 +59,11 @@ class Toolbar(QToolBar):
         box.editingFinished.connect(self._finish)
         return box
 
-    @property
-    def _pages(self) -> Mapping[int, PageResult]:
-        path = self._documents.current_path
-        findings = self._session.findings.get(path) if path else None
-        return findings.pages if findings else {}
-
     def _go_to_page(self) -> None:
         if not (tab := self._documents.current):
             return
         typed, count = self.page_box.text().strip(), len(tab.geometries)
-        labelled = {(page.survey.label or "").casefold(): n for n, page in self._pages.items()}
+        labelled = {printed.casefold(): number for number, printed in tab.labels.items()}
         page = int(typed) if typed.isdecimal() and len(typed) < 10 else 0
         if not 1 <= page <= count:
             page = labelled.get(typed.casefold(), 0) if typed else tab.canvas.page
@@ -99,11 +89,9 @@ class Toolbar(QToolBar):
         page = zoom = whole = ""
         if tab := self._documents.current:
             page, zoom = str(tab.canvas.page), f"{tab.canvas.pages.zoom / ACTUAL_SIZE:.0%}"
-            result = self._pages.get(tab.canvas.page)
-            printed = (result and result.survey.label) or page
-            whole = f" of {len(tab.geometries):,} " + (
-                f"({printed[:12]}) " if printed != page else ""
-            )
+            whole = f" of {len(tab.geometries):,} "
+            if printed := tab.labels.get(tab.canvas.page):
+                whole += f"({printed[:12]}) "
         self._of_pages.setText(whole)
         for box, text in ((self.page_box, page), (self.zoom_box, zoom)):
             box.setEnabled(bool(text))

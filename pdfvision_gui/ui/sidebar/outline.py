@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from pdfvision_gui.core.navigation import OutlineEntry
 from pdfvision_gui.ui.documents.tab import DocumentTab
-from pdfvision_gui.ui.documents.tabs import Documents
+from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.widgets import as_tooltip, paint_placeholder
 from pdfvision_gui.workers import tasks
 from pdfvision_gui.workers.pool import WorkerPool
@@ -23,7 +23,7 @@ _FEW = 8
 class Outline(QTreeWidget):
     """It is read when first seen, and each branch gets its rows when first opened."""
 
-    def __init__(self, documents: Documents, pool: WorkerPool) -> None:
+    def __init__(self, documents: DocumentTabs, pool: WorkerPool) -> None:
         super().__init__(columnCount=2)
         self.setAccessibleName("Outline")
         self.setUniformRowHeights(True)

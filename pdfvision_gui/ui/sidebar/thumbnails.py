@@ -10,10 +10,9 @@ from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import Destination
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.ui.canvas.marks import rect_of
-from pdfvision_gui.ui.canvas.painting import paint_page
-from pdfvision_gui.ui.canvas.tiles import Tile, TileStore, tiles_of
+from pdfvision_gui.ui.canvas.tiles import Tile, TileStore, paint_page, tiles_of
 from pdfvision_gui.ui.documents.tab import DocumentTab
-from pdfvision_gui.ui.documents.tabs import Documents
+from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.search.hit_model import Index
 from pdfvision_gui.ui.search.panel import SearchPanel
 from pdfvision_gui.ui.theme import LIGHT, colours, query_colour
@@ -24,7 +23,7 @@ _SIDE, _MARGIN = 150, 10
 _PIXELS_KEPT = 3_000_000
 
 
-class _Pages(QAbstractListModel):
+class _PageModel(QAbstractListModel):
     def __init__(self, search: SearchPanel, parent: LongList) -> None:
         super().__init__(parent)
         self._search = search
@@ -42,19 +41,20 @@ class _Pages(QAbstractListModel):
         if role != Qt.ItemDataRole.AccessibleTextRole:
             return None
         caption, hits, unread = self.facts(index.row() + 1)
-        return f"Page {caption}, {counted(hits, 'hit')}" + ", not searched" * unread
+        return f"Page {caption}, {counted(hits, 'hit')}{', not searched' if unread else ''}"
 
     def facts(self, page: int) -> tuple[str, int, bool]:
         """Its caption, its number of hits, and whether it could not be searched."""
-        findings = self._search.session.findings.get(self.tab.path) if self.tab else None
-        if not (result := findings.pages.get(page) if findings else None):
-            return str(page), 0, False
-        printed = result.survey.label or str(page)
-        caption = str(page) + f" ({printed})" * (printed != str(page))
-        return caption, len(self._search.list.hits.listed(result.hits)), not result.searched
+        assert self.tab
+        printed = self.tab.labels.get(page)
+        caption = f"{page} ({printed})" if printed else str(page)
+        if not (results := self._search.session.results.get(self.tab.pdf)):
+            return caption, 0, False
+        hits = self._search.list.hits.listed(results.hits_on(page))
+        return caption, len(hits), page in results.unsearched
 
 
-class _Painter(QStyledItemDelegate):
+class _ThumbnailDelegate(QStyledItemDelegate):
     def __init__(self, view: Thumbnails) -> None:
         super().__init__(view)
         self._view = view
@@ -82,14 +82,14 @@ class _Painter(QStyledItemDelegate):
 
 
 class Thumbnails(LongList):
-    def __init__(self, documents: Documents, search: SearchPanel, pool: WorkerPool) -> None:
+    def __init__(self, documents: DocumentTabs, search: SearchPanel, pool: WorkerPool) -> None:
         super().__init__("Pages")
         self._documents, self._pool = documents, pool
         self._following = False
         self.tiles: TileStore | None = None
-        self.pages = _Pages(search, self)
+        self.pages = _PageModel(search, self)
         self.setModel(self.pages)
-        self.setItemDelegate(_Painter(self))
+        self.setItemDelegate(_ThumbnailDelegate(self))
         self.setSelectionMode(LongList.SelectionMode.SingleSelection)
         self.set_row_height(_SIDE + 2 * _MARGIN + self.fontMetrics().height())
         documents.opened.connect(lambda tab: tab.canvas.moved.connect(self._follow))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -73,6 +74,14 @@ class Commands:
 
     def separate(self, menu: str) -> None:
         self.menus[menu].addSeparator()
+
+    def menu_of(self, names: Sequence[str]) -> QMenu:
+        """A context menu with these commands, deleted once it closes. "" is a separator."""
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name in names:
+            menu.addAction(self[name]) if name else menu.addSeparator()
+        return menu
 
     def with_keys(self) -> Iterator[tuple[str, QAction]]:
         """The commands that have keys, each with its menu's name."""

@@ -9,16 +9,17 @@ from PySide6.QtGui import QGuiApplication
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import Destination, parse_destination
+from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.documents.selection import Pick, Selection
 from pdfvision_gui.ui.documents.tab import DocumentTab
-from pdfvision_gui.ui.documents.tabs import Documents
+from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.messages import Messages
 from pdfvision_gui.ui.search.panel import SearchPanel
 
 
 class Navigator:
     def __init__(
-        self, documents: Documents, search: SearchPanel, selection: Selection, messages: Messages
+        self, documents: DocumentTabs, search: SearchPanel, selection: Selection, messages: Messages
     ) -> None:
         self._documents, self._search, self._selection = documents, search, selection
         self._messages = messages
@@ -26,20 +27,20 @@ class Navigator:
         documents.opened.connect(self._attach)
         documents.dropped.connect(self._drop)
         search.list.chosen.connect(self._show_hit)
-        search.list.document_chosen.connect(partial(documents.show_document, passing=True))
+        search.list.pdf_chosen.connect(partial(documents.show_pdf, passing=True))
         search.form.place_given.connect(self._go_here)
         search.form.paged.connect(self._scroll)
         search.coverage.page_chosen.connect(self.show_place)
 
-    def show_place(self, path: Path, page: int, region: Box | None = None) -> None:
+    def show_place(self, pdf: PdfId, page: int, region: Box | None = None) -> None:
         def show(tab: DocumentTab) -> None:
             if box := self._arrive(tab, Destination(page, region)):
                 tab.show_region(page, box, zoom=True)
 
-        self._documents.show_document(path, show, passing=True)
+        self._documents.show_pdf(pdf, show, passing=True)
 
     def show_in_context(
-        self, path: Path, page: int, focus: Box | None, context: Box | None
+        self, pdf: PdfId, page: int, focus: Box | None, context: Box | None
     ) -> None:
         """At the zoom that the reader has chosen: `focus`, and with it `context` if that fits."""
 
@@ -47,7 +48,7 @@ class Navigator:
             if box := self._arrive(tab, Destination(page, focus)):
                 tab.centre_on(page, box, context or box)
 
-        self._documents.show_document(path, show, passing=True)
+        self._documents.show_pdf(pdf, show, passing=True)
 
     def go(self, tab: DocumentTab, target: Destination) -> None:
         """To a place that the user gave. Its region becomes the selection."""
@@ -124,14 +125,14 @@ class Navigator:
         tab.crop.drawing = self._cropping
         tab.crop.drawn.connect(partial(self._pick, tab))
         tab.crop.reshaped.connect(lambda _, box: self._selection.reshape(box))
-        tab.select.clicked.connect(partial(self._search.list.select_at, tab.path))
+        tab.select.clicked.connect(partial(self._search.list.select_at, tab.pdf))
 
     def _scroll(self, screens: int) -> None:
         if tab := self._documents.current:
             tab.canvas.scroll_screens(screens)
 
     def _drop(self, path: Path) -> None:
-        if (pick := self._selection.current) and pick.path == path:
+        if (pick := self._selection.current) and pick.pdf.path == path:
             self._selection.choose(None)
 
     def _pick_in(self, tab: DocumentTab) -> Pick | None:
@@ -152,13 +153,13 @@ class Navigator:
                 if self._pick_in(tab):  # Not if the file has changed since the search.
                     tab.show_region(page, region, focus)
 
-            self._documents.show_document(pick.path, show, passing=True)
+            self._documents.show_pdf(pick.pdf, show, passing=True)
         elif current and current.hit:
             self._selection.choose(None)
 
     def _zoom_to_hit(self) -> None:
         if (pick := self._selection.current) and pick.hit:
-            self.show_place(pick.path, pick.page, pick.region)
+            self.show_place(pick.pdf, pick.page, pick.region)
         else:
             self._messages.note("Select a hit or draw a region to zoom to.")
 
@@ -171,7 +172,7 @@ class Navigator:
         page, region, count = target.page or 0, target.box, len(tab.geometries)
         if not 1 <= page <= count:
             self._messages.tell(
-                f"There is no page {page}: {tab.path.name} has pages 1 to {count:,}.", "danger"
+                f"There is no page {page}: {tab.pdf.name} has pages 1 to {count:,}.", "danger"
             )
             return None
         bounds = tab.geometries[page - 1].bounds

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.ui.canvas.marks import Mark, Style
 from pdfvision_gui.ui.canvas.scroll_marks import Tick
+from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.documents.selection import Selection
 from pdfvision_gui.ui.documents.tab import DocumentTab
-from pdfvision_gui.ui.documents.tabs import Documents
+from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.search.panel import SearchPanel
 from pdfvision_gui.ui.search.wording import alarm, is_unsure
 from pdfvision_gui.ui.theme import ALERT_COLOUR, SELECTION_COLOUR, query_colour
 
-PageMarks = Mapping[tuple[Path, int], Sequence[Mark]]
+PageMarks = Mapping[tuple[PdfId, int], Sequence[Mark]]
 
 
 class Overlays:
-    def __init__(self, documents: Documents, search: SearchPanel, selection: Selection) -> None:
+    def __init__(self, documents: DocumentTabs, search: SearchPanel, selection: Selection) -> None:
         self._documents, self._selection = documents, selection
         self._session, self._listed = search.session, search.list.hits.listed
         self._others: dict[str, PageMarks] = {}
@@ -36,7 +36,7 @@ class Overlays:
         self.refresh()
 
     def refresh(self) -> None:
-        for tab in self._documents.in_view:
+        for tab in self._documents.panes.in_view:
             pick = self._selection.current
             here = pick and pick.document is tab.document
             tab.crop.region = (pick.page, pick.region) if pick and here else None
@@ -44,8 +44,8 @@ class Overlays:
         self._refresh_hits()
 
     def _refresh_hits(self) -> None:
-        for tab in self._documents.in_view:
-            tab.ocr = self._session.ocr_of(tab.path)
+        for tab in self._documents.panes.in_view:
+            tab.ocr = self._session.ocr.done_in(tab.pdf)
             tab.show_hits(self._hits_near(tab, tab.canvas.pages_in_view))
             tab.canvas.scroll_bar.refresh()
 
@@ -56,11 +56,11 @@ class Overlays:
 
     def _hits_near(self, tab: DocumentTab, pages: range) -> list[Hit]:
         """With those of the page before, which may run on."""
-        findings = self._session.findings.get(tab.path)
-        if not findings or findings.document is not tab.document:
+        results = self._session.results.get(tab.pdf)
+        if not results or results.document is not tab.document:
             return []
         numbers = range(pages.start - 1, pages.stop)
-        return [hit for page in numbers for hit in self._listed(findings.hits_on(page))]
+        return [hit for page in numbers for hit in self._listed(results.hits_on(page))]
 
     def _marks(self, tab: DocumentTab, page: int) -> Iterator[Mark]:
         groups: dict[tuple[str, Style, int], list[Box]] = defaultdict(list)
@@ -69,18 +69,18 @@ class Overlays:
                 groups[_look(hit)] += boxes
         yield from (Mark(boxes, *look) for look, boxes in groups.items())
         for marks in self._others.values():
-            yield from marks.get((tab.path, page), ())
+            yield from marks.get((tab.pdf, page), ())
         pick = self._selection.current
         if pick and pick.hit and pick.document is tab.document:
             yield Mark(_boxes_on(pick.hit, page), SELECTION_COLOUR, Style.CURRENT)
 
     def _ticks(self, tab: DocumentTab) -> Iterator[Tick]:
-        if findings := self._session.findings.get(tab.path):
+        if results := self._session.results.get(tab.pdf):
             count = len(tab.geometries)
-            for page in findings.with_hits:
-                if hits := self._listed(findings.hits_on(page)):
+            for page in results.hits:
+                if hits := self._listed(results.hits_on(page)):
                     yield (page - 0.5) / count, query_colour(hits[0].query_index), False
-            yield from (((page - 0.5) / count, ALERT_COLOUR, True) for page in findings.unsearched)
+            yield from (((page - 0.5) / count, ALERT_COLOUR, True) for page in results.unsearched)
 
 
 def _boxes_on(hit: Hit, page: int) -> tuple[Box, ...]:
@@ -92,7 +92,7 @@ def _boxes_on(hit: Hit, page: int) -> tuple[Box, ...]:
 def _look(hit: Hit) -> tuple[str, Style, int]:
     if hit.hidden:
         return ALERT_COLOUR, Style.HIDDEN, 0
-    if hit.detail and alarm(hit):
+    if alarm(hit):
         return ALERT_COLOUR, Style.UNSURE, 0
     style = Style.UNSURE if is_unsure(hit) else Style.HIT
     return query_colour(hit.query_index), style, hit.query_index

@@ -11,7 +11,7 @@ from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.background import Background
 from pdfvision_gui.ui.documents.library import Library
 from pdfvision_gui.ui.documents.selection import Selection
-from pdfvision_gui.ui.documents.tabs import Documents
+from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.messages import Messages
 from pdfvision_gui.ui.search.panel import SearchPanel
 from pdfvision_gui.ui.widgets import stack
@@ -32,7 +32,7 @@ class Workspace:
         """Set by --export-dir: exports go there without asking."""
         self.background = Background(window)
         self.messages, self.commands = Messages(), Commands(window)
-        self.documents = Documents(library, settings, self.background)
+        self.documents = DocumentTabs(library, settings, self.background)
         self.search = SearchPanel(library, self.documents, settings, self.background)
         self.selection = Selection(self.search.list.picks, window)
         self.overlays = Overlays(self.documents, self.search, self.selection)

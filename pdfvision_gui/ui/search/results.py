@@ -1,14 +1,14 @@
-"""What a search has found in one document so far."""
+"""What a search has found in one PDF so far."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.query import PageResult
 from pdfvision_gui.services.documents.document import Document
+from pdfvision_gui.ui.documents.library import PdfId
 
 _OCR_HELPS = {
     "raster_image_no_native_text",
@@ -19,15 +19,18 @@ _OCR_HELPS = {
 
 
 @dataclass(eq=False)
-class Findings:
-    path: Path
-    order: int
-    """Its place among the documents of the search."""
+class PdfResults:
+    pdf: PdfId
+    order: tuple[int, int]
+    """The place of its file in the search, and its own among the PDFs in that file."""
     document: Document | None = None
     error: PdfVisionError | None = None
+    is_finished: bool = False
+    """Every page was reached. One that is not among `pages` was ruled out by the index."""
     pages: dict[int, PageResult] = field(default_factory=dict)
+    hits: dict[int, tuple[Hit, ...]] = field(default_factory=dict)
+    """By page, for those that have any."""
     hit_count: int = 0
-    with_hits: set[int] = field(default_factory=set)
     unsearched: set[int] = field(default_factory=set)
     warned: set[int] = field(default_factory=set)
 
@@ -36,8 +39,12 @@ class Findings:
         return self.document.info.page_count if self.document else 0
 
     @property
+    def reached(self) -> int:
+        return self.page_count if self.is_finished else len(self.pages)
+
+    @property
     def searched(self) -> int:
-        return len(self.pages) - len(self.unsearched)
+        return self.reached - len(self.unsearched)
 
     @property
     def needing_ocr(self) -> set[int]:
@@ -53,18 +60,18 @@ class Findings:
         }
 
     def hits_on(self, number: int) -> tuple[Hit, ...]:
-        result = self.pages.get(number)
-        return result.hits if result else ()
+        return self.hits.get(number, ())
 
-    def add(self, result: PageResult) -> bool:
-        """It replaces an earlier result for the page. Returns whether the hits differ."""
-        number, before = result.number, self.hits_on(result.number)
-        self.pages[number] = result
-        self.hit_count += len(result.hits) - len(before)
-        for pages, holds in (
-            (self.with_hits, result.hits),
-            (self.unsearched, not result.searched),
-            (self.warned, result.notices),
-        ):
-            (pages.add if holds else pages.discard)(number)
-        return before != result.hits
+    def note_coverage(self, result: PageResult) -> None:
+        """It replaces an earlier result for the page."""
+        self.pages[result.number] = result._replace(hits=())
+        for pages, holds in ((self.unsearched, not result.searched), (self.warned, result.notices)):
+            (pages.add if holds else pages.discard)(result.number)
+
+    def set_hits(self, number: int, hits: tuple[Hit, ...]) -> bool:
+        """Returns whether they differ from those that the page had."""
+        before = self.hits.pop(number, ())
+        if hits:
+            self.hits[number] = hits
+        self.hit_count += len(hits) - len(before)
+        return before != hits
