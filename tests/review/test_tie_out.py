@@ -141,6 +141,17 @@ def test_a_pasted_memo_asks_for_its_pdfs_and_takes_those_that_are_dropped(review
     assert not panel.trouble
 
 
+def test_sources_that_change_before_the_first_check_is_saved_are_not_lost(review, folder):
+    panel = review()
+    checks, files = panel.review.checks, panel.review.files
+    files.opened.connect(lambda: files.add_sources([folder / "report.pdf"]))
+
+    files.open(memo_file(folder))
+
+    panel.wait(lambda: panel.review.model.tie_out and panel.review.model.tie_out.sources)
+    assert panel.settle().signs == SIGNS and not checks.under_way
+
+
 def test_a_memo_dropped_with_a_folder_is_checked_against_it(review, folder):
     panel = review()
 

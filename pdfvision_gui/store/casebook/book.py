@@ -100,6 +100,13 @@ class Casebook:
                 if old and REMOVED not in old:
                     history.write(key, history.encode(edit(history.decode(old))))
 
+    def has_tie_out(self, tie_out: TieOut | None) -> bool:
+        """Whether `changes` last gave this one, and it has not been changed since."""
+        with explained(self.path):
+            newer = "SELECT 1 FROM entries WHERE key = ? AND revision > ?"
+            rows = self._database.execute(newer, [TIE_OUT, self._seen or 0]).fetchall()
+        return not rows and tie_out == self._tie_out
+
     def step(self, *, back: bool) -> Step | None:
         with self._writing():
             return self._history.step(back=back)

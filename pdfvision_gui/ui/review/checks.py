@@ -210,7 +210,8 @@ class BackgroundChecks(QObject):
                     self._failed[key] = question, result.check
         if results:
             finish = partial(self._finish, asked)
-            self._model.in_turn(partial(_derive, results), lambda _: finish(), lambda _: finish())
+            derive = partial(_derive, results, self._model.tie_out)
+            self._model.in_turn(derive, lambda _: finish(), lambda _: finish())
         elif not self.under_way:
             self._saving.stop()
 
@@ -270,6 +271,8 @@ def _question(entry: Entry, tie_out: TieOut | None) -> object:
     return entry.claim, entry.pdf, tie_out if entry.claim.span else None
 
 
-def _derive(results: list[CheckResult], session: CasebookSession) -> None:
-    if session.book:
-        session.book.derive({result.asked.key: result.apply for result in results})
+def _derive(results: list[CheckResult], tie_out: TieOut | None, session: CasebookSession) -> None:
+    """A memo's checks are dropped if its draft or its sources changed while they waited."""
+    if book := session.book:
+        holds = book.has_tie_out(tie_out)
+        book.derive({r.asked.key: r.apply for r in results if holds or not r.asked.claim.span})

@@ -125,7 +125,9 @@ class CasebookModel(QObject):
         update, self.named, self.homes = report
         self.undo_label, self.redo_label = update.undo, update.redo
         has_other_memo, self.tie_out = update.tie_out is not self.tie_out, update.tie_out
-        keys = dict.fromkeys([*(self.entries if update.is_whole else ()), *update.entries])
+        # Another draft or other sources put a new question, also to entries that stay the same.
+        all_change = update.is_whole or has_other_memo
+        keys = dict.fromkeys([*(self.entries if all_change else ()), *update.entries])
         if update.is_whole:
             self.entries, self.positions = {}, {}
         for key, entry in update.entries.items():
