@@ -1,4 +1,4 @@
-"""Use an installed copy as a newcomer would, from an empty folder: search, OCR, export, window.
+"""Use an installed copy as a newcomer would, from an empty folder: search, OCR, memo, window.
 
 On Linux it opens the window on a screen of its own, and needs Xvfb and xdotool for that.
 """
@@ -15,6 +15,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import docx
 
 SAMPLE = Path(__file__).resolve().parent.parent / "resources" / "sample.pdf"
 PATIENCE_SECONDS = 120
@@ -83,6 +85,18 @@ def try_command(copy: Installation) -> None:
     expect(copy.report("verify", "pack", "--sources", ".")["ok"], "verify")
 
 
+def try_memo(copy: Installation) -> None:
+    memo = docx.Document()
+    memo.add_paragraph("Net sales rose 12.4% in 2025. Capex was $1,577 million.")
+    memo.save(str(copy.folder / "memo.docx"))
+    report = copy.report("check", "memo.docx", "--pdf", FILE, "--pack", "workpaper")
+    expect(report["summary"] == {"confirmed": 2}, "a Word memo")
+    expect((copy.folder / "workpaper" / "memo-commented.docx").exists(), "its commented copy")
+    expect(copy.report("foot", FILE, "--pages", "2")["checks"], "footing")
+    question = ("--search-meaning", "--search", "What did they spend on plant?")
+    expect(copy.report(FILE, "--matches-only", *question)["matches"], "search by meaning")
+
+
 def try_mcp(copy: Installation) -> None:
     client = {"name": "smoke", "version": "1"}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
@@ -134,6 +148,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy = Installation(options.programs.resolve(), Path(folder), standalone=options.standalone)
         try_command(copy)
+        try_memo(copy)
         try_window(copy)
         if options.standalone:
             try_mcp(copy)
