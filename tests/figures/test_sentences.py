@@ -120,6 +120,9 @@ def test_part_of_a_number_or_another_unit_is_no_match(sketch, find, claim, sente
         ("down 3.5%", "Sales rose by 3.5 percent in May.", True, True),
         ("up 3.5%", "Sales fell by 3.5 percent in May.", True, True),
         ("+372.15", "The balance is 372.15 DR today.", True, True),
+        ("+372.15", "Balance 372.15 Dr Fees to follow", True, True),
+        ("+372.15", "Balance 372.15- Fees to follow", True, True),
+        ("+372.15", "The fee is 372.15 Dr. Lane said.", False, False),
         ("$12 million", "One sale ($12 million) is still open.", False, False),
     ],
 )

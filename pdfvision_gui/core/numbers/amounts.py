@@ -58,8 +58,8 @@ _GOES_ON = re.compile(r" ?[¼-¾⅐-⅞]|[ -]\d\d?/\d\d? ?%")
 """A fraction, which is not read."""
 _POWER = re.compile(r"(?: ?[×x·] ?10|(?<=\b10)|(?<=\b2))(?P<raised>⁻?[⁰¹²³⁴-⁹]{1,2})")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_DEBIT = re.compile(r"[ \t]?(?:DR|Dr)\b(?!\.? [A-Z][a-z])")
-"""As a bank statement marks an overdrawn balance."""
+_DEBIT = re.compile(r"[ \t]?(?:DR\b|Dr\b(?!\. [A-Z][a-z]))|[-−](?=[\t\n\f]| [A-Z€]|\Z)")
+"""As a bank statement marks an overdrawn balance: 372.15 DR, or 372.15-."""
 _YEAR_AND_UNIT = re.compile(
     r"(?:19|20)\d\d\s(?:[$£]|\S{1,3} ?(?:[mb]illion|thousand|[mb]n?\b|'?000))"
 )
