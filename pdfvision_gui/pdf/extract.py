@@ -28,7 +28,10 @@ class PageReader:
         self._view = document.view(number)
         surveyor = Surveyor(document, number)
         self._markup = list(read_markup(self._view))
-        texts = [surveyor.text, *(text for markup in self._markup for text in markup.texts)]
+        texts = [
+            surveyor.drawn_lines(),
+            *(text for markup in self._markup for text in markup.texts),
+        ]
         bones = (
             page_skeleton(_LINE_NUMBER.sub("\\g<0>\n", "\n".join(["", *texts])))
             if surveyor.reads_as_extracted()

@@ -12,6 +12,7 @@ from pdfvision_gui.core.text.page import Notice, PageSurvey, TextStatus
 from pdfvision_gui.core.text.skeleton import needle
 from pdfvision_gui.pdf.document import OpenDocument
 from pdfvision_gui.pdf.layers import has_hidden_layer
+from pdfvision_gui.pdf.text.abutting import with_abutting_runs_joined
 from pdfvision_gui.pdf.text.garble import measure_garble
 from pdfvision_gui.pdf.text.glyph_audit import audit_glyphs
 from pdfvision_gui.pdf.text.lettering import lettering_in
@@ -94,7 +95,7 @@ class Surveyor:
         self._misnames_glyphs = audit_glyphs(
             self._view, has_unnamed_letters=bool(self._garble.share)
         )
-        self.text = text = self._view.quick_text()
+        self._text = text = self._view.quick_text()
         if self._garble.share:
             # The audit may have named them.
             self._garble = measure_garble(self._view, text)
@@ -111,13 +112,18 @@ class Surveyor:
         notices = (*damage, *self._notices(reason))
         return PageSurvey(view.number, view.geometry, status, document.label(view), reason, notices)
 
+    def drawn_lines(self) -> str:
+        """The page's own text, for its skeleton."""
+        # Under transparency, one run may be hidden while the next, in the same style, is not.
+        return self._text if self._pictures.has_blending else with_abutting_runs_joined(self._view)
+
     def reads_as_extracted(self) -> bool:
         """False where a reader skips struck words, or /ActualText stands for other letters."""
         if may_have_struck_text(self._view, self._pictures.lines):
             return False
         if not self._pictures.has_actual_text:
             return True
-        return needle(self._view.quick_text(mupdf.FZ_STEXT_IGNORE_ACTUALTEXT)) == needle(self.text)
+        return needle(self._view.quick_text(mupdf.FZ_STEXT_IGNORE_ACTUALTEXT)) == needle(self._text)
 
     def searchable_boxes(self) -> list[Box]:
         """Where the page shows words that need no OCR."""

@@ -1,3 +1,4 @@
+import pymupdf
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,8 @@ from pdfvision_gui.core.text.skeleton import (
     page_skeleton,
     skeleton,
 )
+from pdfvision_gui.services.search.pages import search
+from tests.pdfs import raw_pdf
 
 LINES = st.lists(st.text("abc1", min_size=1, max_size=5), min_size=1, max_size=6)
 
@@ -46,14 +49,6 @@ def test_the_marks_of_footnotes_spell_only_what_has_brackets():
     assert LiteralQuery("Income (a)(b)").may_match(page)
 
 
-@pytest.mark.parametrize(("elsewhere", "spells_more"), [("in March", False), ("in May", True)])
-def test_loose_letters_are_joined_only_into_a_word_of_the_page(elsewhere, spells_more):
-    page = page_skeleton(f"\nas of\nM\na\nr\nc\nh\n \n31\n{elsewhere}\n")
-
-    assert may_contain(page, "asofmarch31")
-    assert may_contain(page, "charm") == spells_more
-
-
 def test_subscripts_that_are_drawn_after_their_line_are_set_into_it():
     bones = page_skeleton("when both CO and NO appear\n2\n2")
 
@@ -66,3 +61,29 @@ def test_words_typed_over_covered_ones_are_not_ruled_out(host, typed):
     bones = page_skeleton(f"{host}\nthe rest\n{typed}")
 
     assert may_contain(bones, needle(f"Total {typed} dollars"))
+
+
+def letter_by_letter(path, *pieces):
+    """Each letter in a text object of its own. A piece is (operators, text, gap after it)."""
+    x, content = 72, ""
+    for state, text, gap in pieces:
+        for letter in text:
+            content += f"q BT /helv 12 Tf {state} {x} 700 Td ({letter}) Tj ET Q "
+            x += pymupdf.get_text_length(letter, fontsize=12)
+        x += gap
+    return raw_pdf(path, content)
+
+
+def test_letters_that_are_drawn_one_by_one_spell_only_their_own_words(engine, tmp_path):
+    path = letter_by_letter(tmp_path / "a.pdf", ("", "as of march", 9), ("", "net", 0))
+
+    assert engine.open(path).survey(1).skeleton == "\nasofmarch\nnet\n"
+
+
+@pytest.mark.parametrize("hiding", ["3 Tr", "1 g", "/helv 0.5 Tf"])
+def test_an_unseen_word_among_such_letters_stands_apart(engine, tmp_path, hiding):
+    pieces = ("", "he is ", 0), (hiding, "not ", 0), ("", "liable", 0)
+    document = engine.open(letter_by_letter(tmp_path / "a.pdf", *pieces))
+
+    assert may_contain(document.survey(1).skeleton, "heisliable")
+    assert next(search(document, [LiteralQuery("he is liable")])).hits

@@ -17,7 +17,6 @@ NOTE_MARK = "|"
 
 _ASCII_NOISE = bytes(c for c in range(128) if not chr(c).isalnum() and chr(c) not in "\n|")
 _NOTE_MARKS = re.compile(r"\n ?((?:\([a-z]\),? ?)+)(?=\n)")
-_LOOSE_LETTERS = re.compile(r"\n[A-Za-z](?:\n[A-Za-z](?=\n)){2,}")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # Written with `+`, it scans more slowly.
 _FOUR_DOUBLED = re.compile(rb"\0.\0.\0.\0", re.DOTALL)
 _DOUBLED_LETTERS = re.compile(r"([^\W\d])\1(?!\1)([^\W\d])\2(?!\2)([^\W\d])\3([^\W\d])\4")
@@ -41,21 +40,8 @@ def skeleton(text: str) -> str:
 
 def page_skeleton(text: str) -> str | None:
     """None where layout will reorder or drop letters, so that the drawn lines prove nothing."""
-    bones = skeleton(_with_words_joined(text))
+    bones = skeleton(text)
     return None if count_right_to_left(bones) or _has_doubled_letters(bones) else bones
-
-
-def _with_words_joined(text: str) -> str:
-    """Some programs draw each letter of a date apart, and with those a page could spell anything.
-
-    Letters that spell a word which the page also draws in one piece are taken for that word.
-    """
-
-    def joined(run: re.Match[str]) -> str:
-        word = run[0].replace("\n", "")
-        return f"\n{word}" if re.search(rf"\b{word}\b", text) else run[0]
-
-    return _LOOSE_LETTERS.sub(joined, text)
 
 
 def _has_doubled_letters(bones: str) -> bool:

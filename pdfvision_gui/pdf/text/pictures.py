@@ -50,6 +50,7 @@ class Pictures(Listener):
         self._paths = 0
         self.has_invisible_text = False
         self.has_actual_text = False
+        self.has_blending = False
         self._outlines: dict[tuple[int, int], int] = {}
         self._page = view.geometry.to_display(view.geometry.bounds)
         self.listen(view.contents)
@@ -117,6 +118,13 @@ class Pictures(Listener):
 
     def ignore_text(self, *_: Any) -> None:
         self.has_invisible_text = True
+
+    def begin_group(self, _: Any, area: Any, space: Any, *how: Any) -> None:
+        blend_mode, alpha = how[2:]
+        self.has_blending |= bool(blend_mode) or alpha < 1
+
+    def begin_mask(self, *_: Any) -> None:
+        self.has_blending = True
 
     def begin_metatext(self, _: Any, kind: int, text: str) -> None:
         self.has_actual_text |= kind == mupdf.FZ_METATEXT_ACTUALTEXT
