@@ -6,6 +6,7 @@ from pdfvision_gui.core.errors import FileMissing, PdfVisionError
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.index.building import update_index
+from pdfvision_gui.services.search.meaning import prepare_for_questions
 
 
 def run(argv: list[str]) -> int:
@@ -17,7 +18,7 @@ def run(argv: list[str]) -> int:
     parser.add_argument(
         "--lay-out",
         action="store_true",
-        help="also cache every page in full: slower and larger, but no search needs the PDFs again",
+        help="also cache every page in full: slower and larger, but new queries are quicker",
     )
     flags = parser.parse_args(argv)
     if not flags.paths:
@@ -25,7 +26,8 @@ def run(argv: list[str]) -> int:
     with ProgressLine() as progress, Engine(fork=True) as engine:
         progress.subject = "indexing"
         tell = progress.counter("files")
-        update = update_index(engine, flags.paths, lay_out=flags.lay_out, progress=tell)
+        prepare = prepare_for_questions if flags.lay_out else None
+        update = update_index(engine, flags.paths, prepare=prepare, progress=tell)
         for path, reason in update.left_out.items():
             progress.warn(f"Not indexed: {path}: {reason}")
         size = engine.index.size() if engine.index else 0

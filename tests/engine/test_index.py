@@ -325,6 +325,24 @@ def test_after_laying_out_no_search_needs_a_worker(folder, capsys):
         assert (sum(len(result.hits) for result in results), engine.pool.pids()) == (4, [])
 
 
+def test_after_laying_out_a_question_has_its_passages(folder, capsys, monkeypatch):
+    assert main(["index", str(folder), "--lay-out"]) == 0
+    capsys.readouterr()
+    monkeypatch.delattr("pdfvision_gui.services.search.meaning.index_passages")
+
+    assert searched(capsys, folder, "the ledger of ccccc", "--search-meaning")[0]["totalMatches"]
+
+
+def test_pages_that_no_query_can_rule_out_are_laid_out_ahead(tmp_path):
+    texts = "first", "second", "TToottaall", "fourth", "fifth"
+    path = text_pdf(tmp_path / "a.pdf", *([(72, 100, text)] for text in texts))
+    update(path)
+
+    with Engine() as engine:
+        results = list(search_file(engine.open(path), build_queries(["nowhere"])))
+        assert ([bool(r.hits) for r in results], engine.pool.pids()) == ([False] * 5, [])
+
+
 def test_clearing_the_cache_deletes_the_index(folder, cache_folder):
     update(folder)
     clear_cache()

@@ -35,15 +35,15 @@ def update_index(
     engine: Engine,
     paths: Iterable[str | Path],
     *,
-    lay_out: bool = False,
+    prepare: Callable[[Document], None] | None = None,
     progress: Callable[[int, int], None] | None = None,
     cancel: threading.Event | None = None,
 ) -> IndexUpdate:
     """Index the new and changed PDFs among files and folders, and forget those that are gone.
 
     It blocks, but any search goes ahead of its work, so it can run on a thread of its own. With
-    nothing to do it is quick. `progress` counts files. With `lay_out`, every page is also read in
-    full into the cache, so that no later search needs the PDF.
+    nothing to do it is quick. `progress` counts files. `prepare` is called with each PDF that may
+    be cached, to work out more ahead of time.
     """
     files = find_pdfs(paths)
     if engine.index:
@@ -52,7 +52,7 @@ def update_index(
     left_out: dict[Path, str] = {}
     for done, path in enumerate(files, 1):
         try:
-            if _update(engine.open(path), lay_out, cancel):
+            if _update(engine.open(path), prepare, cancel):
                 added += 1
             elif not (cancel and cancel.is_set()):
                 current += 1
@@ -66,19 +66,31 @@ def update_index(
     return IndexUpdate(added, current, left_out)
 
 
-def _update(document: Document, lay_out: bool, cancel: threading.Event | None) -> bool:
+def _update(
+    document: Document, prepare: Callable[[Document], None] | None, cancel: threading.Event | None
+) -> bool:
     """Whether anything was added. Raises for the first of the file's PDFs that was left out."""
     index, outcomes = document.engine.index, []
     for part in document.with_attachments():
-        new = not (index and part.file.key in index)
-        if new or lay_out:
-            pages = part.pages(only_for=None if lay_out else (), cancel=cancel, background=True)
-            deque(pages, maxlen=0)
-        if new and not (cancel and cancel.is_set()):
-            outcomes.append(add_to_index(part))
+        if prepare and not part.info.needs_password:
+            prepare(part)
+        if not (index and part.file.key in index):
+            _survey(part, cancel)
+            if not (cancel and cancel.is_set()):
+                outcomes.append(add_to_index(part))
     if reason := next(filter(None, outcomes), None):
         raise PdfVisionError(reason)
     return bool(outcomes)
+
+
+def _survey(document: Document, cancel: threading.Event | None) -> None:
+    """Also lay out the pages that every search would have to."""
+    pages = document.pages(only_for=(), cancel=cancel, background=True)
+    unknown = [page.number for page in pages if _rules_nothing_out(page.survey)]
+    # A match may run on to such a page, or from it.
+    around = {number + step for number in unknown for step in (-1, 0, 1)}
+    numbers = sorted(around - {0, document.info.page_count + 1})
+    deque(document.pages(numbers, cancel=cancel, background=True), maxlen=0)
 
 
 def add_to_index(document: Document) -> str | None:
@@ -99,8 +111,12 @@ def _always_searched(surveys: Sequence[PageSurvey]) -> list[int]:
     """The pages that a skeleton cannot rule out, and those that reports mention in any case."""
     numbers = set()
     for survey in surveys:
-        if survey.skeleton is None or is_scattered(survey.skeleton):
+        if _rules_nothing_out(survey):
             numbers |= {survey.number - 1, survey.number}
         if PageResult.of(Page(survey)).worth_reporting:
             numbers.add(survey.number)
     return sorted(numbers - {0})
+
+
+def _rules_nothing_out(survey: PageSurvey) -> bool:
+    return survey.skeleton is None or is_scattered(survey.skeleton)

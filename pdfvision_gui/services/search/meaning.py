@@ -86,6 +86,13 @@ def passage_index(
     return document.cached(cache_kind(f"passages:{version}", ocr), PassageIndex, build)
 
 
+def prepare_for_questions(document: Document) -> None:
+    """Put into the cache what a first question would: every page laid out, and its passages."""
+    passage_index(document)
+    document_company(document)
+    document_calendar(document)
+
+
 def _best(
     query: MeaningQuery,
     document: Document,
