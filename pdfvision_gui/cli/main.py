@@ -21,7 +21,7 @@ _INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
-        _spare_the_collector()
+        _tune_interpreter()
     # Programs read reports as UTF-8, whatever the console's code page is.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -52,10 +52,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _spare_the_collector() -> None:
-    """Looking for cycles, of which we make few, would take a fifth of a short run."""
+def _tune_interpreter() -> None:
+    # Looking for cycles, of which we make few, would take a fifth of a short run.
     gc.set_threshold(200_000, 2, 2)
     atexit.register(gc.freeze)
+    # Workers stand idle while the threads that feed them wait for the one that matches.
+    sys.setswitchinterval(0.0002)
 
 
 def _dispatch(argv: list[str]) -> int:

@@ -7,19 +7,19 @@ import psutil
 import pytest
 
 from pdfvision_gui.core.limits import WORKER_BYTES
-from pdfvision_gui.core.text.page import Page
+from pdfvision_gui.core.text.page import Page, PageSurvey
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.documents.records import Memory
 from pdfvision_gui.services.search.pages import search
 from pdfvision_gui.services.search.queries import build_queries
 from pdfvision_gui.workers.pool import WorkerPool
-from tests.engine.tasks import eventually, grow
+from tests.engine.tasks import crash_on_page_two, eventually, grow
 from tests.pdfs import text_pdf
 
 
-def pages_in_memory():
+def pages_in_memory(kind=Page):
     gc.collect()
-    return sum(type(thing) is Page for thing in gc.get_objects())
+    return sum(type(thing) is kind for thing in gc.get_objects())
 
 
 def handles():
@@ -103,3 +103,29 @@ def test_all_but_two_idle_workers_retire(monkeypatch):
     assert eventually(lambda: len(supervisors()) == 2)
     assert [pool.submit(partial(abs, -n)).result() for n in range(4)] == [0, 1, 2, 3]
     pool.close()
+
+
+def test_the_letters_in_memory_do_not_grow_with_the_open_documents(long_pdf, monkeypatch):
+    monkeypatch.setattr("pdfvision_gui.services.documents.backend.SURVEYS_IN_MEMORY", 130)
+    before = pages_in_memory(PageSurvey)
+    with Engine(workers=1) as engine:
+        documents = [engine.open(long_pdf) for _ in range(8)]
+        first = [hash(tuple(document.surveys())) for document in documents]
+        engine.pool.close()
+
+        assert [hash(tuple(document.surveys())) for document in documents] == first
+        assert 0 < pages_in_memory(PageSurvey) - before <= 130
+
+
+def test_a_page_that_crashed_is_still_unsearched_once_its_letters_were_dropped(
+    long_pdf, monkeypatch
+):
+    monkeypatch.setattr("pdfvision_gui.services.documents.backend.SURVEYS_IN_MEMORY", 1)
+    monkeypatch.setattr("pdfvision_gui.workers.tasks.read_page", crash_on_page_two)
+    with Engine(workers=1) as engine:
+        document = engine.open(long_pdf)
+        list(document.surveys([2]))
+        list(engine.open(long_pdf).surveys([1]))
+        engine.pool.close()
+
+        assert not next(search(document, (), [2])).searched

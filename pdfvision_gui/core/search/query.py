@@ -66,6 +66,7 @@ class PageResult(NamedTuple):
     """The outcome of searching one page."""
 
     survey: PageSurvey
+    """Without its skeleton, since the results of a whole folder may be kept."""
     hits: tuple[Hit, ...]
     notices: tuple[Notice, ...]
     """Every warning to report for the page, the survey's included."""
@@ -83,7 +84,7 @@ class PageResult(NamedTuple):
         attachment: str | None = None,
     ) -> PageResult:
         """`notices` are those of the search itself."""
-        survey = page.survey
+        survey = page.survey._replace(skeleton=None)
         unread = survey.needs_ocr and not page.layer(Source.OCR)
         return cls(survey, hits, survey.notices + page.notices + notices, unread, attachment)
 

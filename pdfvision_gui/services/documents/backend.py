@@ -5,8 +5,9 @@ from __future__ import annotations
 import threading
 from typing import TYPE_CHECKING, Self
 
-from pdfvision_gui.core.limits import PAGES_IN_MEMORY, UNCACHED_BYTES
-from pdfvision_gui.services.documents.records import DocumentRecords, Memory
+from pdfvision_gui.core.limits import PAGES_IN_MEMORY, SURVEYS_IN_MEMORY, UNCACHED_BYTES
+from pdfvision_gui.core.text.page import DocumentInfo
+from pdfvision_gui.services.documents.records import DocumentRecords, Memories, Memory
 from pdfvision_gui.store.cache import Cache
 
 if TYPE_CHECKING:
@@ -30,8 +31,11 @@ class Backend:
         niceness: int = 0,
     ) -> None:
         self.cache = Cache() if use_cache else None
-        self._recent = Memory(PAGES_IN_MEMORY)
-        self._packed = Memory(UNCACHED_BYTES, len)
+        self._memories = Memories(
+            recent=Memory(PAGES_IN_MEMORY),
+            packed=Memory(UNCACHED_BYTES, len),
+            surveys=Memory(SURVEYS_IN_MEMORY, lambda s: min(s.page_count, SURVEYS_IN_MEMORY)),
+        )
         self._fork, self._niceness = fork, niceness
         self._closed = False
         self._workers = workers
@@ -61,9 +65,10 @@ class Backend:
                 self._index = Index()
             return self._index
 
-    def records(self, key: str, *, secret: bool) -> DocumentRecords:
-        """Those of a `secret` document never reach the disk."""
-        return DocumentRecords(key, None if secret else self.cache, self._recent, self._packed)
+    def records(self, key: str, info: DocumentInfo) -> DocumentRecords:
+        """Those of a document that needs a password never reach the disk."""
+        cache = None if info.needs_password else self.cache
+        return DocumentRecords(key, info.page_count, cache, self._memories)
 
     def close(self) -> None:
         with self._lock:

@@ -1,14 +1,13 @@
-"""An open PDF: its pages from memory, the cache or the workers, whichever has them."""
+"""An open PDF: its pages, the PDFs inside it, and what has been worked out about it."""
 
 from __future__ import annotations
 
 import logging
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 from pdfvision_gui.core.errors import (
     FileMissing,
@@ -17,22 +16,19 @@ from pdfvision_gui.core.errors import (
     MalformedPdf,
     PageFailed,
     PasswordRequired,
-    PdfVisionError,
 )
-from pdfvision_gui.core.geometry import PageGeometry
-from pdfvision_gui.core.limits import ATTACHMENT_DEPTH, ATTACHMENTS, OCR_PAGE_SECONDS, PAGE_SECONDS
-from pdfvision_gui.core.search.query import AnyQuery, may_hold_match
+from pdfvision_gui.core.limits import ATTACHMENT_DEPTH, ATTACHMENTS, PAGE_SECONDS
+from pdfvision_gui.core.search.query import AnyQuery
 from pdfvision_gui.core.text.page import (
     DocumentInfo,
     Notice,
-    OcrReading,
     Page,
     PageSurvey,
     PdfFile,
-    TextStatus,
 )
 from pdfvision_gui.services.documents.backend import Backend
 from pdfvision_gui.services.documents.files import SourceFile
+from pdfvision_gui.services.documents.page_loader import Ocr, PageLoader
 from pdfvision_gui.store.cache import pack, unpack
 from pdfvision_gui.workers import tasks
 
@@ -41,25 +37,13 @@ if TYPE_CHECKING:
 
     from pdfvision_gui.workers.pool import WorkerPool
 
+__all__ = ["Document", "Ocr", "describe"]
+
 T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 
-_INFO, _SURVEY, _TEXT = "info", "survey", "text"
-_READ_AHEAD = 32
-_FEW_PAGES = 2
-_POLL_SECONDS = 0.02
-_LETTER = PageGeometry(612, 792)
-
-
-class Ocr(NamedTuple):
-    """Asks for OCR: of `pages`, or of every page that is read."""
-
-    language: str = "eng"
-    pages: frozenset[int] | None = None
-
-    def covers(self, number: int) -> bool:
-        return self.pages is None or number in self.pages
+_INFO = "info"
 
 
 class Document:
@@ -72,12 +56,9 @@ class Document:
         self.file = file
         self.info = info
         self._source = source
-        self._records = engine.records(file.key, secret=info.needs_password)
-        self._surveys: dict[int, PageSurvey] = {}
+        self._records = engine.records(file.key, info)
+        self._loader = PageLoader(engine, source, file, self._records)
         self._attached: dict[str, Document] = {}
-        self._requests: dict[tuple[str, int], Future[Any]] = {}
-        self._lock = threading.RLock()
-        self._received = threading.Condition(self._lock)
 
     @property
     def has_failures(self) -> bool:
@@ -137,7 +118,7 @@ class Document:
         """
         record_type: type[T] = _result_type(function)
         selected = self.selection(numbers)
-        kinds = {n: f"{kind}:{_ocr_kind(ocr)}" if ocr and ocr.covers(n) else kind for n in selected}
+        kinds = {n: f"{kind}:{ocr.kind()}" if ocr and ocr.covers(n) else kind for n in selected}
         known = {n: self._records.get(kinds[n], n, record_type) for n in selected}
         missing = [number for number, record in known.items() if record is None]
         jobs: dict[int, Future[T]] = {}
@@ -182,14 +163,14 @@ class Document:
         return [self, *(d for inner in self._attachments() for d in inner.with_attachments())]
 
     def survey(self, number: int) -> PageSurvey:
-        return self._surveys.get(number) or next(self.surveys([number]))
+        return self._records.surveys().get(number) or next(self.surveys([number]))
 
     def surveys(
         self, numbers: Iterable[int] | None = None, cancel: threading.Event | None = None
     ) -> Iterator[PageSurvey]:
-        selected = self.selection(numbers)
-        if all(number in self._surveys for number in selected):
-            return (self._surveys[number] for number in selected)
+        selected, known = self.selection(numbers), self._records.surveys()
+        if all(number in known for number in selected):
+            return (known[number] for number in selected)
         return (page.survey for page in self.pages(selected, only_for=(), cancel=cancel))
 
     def page(self, number: int, ocr: Ocr | None = None) -> Page:
@@ -211,33 +192,7 @@ class Document:
         waits for all other.
         """
         selected = self.selection(numbers)
-        self._load_surveys(selected)
-        ahead: deque[Future[Any]] = deque()
-        requested = 0
-        # Someone is waiting for so few pages, while a long reading may have filled the queue.
-        priority = 3 if background else 0.5 if len(selected) <= _FEW_PAGES else 1
-        try:
-            for index, number in enumerate(selected):
-                page = None if ahead else self._known(number, ocr, only_for)
-                while page is None and not (cancel and cancel.is_set()):
-                    requested = max(requested, index + 1)
-                    needed = self._request(number, ocr, only_for, priority)
-                    while ahead and ahead[0].done():
-                        ahead.popleft()
-                    ahead += (future for future in needed if future not in ahead)
-                    while ahead and len(ahead) < _READ_AHEAD and requested < len(selected):
-                        ahead += self._request(selected[requested], ocr, only_for, priority)
-                        requested += 1
-                    self._wait(needed, cancel)
-                    page = self._known(number, ocr, only_for)
-                if page is None or (cancel and cancel.is_set()):
-                    return
-                yield page
-        finally:
-            for future in ahead:
-                future.cancel()
-            if len(selected) > _FEW_PAGES or ocr:
-                self._records.flush()
+        return self._loader.pages(selected, ocr, only_for, cancel, background=background)
 
     def selection(self, numbers: Iterable[int] | None) -> list[int]:
         """`numbers`, checked; all pages for None."""
@@ -270,120 +225,9 @@ class Document:
         except (LimitExceeded, MalformedPdf, PasswordRequired) as error:
             nothing = dict.fromkeys(self.info.metadata)
             unread = Document(self.engine, self._source, file, DocumentInfo(1, nothing, secret))
-            unread._keep_failure(_TEXT, 1, Notice.of(error))
+            unread._loader.note_unread(1, Notice.of(error))
             return unread
         return Document(self.engine, self._source, file, info)
-
-    def _load_surveys(self, numbers: Sequence[int]) -> None:
-        """With those of the following pages, which a search asks for next."""
-        if any(number not in self._surveys for number in numbers):
-            missing = [n for n in {*numbers, *(n + 1 for n in numbers)} if n not in self._surveys]
-            for number, survey in self._records.load(_SURVEY, missing, PageSurvey).items():
-                self._surveys.setdefault(number, survey)
-
-    def _known(
-        self, number: int, ocr: Ocr | None, only_for: Sequence[AnyQuery] | None
-    ) -> Page | None:
-        """The page as far as it is wanted, if no worker is needed for that."""
-        survey = self._surveys.get(number)
-        if survey is None:
-            return None
-        if not (ocr and ocr.covers(number)):
-            wanted = may_hold_match(survey, only_for)
-            return self._records.get(_TEXT, number, Page) if wanted else Page(survey)
-        page: Page | None = self._records.get(_TEXT, number, Page)
-        reading: OcrReading | Notice | None = self._records.get(_ocr_kind(ocr), number, OcrReading)
-        if page is None or reading is None:
-            return None
-        if isinstance(reading, Notice):
-            return page._replace(notices=(*page.notices, reading))
-        layers, notices = (*page.layers, reading.layer), page.notices + reading.notices
-        return page._replace(survey=survey, layers=layers, notices=notices)
-
-    def _request(
-        self, number: int, ocr: Ocr | None, only_for: Sequence[AnyQuery] | None, priority: float
-    ) -> list[Future[Any]]:
-        """Ask the workers for what `_known` lacks."""
-        needed = []
-        if ocr and ocr.covers(number):
-            only_for = None
-            if self._records.get(_ocr_kind(ocr), number, OcrReading) is None:
-                from pdfvision_gui.workers.tasks import read_by_ocr
-
-                kind = _ocr_kind(ocr)
-                needed.append(self._share(kind, number, read_by_ocr, ocr.language, priority + 1))
-        if self._known(number, None, only_for) is None:
-            needed.append(self._share(_TEXT, number, tasks.read_page, only_for, priority))
-        return needed
-
-    def _share(
-        self, kind: str, number: int, task: Callable[..., Any], how: object, priority: float
-    ) -> Future[Any]:
-        """Join the request that is under way, so that a new search repeats no work."""
-        with self._lock:
-            future = self._requests.get((kind, number))
-            if future is None:
-                seconds = PAGE_SECONDS if kind == _TEXT else OCR_PAGE_SECONDS
-                future = self.submit(task, number, how, priority=priority, seconds=seconds)
-                self._requests[kind, number] = future
-                future.add_done_callback(partial(self._receive, kind, number))
-            return future
-
-    def _wait(self, futures: list[Future[Any]], cancel: threading.Event | None) -> None:
-        from concurrent.futures import CancelledError
-
-        for future in futures:
-            with self._received:
-                while future in self._requests.values():
-                    if cancel and cancel.is_set():
-                        return
-                    self._received.wait(_POLL_SECONDS)
-            if self.engine.pool.closed:
-                raise CancelledError
-            error = None if future.cancelled() else future.exception()
-            if error and not isinstance(error, PageFailed):
-                raise error
-        self.require_unchanged()
-
-    def _receive(self, kind: str, number: int, future: Future[Any]) -> None:
-        with self._lock:
-            del self._requests[kind, number]
-            self._received.notify_all()
-            if future.cancelled():
-                return
-            error = future.exception()
-            if isinstance(error, PageFailed):
-                self._keep_failure(kind, number, Notice.of(error))
-            elif error is None:
-                self._keep(kind, number, future.result())
-
-    def _keep(self, kind: str, number: int, result: Any) -> None:
-        try:
-            self.require_unchanged()
-        except PdfVisionError:
-            return  # What was read from another file must not be cached as this one's text.
-        if kind != _TEXT:
-            self._records.put(kind, number, result)
-            return
-        survey, page = result
-        if number not in self._surveys:
-            self._records.save(_SURVEY, number, survey)
-        self._surveys[number] = survey
-        if page:
-            self._records.put(_TEXT, number, page)
-
-    def _keep_failure(self, kind: str, number: int, notice: Notice) -> None:
-        _log.warning(
-            "Page %d of %.12s is unread (%s): %s", number, self.file.key, kind, notice.code
-        )
-        if kind != _TEXT:
-            self._records.failures[kind, number] = notice
-            return
-        # Not `empty`: nobody knows what the page shows.
-        unread = PageSurvey(number, _LETTER, TextStatus.EMPTY_WITH_VISUALS)
-        survey = self._surveys.get(number, unread)
-        self._surveys[number] = survey._replace(notices=(*survey.notices, notice))
-        self._records.failures[_TEXT, number] = Page(self._surveys[number])
 
 
 def describe(
@@ -419,9 +263,3 @@ def describe(
 @cache
 def _result_type(task: Callable[..., Any]) -> Any:
     return get_type_hints(task)["return"]
-
-
-def _ocr_kind(ocr: Ocr) -> str:
-    from pdfvision_gui.services.documents.ocr import ocr_key
-
-    return f"ocr:{ocr_key(ocr.language)}"

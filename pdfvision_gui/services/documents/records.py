@@ -6,10 +6,11 @@ import itertools
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
+from pdfvision_gui.core.text.page import PageSurvey
 from pdfvision_gui.store.cache import Cache, pack, unpack
 
 
@@ -47,20 +48,47 @@ class Memory:
                 del self._values[key]
 
 
+class Surveys(dict[int, PageSurvey]):
+    """A document's, by page, as far as they are in memory."""
+
+    def __init__(self, page_count: int) -> None:
+        self.page_count = page_count
+
+
+class Memories(NamedTuple):
+    recent: Memory
+    packed: Memory
+    surveys: Memory
+
+
 class DocumentRecords:
     """Records by kind and page. Without a `cache`, they are kept `packed` in memory instead."""
 
     _owners = itertools.count()
 
-    def __init__(self, key: str, cache: Cache | None, recent: Memory, packed: Memory) -> None:
-        self._key = key
+    def __init__(self, key: str, page_count: int, cache: Cache | None, memories: Memories) -> None:
+        self._key, self._page_count = key, page_count
         self._cache = cache
-        self._recent, self._packed = recent, packed
+        self._recent, self._packed, self._surveyed = memories
+        self._surveys: Callable[[], Surveys | None] = lambda: None
+        self._lock = threading.Lock()
         self._owner = next(self._owners)
         self.failures: dict[tuple[str, int], Any] = {}
         """Stand in for records while the document is open: another run may well succeed."""
-        for memory in (recent, packed):
+        for memory in memories:
             weakref.finalize(self, memory.release, self._owner).atexit = False
+
+    def surveys(self) -> Surveys:
+        """The same table for as long as a caller, or the shared memory, holds on to it."""
+        with self._lock:
+            surveys = self._surveys()
+            if surveys is None:
+                surveys = Surveys(self._page_count)
+                stand_ins = list(self.failures.values())
+                surveys.update((s.number, s) for s in stand_ins if isinstance(s, PageSurvey))
+                self._surveys = weakref.ref(surveys)
+                self._surveyed.put(self._owner, None, surveys)
+            return surveys
 
     def get(self, kind: str, page: int, record_type: Any) -> Any:
         """None if it is not known, or no longer."""

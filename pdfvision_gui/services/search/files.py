@@ -66,8 +66,7 @@ def remembered(
     """
 
     def reported() -> list[PageResult]:
-        kept = (result for result in results() if result.worth_reporting)
-        return [r._replace(survey=r.survey._replace(skeleton=None)) for r in kept]
+        return [result for result in results() if result.worth_reporting]
 
     def lasts(found: list[PageResult]) -> bool:
         """A miss is quick anyway, and a pattern that timed out may succeed another time."""
