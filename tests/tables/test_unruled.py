@@ -306,3 +306,16 @@ def test_each_figure_stays_under_its_header_whichever_cells_are_empty(sketched, 
     )
 
     assert grid(table) == printed
+
+
+def test_a_currency_sign_that_wrapped_stays_with_its_figure(sketched):
+    [table] = sketched(
+        """
+               2026        2027        2028       Total
+        $
+                745    $  1,330    $  1,698    $  3,773
+        """
+    )
+
+    assert grid(table)[1:] == [["$ 745", "$ 1,330", "$ 1,698", "$ 3,773"]]
+    assert table.label_columns == 0

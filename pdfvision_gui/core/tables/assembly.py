@@ -13,7 +13,14 @@ from pdfvision_gui.core.tables.detection import TableLines
 from pdfvision_gui.core.tables.header_end import first_figures, header_height
 from pdfvision_gui.core.tables.headers import DraftCell, HeaderStack
 from pdfvision_gui.core.tables.model import RowKind, Table, TableCell, TableRow, TableText
-from pdfvision_gui.core.tables.phrases import Content, PhraseReader, TextLine, content_of, joined
+from pdfvision_gui.core.tables.phrases import (
+    Content,
+    PhraseReader,
+    TextLine,
+    content_of,
+    joined,
+    with_wrapped_signs,
+)
 from pdfvision_gui.core.tables.rows import BodyReader, DraftRow
 from pdfvision_gui.core.tables.ruling import RuleGrid
 
@@ -34,7 +41,7 @@ class TableAssembler:
         ruling, reader, frame = self._ruling, self._reader, candidate.frame
         if _has_axis(candidate.lines):
             return None
-        lines = with_figures_apart(candidate.lines, reader)
+        lines = with_figures_apart(with_wrapped_signs(candidate.lines), reader)
         columns = find_columns(lines, first_figures(lines) or 0, ruling)
         if len(columns) < 2:
             return None

@@ -337,6 +337,25 @@ def _merged(level: list[TextLine]) -> TextLine:
     return TextLine(phrases, [row for line in level for row in line.rows])
 
 
+def with_wrapped_signs(lines: Sequence[TextLine]) -> list[TextLine]:
+    """A cell may wrap after its currency sign, which then makes a line over its figure."""
+    found = list(lines[:1])
+    for line in lines[1:]:
+        above = found[-1]
+        signs = {_figure_after(p, line): p for p in above.phrases if p.text in _SIGNS}
+        if len(signs) < len(above.phrases) or None in signs:
+            found.append(line)
+            continue
+        phrases = [signs[p].then(p)._replace(box=p.box) if p in signs else p for p in line.phrases]
+        found[-1] = TextLine(phrases, [*line.rows, *above.rows])
+    return found
+
+
+def _figure_after(sign: Phrase, line: TextLine) -> Phrase | None:
+    first = next((phrase for phrase in line.phrases if phrase.box.right > sign.box.left), None)
+    return first if first and first.is_figure and not first.text.startswith(_SIGNS) else None
+
+
 def _are_level(one: TextLine, other: TextLine) -> bool:
     if one.box.y_overlap(other.box) <= 0.6 * min(one.box.height, other.box.height):
         return False
