@@ -16,7 +16,7 @@ _LONGEST_SIDE = 4_000
 _FARTHEST = 1e9
 
 
-class Region(Strict):
+class RegionArgument(Strict):
     x: float = Field(ge=-_FARTHEST, le=_FARTHEST)
     y: float = Field(ge=-_FARTHEST, le=_FARTHEST)
     width: float = Field(gt=0, le=_FARTHEST)
@@ -33,7 +33,9 @@ class RenderRegion(Call):
     file_path: FilePath
     page: int = Field(ge=1, description="Counted from 1.")
     # Written out, since not every client follows a reference in a schema.
-    region: Annotated[Region | Omitted, WithJsonSchema(Region.model_json_schema())] = Field(
+    region: Annotated[
+        RegionArgument | Omitted, WithJsonSchema(RegionArgument.model_json_schema())
+    ] = Field(
         default=None,
         description="From the top-left corner of the unrotated page. The whole page if left out.",
     )

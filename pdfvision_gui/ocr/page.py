@@ -38,11 +38,11 @@ def read_page(sheet: Sheet, language: str, known: Sequence[Box] = ()) -> PageRea
     if "_vert" in language:
         direction = (direction + 45) % 90 - 45
     upright = sheet.turned(direction)
-    reader = _Reader(upright, language, known, None if direction else ink)
+    reader = _SheetReader(upright, language, known, None if direction else ink)
     reader.read_all()
     if reader.result().unread > 0.5 * reader.result().letters:
         # Capitals, digits and most scripts give no hint of which way is up.
-        flipped = _Reader(upright.turned(180), language, known)
+        flipped = _SheetReader(upright.turned(180), language, known)
         flipped.read_all()
         reader = max(reader, flipped, key=lambda one: strength(one.lines))
     if reader.has_doubts() and (cleaned := without_tint(reader.sheet.image)):
@@ -53,7 +53,7 @@ def read_page(sheet: Sheet, language: str, known: Sequence[Box] = ()) -> PageRea
     return reader.result()
 
 
-class _Reader:
+class _SheetReader:
     def __init__(
         self, sheet: Sheet, language: str, known: Sequence[Box], ink: Ink | None = None
     ) -> None:

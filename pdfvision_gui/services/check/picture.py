@@ -35,7 +35,7 @@ _MARGIN = 0.15
 _LEGIBLE = 0.5
 
 
-class Picture(Enum):
+class PictureResult(Enum):
     """What the page's picture says of a hit."""
 
     AGREES = auto()
@@ -49,20 +49,24 @@ class Picture(Enum):
 
 
 class PictureCheck(NamedTuple):
-    result: Picture
+    result: PictureResult
     remark: str = ""
     """A sentence for the reason of a status that rests on the hit."""
 
 
-_AGREES = PictureCheck(Picture.AGREES)
-_MISREAD = PictureCheck(Picture.MISREAD)
-_REDACTED = PictureCheck(Picture.UNSURE, "Some words within the passage are blacked out.")
-_STRUCK = PictureCheck(Picture.UNSURE, "The picture shows a line through some of the words.")
-_DRAWN_SIGN = PictureCheck(Picture.UNSURE, "A line drawn before the number may be its minus sign.")
-_UNREAD_PICTURE = PictureCheck(Picture.UNSURE, "A picture that OCR cannot read is among the words.")
+_AGREES = PictureCheck(PictureResult.AGREES)
+_MISREAD = PictureCheck(PictureResult.MISREAD)
+_REDACTED = PictureCheck(PictureResult.UNSURE, "Some words within the passage are blacked out.")
+_STRUCK = PictureCheck(PictureResult.UNSURE, "The picture shows a line through some of the words.")
+_DRAWN_SIGN = PictureCheck(
+    PictureResult.UNSURE, "A line drawn before the number may be its minus sign."
+)
+_UNREAD_PICTURE = PictureCheck(
+    PictureResult.UNSURE, "A picture that OCR cannot read is among the words."
+)
 _DOUBT = "The page may show other text than it holds, and"
-_NO_TESSERACT = PictureCheck(Picture.UNSURE, f"{_DOUBT} comparing the two needs Tesseract.")
-_OCR_FAILED = PictureCheck(Picture.UNSURE, f"{_DOUBT} OCR failed to compare the two.")
+_NO_TESSERACT = PictureCheck(PictureResult.UNSURE, f"{_DOUBT} comparing the two needs Tesseract.")
+_OCR_FAILED = PictureCheck(PictureResult.UNSURE, f"{_DOUBT} OCR failed to compare the two.")
 
 
 def compare_with_picture(
@@ -74,13 +78,15 @@ def compare_with_picture(
     if hit.quote and hit.quote.redacted:
         return _REDACTED
     if hit.source is Source.OCR:
-        return _Comparison(document, hit.page, language).of_ocr(hit.text, hit.boxes)
+        return _PictureComparison(document, hit.page, language).of_ocr(hit.text, hit.boxes)
     if hit.source is not Source.NATIVE:
         return _AGREES
     try:
-        check = _Comparison(document, hit.page, language).of_text(hit.spans, hit.boxes, always)
+        check = _PictureComparison(document, hit.page, language).of_text(
+            hit.spans, hit.boxes, always
+        )
         if check is _AGREES and (rest := hit.continues):
-            return _Comparison(document, rest.page, language).of_text((), rest.boxes, always)
+            return _PictureComparison(document, rest.page, language).of_text((), rest.boxes, always)
     except OcrUnavailable:
         return _NO_TESSERACT
     except (OcrFailed, PageFailed) as error:
@@ -106,7 +112,7 @@ def _doubtful_characters(document: Document, number: int) -> frozenset[str]:
         return frozenset(string.printable)
 
 
-class _Comparison:
+class _PictureComparison:
     """Of the text of one page with its picture."""
 
     def __init__(self, document: Document, number: int, language: str) -> None:
@@ -222,5 +228,5 @@ class _Comparison:
 def _contradiction(shown: str, stored: str) -> PictureCheck:
     held = f"“{stored}”" if stored else "nothing"
     return PictureCheck(
-        Picture.CONTRADICTS, f"OCR reads “{shown}” where the text layer has {held}."
+        PictureResult.CONTRADICTS, f"OCR reads “{shown}” where the text layer has {held}."
     )

@@ -24,7 +24,7 @@ _LEAST_INSIDE = 0.8
 _AMOUNT = re.compile(r"[-−–(]*[$€£¥]?\(?\.?\d(?:[\d.,]*\d)?%?\)?")
 
 
-class Place(NamedTuple):
+class CitedPlace(NamedTuple):
     pages: tuple[int, ...]
     """None of them means anywhere."""
     region: Box | None = None

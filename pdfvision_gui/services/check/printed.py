@@ -15,8 +15,8 @@ from pdfvision_gui.core.quotes.haystack import letters_of
 from pdfvision_gui.core.quotes.query import QuoteQuery
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Hidden, Source
-from pdfvision_gui.services.check.picture import Picture, PictureCheck
-from pdfvision_gui.services.check.place import Place
+from pdfvision_gui.services.check.picture import PictureCheck, PictureResult
+from pdfvision_gui.services.check.place import CitedPlace
 from pdfvision_gui.services.check.ranking import is_match
 from pdfvision_gui.services.check.searcher import Searcher
 from pdfvision_gui.services.check.statuses import (
@@ -84,7 +84,7 @@ class PrintedCheck:
         if hit.hidden or hit.struck or self._is_excluded(hit):
             return False
         at_place = is_match(hit) and self.place.holds(hit)
-        return at_place and self._picture(hit).result is Picture.AGREES
+        return at_place and self._picture(hit).result is PictureResult.AGREES
 
     def _weighed(self, found: list[Hit]) -> Finding:
         hits = [hit for hit in map(self._as_evidence, found) if not self._is_excluded(hit)]
@@ -98,10 +98,10 @@ class PrintedCheck:
             if lead.hidden:
                 return self._if_retyped(finding).remarked(remarks.get(lead, ""))
             picture = self._picture(lead)
-            if picture.result not in (Picture.MISREAD, Picture.CONTRADICTS):
+            if picture.result not in (PictureResult.MISREAD, PictureResult.CONTRADICTS):
                 return with_doubts(self._if_retyped(finding), lead, picture)
             hits.remove(lead)
-            if picture.result is Picture.CONTRADICTS:
+            if picture.result is PictureResult.CONTRADICTS:
                 hits.append(replace(lead, hidden=Hidden.MISMATCH))
                 remarks[hits[-1]] = picture.remark
 
@@ -147,12 +147,12 @@ def query_to_read_ahead(claim: Claim) -> QuoteQuery | None:
     return None
 
 
-def _placed(claim: Claim, searcher: Searcher) -> tuple[Claim, Place]:
+def _placed(claim: Claim, searcher: Searcher) -> tuple[Claim, CitedPlace]:
     if not (claim.cites_region and searcher.existing(claim.pages[:1])):
-        return claim, Place(claim.pages)
+        return claim, CitedPlace(claim.pages)
     page = searcher.page(claim.pages[0])
     claim = claim.placed_on(page.survey.geometry)
-    return claim, Place(claim.pages, claim.region, page)
+    return claim, CitedPlace(claim.pages, claim.region, page)
 
 
 @lru_cache(maxsize=_QUERIES_KEPT)

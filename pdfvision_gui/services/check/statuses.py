@@ -14,8 +14,8 @@ from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.quote_detail import QuoteDetail
 from pdfvision_gui.core.text.layer import Hidden, Source
 from pdfvision_gui.core.wording import counted
-from pdfvision_gui.services.check.picture import Picture, PictureCheck
-from pdfvision_gui.services.check.place import Place
+from pdfvision_gui.services.check.picture import PictureCheck, PictureResult
+from pdfvision_gui.services.check.place import CitedPlace
 from pdfvision_gui.services.check.ranking import best_first, closeness, is_match
 
 _MOST_LISTED_HITS = 10
@@ -57,7 +57,7 @@ class Finding(NamedTuple):
 
 
 def finding_from(
-    found: Sequence[Hit], place: Place, unsearched: Callable[[], Sequence[int]]
+    found: Sequence[Hit], place: CitedPlace, unsearched: Callable[[], Sequence[int]]
 ) -> Finding:
     """`unsearched` gives the pages that could not be searched, which takes a look at all."""
     hits = best_first(found)
@@ -101,12 +101,12 @@ def finding_from(
 def with_doubts(finding: Finding, hit: Hit, picture: PictureCheck) -> Finding:
     """The finding, given what a reader sees of a hit that it rests on."""
     found = finding.status in (Status.CONFIRMED, Status.ELSEWHERE)
-    why = Hidden.MISMATCH if picture.result is Picture.CONTRADICTS else hit.hidden
+    why = Hidden.MISMATCH if picture.result is PictureResult.CONTRADICTS else hit.hidden
     if found and why:
         hits = replace(hit, hidden=why), *(other for other in finding.hits if other != hit)
         reason = f"In the text layer {_where(hit)}, but no reader can see it: {WHY_HIDDEN[why]}."
         return Finding(Status.HIDDEN, reason, hits).remarked(picture.remark)
-    if found and (hit.struck or picture.result is not Picture.AGREES):
+    if found and (hit.struck or picture.result is not PictureResult.AGREES):
         finding = finding._replace(status=Status.NEEDS_REVIEW)
     struck = f"The text {_where(hit)} is struck out." if hit.struck else ""
     return finding.remarked(struck).remarked(picture.remark)
@@ -165,7 +165,7 @@ def _closest(hits: list[Hit], here: list[Hit]) -> Hit | None:
     return here[0] if here else None
 
 
-def _distance(hit: Hit, place: Place, best: tuple[float, ...]) -> tuple[bool, int]:
+def _distance(hit: Hit, place: CitedPlace, best: tuple[float, ...]) -> tuple[bool, int]:
     return closeness(hit) != best, abs(hit.page - place.pages[0])
 
 
@@ -184,7 +184,7 @@ def _remarks(hit: Hit) -> str:
     return (f", with {counted(left_out, 'word')} left out" if left_out else "") + detail.caveat
 
 
-def _instead_of(hit: Hit, place: Place, blind: Sequence[int]) -> str:
+def _instead_of(hit: Hit, place: CitedPlace, blind: Sequence[int]) -> str:
     if blind:
         return f"while the cited {pages_named(blind)} could not be searched"
     if place.region and hit.page == place.pages[0]:
@@ -195,7 +195,7 @@ def _instead_of(hit: Hit, place: Place, blind: Sequence[int]) -> str:
     return f"not {cited} {pages_named(place.pages)}{label}"
 
 
-def _difference(hit: Hit, place: Place) -> str:
+def _difference(hit: Hit, place: CitedPlace) -> str:
     assert hit.detail
     away = "" if place.holds(hit) else ", which is not the cited place"
     unseen = " Some of that text is hidden." if hit.hidden else ""

@@ -24,7 +24,7 @@ DEFAULT_SCALE = 2.0
 _ROUNDING_SLACK = 0.011
 
 
-class Place(NamedTuple):
+class CropPlace(NamedTuple):
     page: int
     box: Box
 
@@ -33,7 +33,7 @@ class Place(NamedTuple):
         return f"page-{self.page}_x{x}_y{y}_w{width}_h{height}{suffix}.png"
 
 
-def checked_place(document: Document, page: int, region: Box) -> Place:
+def checked_place(document: Document, page: int, region: Box) -> CropPlace:
     """`region` as a report will state it. It must lie within the page."""
     bounds = document.survey(page).geometry.bounds
     rounded = region.clamped(bounds).rounded()
@@ -42,15 +42,15 @@ def checked_place(document: Document, page: int, region: Box) -> Place:
             f"The region {region.to_argument()} is not an area within page {page}.",
             f"Keep it inside {bounds.to_argument()}, measured on the unrotated page.",
         )
-    return Place(page, rounded)
+    return CropPlace(page, rounded)
 
 
 def draw_places(
-    document: Document, places: Iterable[Place], scale: float, turn: int = 0
-) -> Iterator[tuple[Place, bytes]]:
+    document: Document, places: Iterable[CropPlace], scale: float, turn: int = 0
+) -> Iterator[tuple[CropPlace, bytes]]:
     """Each place with its PNG."""
 
-    def draw(place: Place) -> tuple[Place, bytes]:
+    def draw(place: CropPlace) -> tuple[CropPlace, bytes]:
         try:
             return place, document.submit(render_png, *place, scale, turn).result()
         except PageFailed as error:

@@ -16,7 +16,7 @@ from pdfvision_gui.formats.reports.model import CompactReport, DrawnRegion, Matc
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.export.crops import (
     DEFAULT_SCALE,
-    Place,
+    CropPlace,
     Save,
     checked_place,
     draw_places,
@@ -96,14 +96,14 @@ def export_evidence(
 
 def add_pictures(
     document: Document,
-    subjects: Sequence[Hit | Place],
+    subjects: Sequence[Hit | CropPlace],
     entries: Sequence[MatchReport | DrawnRegion],
     options: CropOptions,
     save: Save,
     progress: Progress,
 ) -> None:
     """Give the entry of each subject its `image` and `proof`, as `save` names them."""
-    by_pdf: dict[Document, list[tuple[Hit | Place, MatchReport | DrawnRegion]]] = {}
+    by_pdf: dict[Document, list[tuple[Hit | CropPlace, MatchReport | DrawnRegion]]] = {}
     for subject, entry in zip(subjects, entries, strict=True):
         name = subject.attachment if isinstance(subject, Hit) else None
         by_pdf.setdefault(document.attachment(name) if name else document, []).append(
@@ -121,16 +121,18 @@ def add_pictures(
 
 def _add_pictures(
     document: Document,
-    subjects: Sequence[Hit | Place],
+    subjects: Sequence[Hit | CropPlace],
     entries: Sequence[MatchReport | DrawnRegion],
     options: CropOptions,
     save: Save,
     progress: Progress,
 ) -> None:
-    places = [Place(each.page, each.region) if isinstance(each, Hit) else each for each in subjects]
+    places = [
+        CropPlace(each.page, each.region) if isinstance(each, Hit) else each for each in subjects
+    ]
     distinct = dict.fromkeys(places)
     total = len(distinct) + (len(places) if options.proofs else 0)
-    images: dict[Place, str] = {}
+    images: dict[CropPlace, str] = {}
     for place, png in draw_places(document, distinct, options.scale, options.turn):
         images[place] = save(place.file_name(), png)
         progress(len(images), total)
@@ -143,7 +145,7 @@ def _add_pictures(
     for done, (subject, entry) in enumerate(zip(subjects, entries, strict=True), len(images) + 1):
         if isinstance(subject, Hit):
             proof = render_proof(document, subject, options.scale, ocr=options.ocr)
-            marked = Place(subject.page, subject.bbox)
+            marked = CropPlace(subject.page, subject.bbox)
         else:
             proof = render_region_proof(document, *subject, options.scale, ocr=options.ocr)
             marked = subject

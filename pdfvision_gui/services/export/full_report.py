@@ -31,7 +31,7 @@ from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.documents.listings import nearby_text, page_listings
 from pdfvision_gui.services.documents.structure import page_graphics, page_structure
 from pdfvision_gui.services.documents.visual_regions import visual_regions
-from pdfvision_gui.services.export.crops import DEFAULT_SCALE, Place, Save, in_parallel
+from pdfvision_gui.services.export.crops import DEFAULT_SCALE, CropPlace, Save, in_parallel
 from pdfvision_gui.services.export.report import Progress, add_provenance, page_warnings, user_unit
 from pdfvision_gui.services.search.files import is_whole, ocr_of_attachment
 from pdfvision_gui.services.search.pages import search
@@ -204,7 +204,7 @@ class _PageDraft:
         entry, number, region = self._entry, self._page.number, self._extras.region
         drawing = self._document.submit(render_measured, number, region, self._extras.scale)
         png, ink = drawing.result()
-        name = Place(number, region).file_name() if region else f"page-{number}.png"
+        name = CropPlace(number, region).file_name() if region else f"page-{number}.png"
         self._pictures.append((entry, name, png))
         entry.render_region = region.to_json() if region else None
         entry.render_content_ratio = ratio(ink, 1, digits=6)
@@ -224,7 +224,7 @@ class _PageDraft:
                 associated_text=[nearby_text(label) for label in region.associated_text],
             )
             if self._extras.draw_visual_regions:
-                place = Place(number, region.box)
+                place = CropPlace(number, region.box)
                 png = self._document.submit(render_png, *place, self._extras.scale).result()
                 self._pictures.append((entry, place.file_name(), png))
             yield entry

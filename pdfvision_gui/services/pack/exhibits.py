@@ -18,7 +18,7 @@ from pdfvision_gui.core.proof.plan import Strip
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.formats.pack.manifest import Exhibit, Picture
 from pdfvision_gui.services.documents.document import Document
-from pdfvision_gui.services.export.crops import Place, in_parallel
+from pdfvision_gui.services.export.crops import CropPlace, in_parallel
 from pdfvision_gui.services.export.proof import render_proof, render_region_proof
 from pdfvision_gui.workers.tasks import render_png
 
@@ -97,7 +97,7 @@ def _draw(outer: Document, exhibit: Exhibit) -> _Drawings:
     document = outer.attachment(hit.attachment)
     try:
         geometry = document.survey(hit.page).geometry
-        place = Place(hit.page, exhibit.region.clamped(geometry.bounds).rounded())
+        place = CropPlace(hit.page, exhibit.region.clamped(geometry.bounds).rounded())
         if not place.box.area:
             return _Drawings(failure="There is no picture: the region covers none of the page.")
         shown = geometry.to_display(place.box)
@@ -106,7 +106,7 @@ def _draw(outer: Document, exhibit: Exhibit) -> _Drawings:
         crop = _Drawing(place.file_name(), png, scale, (Strip(*place, 0, ()),))
         if hit.boxes and not exhibit.parts:
             proof = render_proof(document, hit, scale)
-            place = Place(hit.page, hit.bbox.clamped(geometry.bounds))
+            place = CropPlace(hit.page, hit.bbox.clamped(geometry.bounds))
         else:
             marks = *exhibit.parts, *hit.boxes
             proof = render_region_proof(document, *place, scale, marks=marks)

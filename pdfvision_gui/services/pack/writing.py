@@ -73,7 +73,7 @@ def write_pack(
     shared = [_to_share(entry, cited) for entry in entries]
     claims = [PackedClaim(n, e, tuple(exhibits_of(e))) for n, e in enumerate(shared, 1)]
     original = _word_original(memo, word_original) if memo else None
-    steps = _Steps(sum(len(claim.exhibits) for claim in claims) + 1, progress, cancel)
+    steps = _ProgressSteps(sum(len(claim.exhibits) for claim in claims) + 1, progress, cancel)
     with _workers(documents.values()) as pool, staged_folder(folder) as stage:
         sources = [
             _source(number, document, sha256 in cited, highlighted_pdfs)
@@ -109,7 +109,7 @@ def ocr_engine(language: str) -> str | None:
     return None
 
 
-class _Steps:
+class _ProgressSteps:
     def __init__(
         self, total: int, progress: Progress | None, cancel: threading.Event | None
     ) -> None:
@@ -209,7 +209,7 @@ def _portable(name: str) -> str:
 
 
 def _with_pictures(
-    manifest: Manifest, documents: dict[str, Document], stage: Path, steps: _Steps
+    manifest: Manifest, documents: dict[str, Document], stage: Path, steps: _ProgressSteps
 ) -> Manifest:
     drawn: dict[Exhibit, Exhibit] = {}
     for source in manifest.sources:
@@ -223,7 +223,7 @@ def _with_pictures(
 
 
 def _write_source_files(
-    manifest: Manifest, documents: dict[str, Document], stage: Path, steps: _Steps
+    manifest: Manifest, documents: dict[str, Document], stage: Path, steps: _ProgressSteps
 ) -> None:
     for source in manifest.sources:
         document = documents[source.sha256]
