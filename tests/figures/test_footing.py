@@ -123,6 +123,17 @@ def test_a_column_of_averages_or_changes_is_not_summed(footed):
     assert footed(table) == [("23,825", "confirmed")]
 
 
+def test_margins_that_add_up_in_some_years_by_chance_do_not_differ_in_others(footed):
+    table = """
+        Percent of sales              2025       2024       2023
+        Gross margin                 34.8%      34.1%      34.5%
+        Selling costs                17.9%      17.4%      18.1%
+        Operating profit             16.9%      16.7%      15.4%
+        """
+
+    assert footed(table) == [("16.9%", "confirmed"), ("16.7%", "confirmed")]
+
+
 def test_a_subtotal_in_one_column_leaves_its_parts_to_count_in_the_others(footed):
     table = """
                                          Capital     Reserves       Total

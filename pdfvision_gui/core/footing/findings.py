@@ -90,6 +90,9 @@ def _judged(total: Total, key: Hashable, own: dict[Hashable, Addition]) -> Statu
     fact = addition.total.fact
     if _AVERAGE.search(fact.column) and _is_average(addition):
         return None
+    # Growth rates and margins seem to add up now and then. Only shares of a total have to.
+    if addition.total.quantity is Quantity.RATE and (fact.change or not total.line.called_total):
+        return Status.NEEDS_REVIEW if total.line.called_total else None
     if unread or not addition.terms or _is_average(addition):
         return Status.NEEDS_REVIEW if total.line.called_total else None
     # Beside a balance that rolls forward, a column of market values has no movements.
