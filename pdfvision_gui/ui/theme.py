@@ -15,6 +15,7 @@ THEMES = ("system", "light", "dark")
 QUERY_COLOURS = ("#f5b800", "#00a5d8", "#e0489c", "#2fb457", "#8b6cf0", "#f07830")
 """For marks on pages, which are white in either theme."""
 SELECTION_COLOUR = "#1f66e0"
+GRID_COLOUR = "#8b6cf0"
 ALERT_COLOUR = "#d92d20"
 
 

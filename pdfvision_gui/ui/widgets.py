@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -64,7 +64,7 @@ def named(widget: W, name: str) -> W:
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
-    """Pick one of the looks in theme.qss."""
+    """SelectedRegion one of the looks in theme.qss."""
     if widget.property("tone") != tone:
         widget.setProperty("tone", tone)
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
@@ -184,6 +184,29 @@ def paint_placeholder(view: QAbstractItemView, text: str) -> None:
         painter.setPen(QColor(colours().muted))
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
         painter.drawText(view.rect().adjusted(20, 28, -20, 0), flags, text)
+
+
+def paint_line(
+    painter: QPainter,
+    rect: QRect,
+    font: QFont,
+    text: str,
+    colour: str,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
+) -> int:
+    """At the top of `rect`, shortened to fit. Returns the width that it took."""
+    metrics = QFontMetrics(font)
+    shown = metrics.elidedText(text, elide, rect.width())
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(rect, Qt.TextFlag.TextSingleLine, shown)
+    return metrics.horizontalAdvance(shown)
+
+
+def demibold(font: QFont) -> QFont:
+    bold = QFont(font)
+    bold.setWeight(QFont.Weight.DemiBold)
+    return bold
 
 
 class Dialog(QDialog):

@@ -135,6 +135,7 @@ def test_a_pasted_memo_asks_for_its_pdfs_and_takes_those_that_are_dropped(review
 
     panel.viewer.click("Paste a Memo")
     assert panel.wait(lambda: panel.trouble).startswith("Which PDFs does this memo rest on?")
+    panel.wait(panel.review.troubles.isVisible)
     drop(panel, folder / "report.pdf")
 
     panel.wait(lambda: panel.signs == SIGNS)

@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 from pdfvision_gui import open_pdf
 from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.services.export.tables import copy_cells
+from pdfvision_gui.services.cells import cells_in
 from tests.figures.sketches import scanned, sketched_pdf
 from tests.tables.drawn import INCOME
 
@@ -161,7 +161,7 @@ def test_part_of_a_table_is_copied_as_cells(engine, income, tables_in):
     [table] = tables_in(income, [2])
     corners = [cell.box for cell in table.cells if cell.text in ("8,340", "22.1%")]
 
-    copied = copy_cells(engine.open(income), 2, Box.around(corners))
+    copied = cells_in(engine.open(income), 2, Box.around(corners)).copied()
 
     assert copied.tsv == "8340\t17791\n-1373\t-3020\n21.0%\t22.1%\n"
     assert copied.html.count("<tr>") == 3
@@ -171,7 +171,7 @@ def test_part_of_a_table_is_copied_as_cells(engine, income, tables_in):
 def test_a_copied_header_spans_and_copied_text_is_no_formula(engine, income):
     document, page = engine.open(income), Box(0, 0, 700, 700)
 
-    statement, awkward = (copy_cells(document, number, page) for number in (2, 3))
+    statement, awkward = (cells_in(document, number, page).copied() for number in (2, 3))
 
     assert '<th colspan="2"' in statement.html
     assert [line.split("\t")[0] for line in awkward.tsv.splitlines()[1::2]] == [
@@ -179,4 +179,4 @@ def test_a_copied_header_spans_and_copied_text_is_no_formula(engine, income):
         "'@SUM",
     ]
     assert "&lt;b&gt;Bold" in awkward.html
-    assert copy_cells(document, 1, page) is None
+    assert cells_in(document, 1, page) is None

@@ -3,7 +3,7 @@
 import json
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
@@ -91,11 +91,29 @@ class Viewer:
         box = self.tab.canvas.to_widget(page, Box(x, y, x, y))
         return QPoint(round(box.left), round(box.top))
 
-    def drag(self, page, start, end):
+    def drag(self, page, start, end, modifier=Qt.KeyboardModifier.NoModifier):
         viewport, left = self.tab.canvas.viewport(), Qt.MouseButton.LeftButton
-        QTest.mousePress(viewport, left, pos=self.point(page, *start))
-        QTest.mouseMove(viewport, self.point(page, *end))
-        QTest.mouseRelease(viewport, left, pos=self.point(page, *end))
+        QTest.mousePress(viewport, left, modifier, self.point(page, *start))
+        if start != end:
+            QTest.mouseMove(viewport, self.point(page, *end))
+        QTest.mouseRelease(viewport, left, modifier, self.point(page, *end))
+
+    def look_at(self, page):
+        """Go there, and wait as a person does until its words and tables are read."""
+        self.tab.canvas.go_to(page)
+        self.wait(lambda: self.tab._text_of(page) and self.tab._tables_of(page) is not None)
+
+    def choose_on_page(self, page, spot, caption):
+        """From the context menu, the entry that starts so."""
+        viewport, point = self.tab.canvas.viewport(), self.point(page, *spot)
+        event = QContextMenuEvent(
+            QContextMenuEvent.Reason.Mouse, point, viewport.mapToGlobal(point)
+        )
+        QApplication.sendEvent(viewport, event)
+        menu = self.wait(QApplication.activePopupWidget)
+        [entry] = [each for each in menu.actions() if each.text().startswith(caption)]
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(entry).center())
+        self.activate()
 
     def exported(self):
         self.wait(lambda: self.message.startswith("Exported"))

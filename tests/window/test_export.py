@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -212,3 +213,17 @@ def test_documents_of_one_name_get_a_folder_each(viewer, tmp_path):
     for folder, year in (("report", "2023"), ("report-2", "2024")):
         report = json.loads((v.export_dir / folder / "report.json").read_bytes())
         assert report["matches"][0]["context"] == f"Net sales of {year}"
+
+
+def test_a_pdf_that_was_swapped_unnoticed_is_not_exported(viewer, tmp_path):
+    path = text_pdf(tmp_path / "fee.pdf", [(72, 100, "The fee is 500")])
+    v = viewer(path, search=["fee"], export_dir=tmp_path / "out")
+    v.results()
+    before, content = path.stat(), path.read_bytes()
+    path.write_bytes(content[:-1] + b" ")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    v.press("Ctrl+E")
+
+    v.wait(lambda: v.message.startswith("Nothing was exported"))
+    assert "changed" in v.message and not (tmp_path / "out/report.json").exists()

@@ -126,11 +126,13 @@ def test_text_is_selected_by_dragging_and_copied(viewer, sample):
     v.results()
     v.press("Esc")
 
-    v.wait(lambda: v.drag(2, (70, 210), (545, 231)) or v.tab.select.pages)
+    v.wait(lambda: v.drag(2, (70, 164), (545, 210)) or v.tab.select.pages)
 
-    assert (
-        v.copied("Ctrl+C") == "Net sales 8,420 7,491 6,905\nCost of sales (5,894) (5,318) (4,972)"
-    )
+    assert v.copied("Ctrl+C").splitlines() == [
+        "Statement of income and cash flows",
+        "(Millions of dollars, except per share amounts) 2025 2024 2023",
+        "Net sales 8,420 7,491 6,905",
+    ]
 
 
 @pytest.mark.parametrize("leave_the_search_box", [True, False])

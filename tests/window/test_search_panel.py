@@ -2,7 +2,7 @@ import pymupdf
 from PySide6.QtWidgets import QLabel, QListWidget
 
 from pdfvision_gui.core.text.layer import Source
-from pdfvision_gui.ui.canvas.marks import Style
+from pdfvision_gui.ui.canvas.marks import MarkStyle
 from pdfvision_gui.ui.documents.library import PdfId
 from tests.pdfs import column, text_pdf
 
@@ -157,7 +157,7 @@ def test_hidden_text_is_drawn_differently_and_called_out(viewer, tmp_path):
     v = viewer(white, search=["the loan"])
     v.results()
 
-    assert styles(v, 1) == {Style.HIDDEN, Style.HIT, Style.CURRENT}
+    assert styles(v, 1) == {MarkStyle.HIDDEN, MarkStyle.HIT, MarkStyle.CURRENT}
     assert v.window.evidence.alarm.text.startswith("No reader can see this text")
     v.press("Esc")
     assert "hidden text" in v.copied("Ctrl+C")
@@ -287,7 +287,7 @@ def test_a_pdf_inside_another_is_searched_named_shown_and_exported(viewer, ledge
     assert v.coverage == "61 of 61 pages searched"
     v.press("Return")
     v.wait(lambda: v.tab.pdf.attachment and v.tab.canvas.page == 41)
-    assert Style.HIT in styles(v, 41)
+    assert MarkStyle.HIT in styles(v, 41)
     v.press("Esc")
     assert "(annex.pdf in bundle.pdf, page 41," in v.copied("Ctrl+C")
     v.press("Ctrl+E")
@@ -301,7 +301,7 @@ def test_a_struck_hit_is_drawn_differently_and_called_out(viewer, tmp_path):
     v = viewer(tmp_path / "redline.pdf", search=["$500"])
     v.results()
 
-    assert styles(v, 1) == {Style.UNSURE, Style.CURRENT}
+    assert styles(v, 1) == {MarkStyle.UNSURE, MarkStyle.CURRENT}
     assert v.window.evidence.alarm.text == "This text is struck out on the page."
     v.press("Esc")
     assert "struck out" in v.copied("Ctrl+C")

@@ -38,3 +38,17 @@ def test_two_places_in_one_pdf_share_its_hits(viewer, ledger):
     v.press("Ctrl+W")
     assert in_view(v) == [left]
     assert len(v.search("ledger")) == 60
+
+
+def test_the_panels_stand_aside_for_the_welcome_and_for_two_pages(viewer, ledger):
+    v = viewer()
+    sides = v.window.sides
+    assert (sides.left.isVisible(), sides.right.isVisible()) == (False, False)
+
+    v.window.open(ledger)
+    assert v.tab and (sides.left.isVisible(), sides.right.isVisible()) == (True, True)
+    assert v.window.search.form.boxes[0].hasFocus()
+
+    v.press("Esc", "D")
+    assert (sides.left.isVisible(), sides.right.isVisible()) == (True, False)
+    assert sides.state()["hidden"] == [False, False]

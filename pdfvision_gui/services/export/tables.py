@@ -1,4 +1,4 @@
-"""Tables with their figures, for the report, the workbook and the clipboard."""
+"""Tables with their figures, for the report and the workbook."""
 
 from __future__ import annotations
 
@@ -7,16 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.query import PageResult
-from pdfvision_gui.formats.tables.clipboard import CopiedCells, copied_cells
 from pdfvision_gui.formats.tables.figures import TableFigures
 from pdfvision_gui.formats.tables.report import TablesReport, table_report
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.export.report import add_provenance
-from pdfvision_gui.services.facts import facts_on, page_facts
+from pdfvision_gui.services.facts import page_facts
 from pdfvision_gui.services.search.files import ocr_where_needed
-from pdfvision_gui.services.tables import tables_on
 
 
 class PageTables(NamedTuple):
@@ -63,13 +60,3 @@ def unread_remark(pages: Sequence[PageTables]) -> str:
     unread = ", ".join(str(page.result.number) for page in pages if not page.result.searched)
     advice = " Scans need OCR." if any(page.result.needs_ocr for page in pages) else ""
     return f"These pages could not be read in full: {unread}.{advice}" if unread else ""
-
-
-def copy_cells(
-    document: Document, number: int, region: Box, ocr: Ocr | None = None
-) -> CopiedCells | None:
-    """The cells that `region` touches, of the table where most are. None if it touches none."""
-    tables = TableFigures.of_page(tables_on(document, number, ocr), facts_on(document, number, ocr))
-    touched = [(figures, figures.table.cells_in(region)) for figures in tables]
-    figures, cells = max(touched, key=lambda pair: len(pair[1]), default=(None, []))
-    return copied_cells(figures, cells) if figures and cells else None

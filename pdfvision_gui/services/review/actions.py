@@ -130,27 +130,27 @@ def moved(entry: Entry, place: Hit, pdf: Path) -> Entry:
     return replace(entry, claim=claim, moved_from=first, check=None, recheck=None, pdf=str(pdf))
 
 
-def attach(key: str, hits: Sequence[Hit]) -> Action:
-    """They become the primary evidence."""
-    return _attachments("attachment", key, lambda old: tuple(dict.fromkeys((*hits, *old))))
+def attach(key: str, hits: Sequence[Hit], remark: str = "") -> Action:
+    """They become the primary evidence. A `remark` on them, such as their sum, joins the note."""
+
+    def edit(entry: Entry) -> Entry:
+        entry = _with_attached(entry, tuple(dict.fromkeys((*hits, *entry.attached))))
+        return replace(entry, note=f"{entry.note}\n{remark}".lstrip("\n")) if remark else entry
+
+    return Action("attachment", {key: edit})
 
 
 def detach(key: str, hit: Hit) -> Action:
-    return _attachments(
-        "removal of evidence", key, lambda old: tuple(other for other in old if other != hit)
-    )
-
-
-def _attachments(
-    label: str, key: str, change: Callable[[tuple[Hit, ...]], tuple[Hit, ...]]
-) -> Action:
     def edit(entry: Entry) -> Entry:
-        attached = change(entry.attached)
-        if set(attached) != set(entry.attached):
-            entry = withdrawn(entry, "its evidence changed")
-        return replace(entry, attached=attached)
+        return _with_attached(entry, tuple(other for other in entry.attached if other != hit))
 
-    return Action(label, {key: edit})
+    return Action("removal of evidence", {key: edit})
+
+
+def _with_attached(entry: Entry, attached: tuple[Hit, ...]) -> Entry:
+    if set(attached) != set(entry.attached):
+        entry = withdrawn(entry, "its evidence changed")
+    return replace(entry, attached=attached)
 
 
 def check_against(keys: Iterable[str], pdf: Path) -> Action:

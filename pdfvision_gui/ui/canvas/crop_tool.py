@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from pdfvision_gui.core.geometry import Box
-from pdfvision_gui.ui.canvas.marks import Mark, Style
+from pdfvision_gui.ui.canvas.marks import Mark, MarkStyle
 from pdfvision_gui.ui.canvas.view import Canvas
 from pdfvision_gui.ui.theme import SELECTION_COLOUR
 
@@ -44,9 +44,9 @@ class CropTool(QObject):
 
     def marks(self, page: int) -> list[Mark]:
         offers = self.offers.get(page, []) if self.drawing else []
-        marks = [Mark(offers, SELECTION_COLOUR, Style.OFFER)]
+        marks = [Mark(offers, SELECTION_COLOUR, MarkStyle.OFFER)]
         if self.region and self.region[0] == page:
-            marks.append(Mark([self.region[1]], SELECTION_COLOUR, Style.REGION))
+            marks.append(Mark([self.region[1]], SELECTION_COLOUR, MarkStyle.REGION))
         return marks
 
     def paint(self, painter: QPainter) -> None:

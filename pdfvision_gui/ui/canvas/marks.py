@@ -19,10 +19,10 @@ _QUERY_LINES = (
 )
 
 
-class Style(Enum):
+class MarkStyle(Enum):
     HIT = auto()
     UNSURE = auto()
-    """Dashed: OCR has low confidence in it."""
+    """Dashed: OCR has low confidence in it, it is struck out, or it differs from the query."""
     HIDDEN = auto()
     """Hatched: no reader can see it."""
     CURRENT = auto()
@@ -31,6 +31,8 @@ class Style(Enum):
     """A dashed outline around something that can be picked."""
     TEXT = auto()
     """Selected text."""
+    NOTE = auto()
+    """No outline, only `Mark.note` after the box."""
 
 
 class Mark(NamedTuple):
@@ -38,8 +40,9 @@ class Mark(NamedTuple):
 
     boxes: Sequence[Box]
     colour: str
-    style: Style = Style.HIT
+    style: MarkStyle = MarkStyle.HIT
     variant: int = 0
+    note: str = ""
 
 
 MarkSource = Callable[[int], Iterable[Mark]]
@@ -51,27 +54,30 @@ def rect_of(box: Box) -> QRectF:
 
 
 def paint_mark(painter: QPainter, mark: Mark, to_widget: QTransform) -> None:
+    if mark.style is MarkStyle.NOTE:
+        _paint_note(painter, mark, to_widget.mapRect(rect_of(mark.boxes[-1])))
+        return
     colour = QColor(mark.colour)
     tint = QColor(colour)
-    tint.setAlpha(90 if mark.style is Style.HIT else 60)
+    tint.setAlpha(90 if mark.style is MarkStyle.HIT else 60)
     pen, brush, margin = QPen(colour.darker(125), 1), QBrush(tint), 0.5
     match mark.style:
-        case Style.HIT:
+        case MarkStyle.HIT:
             margin += 0.5 * bool(mark.variant)
             pen.setStyle(_QUERY_LINES[mark.variant % len(_QUERY_LINES)])
             pen.setWidthF(1.5 if mark.variant else 1)
-        case Style.UNSURE:
+        case MarkStyle.UNSURE:
             pen = QPen(colour.darker(150), 1.5, Qt.PenStyle.DashLine)
-        case Style.HIDDEN:
+        case MarkStyle.HIDDEN:
             pen, brush = QPen(colour, 1.5), QBrush(colour, Qt.BrushStyle.BDiagPattern)
-        case Style.CURRENT:
+        case MarkStyle.CURRENT:
             pen, brush, margin = QPen(colour, 2), QBrush(), 1.5
-        case Style.REGION:
+        case MarkStyle.REGION:
             tint.setAlpha(14)
             pen, brush, margin = QPen(colour, 1.25), QBrush(tint), 0
-        case Style.OFFER:
+        case MarkStyle.OFFER:
             pen, brush = QPen(colour, 1.5, Qt.PenStyle.DashLine), QBrush()
-        case Style.TEXT:
+        case MarkStyle.TEXT:
             pen = QPen(Qt.PenStyle.NoPen)
     rects = (to_widget.mapRect(rect_of(box)) for box in mark.boxes)
     # As a highlighter does, it leaves black print black. An outline must show on any ground.
@@ -84,6 +90,22 @@ def paint_mark(painter: QPainter, mark: Mark, to_widget: QTransform) -> None:
     painter.setPen(pen)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRects(grown)
+
+
+def _paint_note(painter: QPainter, mark: Mark, after: QRectF) -> None:
+    """As large as the print beside it, on white so that it reads over the next column."""
+    painter.save()
+    font = painter.font()
+    font.setPixelSize(max(round(0.85 * min(after.height(), after.width() * 2)), 6))
+    font.setBold(True)
+    painter.setFont(font)
+    flags = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+    place = painter.boundingRect(after.translated(after.width() + 3, 0), flags, mark.note)
+    if len(mark.note) > 1:
+        painter.fillRect(place, Qt.GlobalColor.white)
+    painter.setPen(QColor(mark.colour))
+    painter.drawText(place, flags, mark.note)
+    painter.restore()
 
 
 def page_transform(geometry: PageGeometry, frame: Box) -> QTransform:

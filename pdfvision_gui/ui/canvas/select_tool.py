@@ -10,12 +10,15 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import PageLink
+from pdfvision_gui.core.search.hit import Hit, Origin
 from pdfvision_gui.core.text.layer import Span, TextLayer
-from pdfvision_gui.ui.canvas.marks import Mark, Style
+from pdfvision_gui.ui.canvas.marks import Mark, MarkStyle
 from pdfvision_gui.ui.canvas.view import Canvas
 from pdfvision_gui.ui.theme import SELECTION_COLOUR
 from pdfvision_gui.ui.widgets import as_tooltip
 
+_MARGIN = 4
+_ACROSS = 6
 _Position = tuple[int, int]
 """A page, and an offset in its text."""
 
@@ -54,6 +57,23 @@ class SelectTool(QObject):
         )
         return "\n".join(filter(None, lines))
 
+    def selected_hit(self, page: int) -> Hit | None:
+        """The selected words of a page. Those that no reader can see are left out of its text."""
+        layer = self._text_of(page)
+        span = next(self._span(page, layer), None) if layer else None
+        if not (layer and span and (boxes := tuple(layer.boxes(span)))):
+            return None
+        return Hit(
+            page,
+            Box.around(boxes).padded(_MARGIN).clamped(self._canvas.pages.geometry(page).bounds),
+            " ".join(layer.shown(span).split()),
+            boxes,
+            source=layer.source,
+            struck=layer.struck(span),
+            confidence=layer.confidence(span),
+            origin=Origin.DRAWN,
+        )
+
     def clear(self) -> None:
         self._select(None, None)
 
@@ -69,7 +89,7 @@ class SelectTool(QObject):
         if not layer:
             return []
         return [
-            Mark(layer.boxes(span), SELECTION_COLOUR, Style.TEXT)
+            Mark(layer.boxes(span), SELECTION_COLOUR, MarkStyle.TEXT)
             for span in self._span(page, layer)
         ]
 
@@ -133,7 +153,7 @@ class SelectTool(QObject):
         layer = self._text_of(page)
         if not layer or not layer.rows:
             return None
-        row = min(layer.rows, key=lambda row: _distance(row.box, x, y))
+        row = min(layer.rows, key=lambda row: distance(row.frame, x, y, row.angle))
         along = Box(x, y, x, y).turned(-row.angle).left
         middles = {at: layer.frame(Span(at, at + 1)).centre[0] for at in range(row.start, row.end)}
         nearest = min(middles, key=lambda at: abs(middles[at] - along))
@@ -141,5 +161,10 @@ class SelectTool(QObject):
         return page, nearest + ((along > middles[nearest]) != leftward)
 
 
-def _distance(box: Box, x: float, y: float) -> float:
-    return math.hypot(max(box.left - x, 0, x - box.right), max(box.top - y, 0, y - box.bottom))
+def distance(frame: Box, x: float, y: float, angle: float) -> float:
+    """To a box in the upright frame of text that runs at `angle`.
+
+    A step across the lines counts more, so that a pointer past the end of a line still means it.
+    """
+    (left, top, right, bottom), (x, y, *_) = frame, Box(x, y, x, y).turned(-angle)
+    return math.hypot(max(left - x, 0, x - right), _ACROSS * max(top - y, 0, y - bottom))

@@ -40,7 +40,7 @@ _MOUSE_EVENTS = (
 )
 
 
-class Fit(StrEnum):
+class PageFit(StrEnum):
     NONE = "none"
     WIDTH = "width"
     PAGE = "page"
@@ -53,7 +53,7 @@ class Viewpoint(NamedTuple):
     across: float = 0.5
     down: float = -0.02
     zoom: float = ACTUAL_SIZE
-    fit: Fit = Fit.WIDTH
+    fit: PageFit = PageFit.WIDTH
     turn: int = 0
 
     @classmethod
@@ -62,7 +62,7 @@ class Viewpoint(NamedTuple):
         try:
             across, down, zoom = numbers = [float(stored[key]) for key in cls._fields[1:4]]
             page, turn = int(stored["page"]), int(stored["turn"])
-            view = cls(page, across, down, zoom, Fit(stored["fit"]), turn)
+            view = cls(page, across, down, zoom, PageFit(stored["fit"]), turn)
         except (KeyError, TypeError, ValueError, OverflowError):
             return cls()
         return view if view.turn % 90 == 0 and all(map(math.isfinite, numbers)) else cls()
@@ -85,7 +85,7 @@ class Canvas(QAbstractScrollArea):
         super().__init__()
         self._geometries, self._tiles = geometries, tiles
         self.pages = PageLayout(geometries)
-        self.fit = Fit.WIDTH
+        self.fit = PageFit.WIDTH
         self.mark_sources: dict[str, MarkSource] = {}
         self.tools: list[Tool] = []
         self.scroll_bar = MarkedScrollBar()
@@ -131,14 +131,14 @@ class Canvas(QAbstractScrollArea):
 
     def set_zoom(self, zoom: float, about: QPointF | None = None) -> None:
         about = QPointF(self.viewport().rect().center()) if about is None else about
-        spot, self.fit = self._spot(about), Fit.NONE
+        spot, self.fit = self._spot(about), PageFit.NONE
         self._lay_out(zoom)
         self._pin(spot, about)
 
-    def set_fit(self, fit: Fit) -> None:
+    def set_fit(self, fit: PageFit) -> None:
         page = self.page
         self.restore(self.viewpoint._replace(fit=fit, across=0.5))
-        if fit is Fit.PAGE:
+        if fit is PageFit.PAGE:
             self.go_to(page)
 
     def turn(self, degrees: int) -> None:
@@ -269,7 +269,7 @@ class Canvas(QAbstractScrollArea):
         # Measured as if without a horizontal scroll bar, which would come and go with the zoom.
         (width, height), room = self.pages.points(page), self.maximumViewportSize()
         across, down = (room.width() - 2 * GAP) / width, (room.height() - 2 * GAP) / height
-        return {Fit.WIDTH: across, Fit.PAGE: min(across, down)}.get(self.fit)
+        return {PageFit.WIDTH: across, PageFit.PAGE: min(across, down)}.get(self.fit)
 
     def _lay_out(self, zoom: float) -> None:
         seen = self.seen

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QFileSystemWatcher, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QWidget
@@ -14,17 +15,23 @@ from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.geometry import Box, PageGeometry
 from pdfvision_gui.core.navigation import Destination, PageLink
 from pdfvision_gui.core.search.hit import Hit
+from pdfvision_gui.core.tables.model import Table
 from pdfvision_gui.core.text.layer import Source, TextLayer
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.ui.background import Scope
+from pdfvision_gui.ui.canvas.cell_tool import CellTool
 from pdfvision_gui.ui.canvas.crop_tool import CropTool
 from pdfvision_gui.ui.canvas.select_tool import SelectTool
 from pdfvision_gui.ui.canvas.tiles import TileStore
 from pdfvision_gui.ui.canvas.view import Canvas, Viewpoint
 from pdfvision_gui.ui.documents.library import PdfId, has_changed
+from pdfvision_gui.ui.documents.selection import SelectedRegion
 from pdfvision_gui.ui.widgets import Banner, stack
 from pdfvision_gui.workers import tasks
 from pdfvision_gui.workers.pool import WorkerPool
+
+if TYPE_CHECKING:
+    from pdfvision_gui.services.cells import SelectedCells
 
 T = TypeVar("T")
 
@@ -57,8 +64,12 @@ class DocumentTab(QWidget):
         self.canvas = Canvas(geometries, self._tiles)
         self.crop = CropTool(self.canvas)
         self.select = SelectTool(self.canvas, self._text_of, self._links_of)
-        self.canvas.tools = [self.crop, self.select]
-        self.canvas.mark_sources.update(text=self.select.marks, crop=self.crop.marks)
+        self.cells = CellTool(self.canvas, self._tables_of)
+        self.canvas.tools = [self.crop, self.cells, self.select]
+        self.canvas.mark_sources.update(
+            cells=self.cells.marks, text=self.select.marks, crop=self.crop.marks
+        )
+        self.cells.began.connect(self.select.clear)
         self.select.followed.connect(self._follow)
         self.crop.hovered.connect(self.offer_areas)
         self.behind: list[Viewpoint] = []
@@ -88,6 +99,7 @@ class DocumentTab(QWidget):
         self.scope.close()
         self._tiles.release()
         self.select.release()
+        self.cells.release()
         self._fetched.clear()
         self.canvas.mark_sources.clear()
         self.canvas.scroll_bar.ticks = tuple
@@ -137,6 +149,27 @@ class DocumentTab(QWidget):
             if keep_in_view:
                 self.canvas.reveal(*keep_in_view)
 
+    def selected_words(self) -> list[SelectedRegion]:
+        """One for each page."""
+        file, hits = self.document.file, map(self.select.selected_hit, self.select.pages)
+        return [
+            SelectedRegion(self.document, hit.page, hit.region, parts=(hit,))
+            for hit in (
+                replace(hit, attachment=file.attachment) for hit in hits if hit and hit.text
+            )
+        ]
+
+    def selected_cells(self) -> Callable[[], SelectedCells] | None:
+        """To be called off the window's thread, as it loads the reader of figures."""
+        table, cells = self.cells.table, self.cells.cells
+
+        def load(table: Table, ocr: Ocr | None) -> SelectedCells:
+            from pdfvision_gui.services.cells import SelectedCells
+
+            return SelectedCells(self.document, table, cells, ocr)
+
+        return partial(load, table, self.ocr) if table else None
+
     def copy_text(self) -> None:
         pages, ocr = self.select.pages, self.ocr
         self.scope.run(
@@ -184,6 +217,14 @@ class DocumentTab(QWidget):
     def _text_of(self, page: int) -> TextLayer | None:
         return self._fetch(("text", page, self.ocr), partial(self._read, page, self.ocr))
 
+    def _tables_of(self, page: int) -> tuple[Table, ...] | None:
+        def read(ocr: Ocr | None) -> tuple[Table, ...]:
+            from pdfvision_gui.services.tables import tables_on
+
+            return tables_on(self.document, page, ocr)
+
+        return self._fetch(("tables", page, self.ocr), partial(read, self.ocr))
+
     def _links_of(self, page: int) -> list[PageLink] | None:
         task = partial(tasks.links, self.document.file, page)
         return self._fetch(("links", page), lambda: self._pool.submit(task, priority=2).result())
@@ -196,7 +237,7 @@ class DocumentTab(QWidget):
             self.canvas.viewport().update()
 
         if key not in self._fetched:
-            if len(self._fetched) > 2 * _PAGES_KEPT:
+            if len(self._fetched) > 3 * _PAGES_KEPT:
                 del self._fetched[next(iter(self._fetched))]
             self._fetched[key] = None
             self.scope.run(work, keep, keep)

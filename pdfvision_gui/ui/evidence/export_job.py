@@ -13,15 +13,15 @@ from pdfvision_gui.services.documents.document import Ocr
 from pdfvision_gui.services.export.evidence import CropOptions, Export, export_evidence
 from pdfvision_gui.services.export.report import Progress
 from pdfvision_gui.ui.documents.library import Library, PdfId
-from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.documents.selection import SelectedRegion
 from pdfvision_gui.ui.search.job import SearchJob, SearchRequest
 
 
-class Order(NamedTuple):
+class ExportOrder(NamedTuple):
     request: SearchRequest
     documents: Mapping[PdfId, CropOptions]
     """Each gets a report."""
-    picks: Sequence[Pick] | None
+    picks: Sequence[SelectedRegion] | None
     """None for every hit."""
     ocr: Mapping[PdfId, Ocr]
     language: str
@@ -30,13 +30,13 @@ class Order(NamedTuple):
 ExportResults = dict[PdfId, Export | PdfVisionError]
 
 
-def exported_with(pick: Pick) -> PdfId:
+def exported_with(pick: SelectedRegion) -> PdfId:
     """A report names the attachment of each hit, but its regions all stand in one PDF."""
     return pick.pdf if _is_drawn(pick) else PdfId(pick.pdf.path)
 
 
 def carry_out(
-    library: Library, order: Order, folder: Path, progress: Progress, cancel: threading.Event
+    library: Library, order: ExportOrder, folder: Path, progress: Progress, cancel: threading.Event
 ) -> ExportResults:
     """Several documents get a folder each, and one that fails does not stop the rest."""
     job = SearchJob(library, order.request, order.ocr, order.language, cancel)
@@ -52,7 +52,7 @@ def carry_out(
 def _export(
     library: Library,
     job: SearchJob,
-    order: Order,
+    order: ExportOrder,
     pdf: PdfId,
     folder: Path,
     progress: Progress,
@@ -82,7 +82,7 @@ def _export(
     )
 
 
-def _is_drawn(pick: Pick) -> bool:
+def _is_drawn(pick: SelectedRegion) -> bool:
     return not pick.hit or pick.hit.region != pick.region
 
 

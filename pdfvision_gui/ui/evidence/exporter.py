@@ -14,16 +14,21 @@ from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.services.export.evidence import Export
 from pdfvision_gui.ui.documents.library import PdfId
-from pdfvision_gui.ui.documents.selection import Pick
-from pdfvision_gui.ui.evidence.export_job import ExportResults, Order, carry_out, exported_with
-from pdfvision_gui.ui.evidence.subjects import Subjects
+from pdfvision_gui.ui.documents.selection import SelectedRegion
+from pdfvision_gui.ui.evidence.crops import SelectedCrops
+from pdfvision_gui.ui.evidence.export_job import (
+    ExportOrder,
+    ExportResults,
+    carry_out,
+    exported_with,
+)
 from pdfvision_gui.ui.widgets import Choice, ask_for_paths
 from pdfvision_gui.ui.workspace.workspace import Workspace
 
 
 class Exporter:
-    def __init__(self, workspace: Workspace, subjects: Subjects) -> None:
-        self._workspace, self._subjects, self._search = workspace, subjects, workspace.search
+    def __init__(self, workspace: Workspace, crops: SelectedCrops) -> None:
+        self._workspace, self._crops, self._search = workspace, crops, workspace.search
 
     def export_selection(self) -> None:
         """With nothing selected, the first hit from the page in view."""
@@ -48,14 +53,14 @@ class Exporter:
                 "There is nothing to export. Select a hit, or draw a region (C)."
             )
 
-    def _order(self, pdfs: Sequence[PdfId], picks: Sequence[Pick] | None) -> None:
+    def _order(self, pdfs: Sequence[PdfId], picks: Sequence[SelectedRegion] | None) -> None:
         workspace, session = self._workspace, self._search.session
         ocr = session.ocr.asked_for()
         options = {
-            pdf: self._subjects.options_for(pdf)._replace(ocr=ocr.get(pdf))
+            pdf: self._crops.options_for(pdf)._replace(ocr=ocr.get(pdf))
             for pdf in dict.fromkeys(pdfs)
         }
-        order = Order(session.request, options, picks, ocr, workspace.settings.ocr_language)
+        order = ExportOrder(session.request, options, picks, ocr, workspace.settings.ocr_language)
         if workspace.export_folder:
             self._start(order, workspace.export_folder)
             return
@@ -69,7 +74,7 @@ class Exporter:
             workspace.window, "Export into", QFileDialog.FileMode.Directory, start, chosen
         )
 
-    def _start(self, order: Order, folder: Path) -> None:
+    def _start(self, order: ExportOrder, folder: Path) -> None:
         workspace = self._workspace
         scope, release = workspace.background.scope(), workspace.hold_open("exporting crops")
 

@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
 )
 
 from pdfvision_gui.core.geometry import Box, PageGeometry
-from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.documents.selection import SelectedRegion
 from pdfvision_gui.ui.evidence.copier import Copier
+from pdfvision_gui.ui.evidence.crops import Crop, SelectedCrops
 from pdfvision_gui.ui.evidence.exporter import Exporter
 from pdfvision_gui.ui.evidence.preview import Preview
-from pdfvision_gui.ui.evidence.subjects import Subject, Subjects
-from pdfvision_gui.ui.evidence.words import Words
+from pdfvision_gui.ui.evidence.words import RegionWords
 from pdfvision_gui.ui.search.wording import alarm, is_unsure, source_name
 from pdfvision_gui.ui.widgets import Banner, action_check_box, button, label, named, row, stack
 from pdfvision_gui.ui.workspace.workspace import Workspace
@@ -28,7 +28,7 @@ from pdfvision_gui.ui.workspace.workspace import Workspace
 _SCALES = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)
 _EMPTY = (
     "Select a hit to see its crop here.\n\nOr press C and drag over the page to draw a region."
-    " F picks a table or a figure."
+    "\nF picks a table or a figure."
 )
 _UNSURE = "OCR is unsure of this reading. Check it against the picture."
 _PAUSE_MILLISECONDS = 60
@@ -40,13 +40,17 @@ class EvidencePanel(QWidget):
     attach_wanted = Signal()
 
     def __init__(
-        self, workspace: Workspace, subjects: Subjects, copier: Copier, exporter: Exporter
+        self, workspace: Workspace, crops: SelectedCrops, copier: Copier, exporter: Exporter
     ) -> None:
         super().__init__()
-        self._settings, self._subjects = workspace.settings, subjects
+        self._settings, self._crops = workspace.settings, crops
         self._scope = workspace.background.scope()
         self.preview = Preview(workspace.library.drawing, workspace.background.scope())
-        self.title, self.alarm, self.words = label(tone="strong", wrap=True), Banner(), Words()
+        self.title, self.alarm, self.words = (
+            label(tone="strong", wrap=True),
+            Banner(),
+            RegionWords(),
+        )
         self.numbers = [self._number(name) for name in ("x", "y", "width", "height")]
         self.proofs = QAction(
             "Proof Crops", self, checkable=True, checked=workspace.settings.proofs
@@ -70,7 +74,7 @@ class EvidencePanel(QWidget):
         self._pause.timeout.connect(self._read_words)
         self.proofs.toggled.connect(self._options_changed)
         self.scale.currentIndexChanged.connect(self._options_changed)
-        subjects.selection.changed.connect(self._refresh)
+        crops.selection.changed.connect(self._refresh)
         self.setFocusProxy(self.scale)
         self._refresh()
 
@@ -131,22 +135,22 @@ class EvidencePanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        subject, self._scope = self._subjects.current, self._scope.renewed()
-        self._export_selection.setEnabled(bool(subject))
-        self._empty.setVisible(not subject)
-        self._details.setVisible(bool(subject))
-        self.preview.show_subject(subject)
+        crop, self._scope = self._crops.current, self._scope.renewed()
+        self._export_selection.setEnabled(bool(crop))
+        self._empty.setVisible(not crop)
+        self._details.setVisible(bool(crop))
+        self.preview.show_crop(crop)
         self._pixels.clear()
-        if not subject:
+        if not crop:
             return
-        hit = subject.pick.hit
-        self.title.setText(_title(subject.pick))
+        hit = crop.pick.hit
+        self.title.setText(_title(crop.pick))
         if hit and (reason := alarm(hit)):
             self.alarm.say(reason[1], "danger")
         else:
             self.alarm.say(_UNSURE if hit and is_unsure(hit) else "", "warning")
         self.words.show_words(hit, "")
-        region = subject.pick.region
+        region = crop.pick.region
         for box, value in zip(
             self.numbers, (*region[:2], region.width, region.height), strict=True
         ):
@@ -156,34 +160,34 @@ class EvidencePanel(QWidget):
         self._pause.start()
 
     def _read_words(self) -> None:
-        if subject := self._subjects.current:
-            document, page, *_ = subject.pick
+        if crop := self._crops.current:
+            document, page, *_ = crop.pick
             self._scope.run(
-                lambda: (document.survey(page).geometry, subject.text()),
-                partial(self._show_words, subject),
+                lambda: (document.survey(page).geometry, crop.text()),
+                partial(self._show_words, crop),
                 lambda error: self.words.setPlainText(str(error)),
             )
 
-    def _show_words(self, subject: Subject, read: tuple[PageGeometry, str]) -> None:
+    def _show_words(self, crop: Crop, read: tuple[PageGeometry, str]) -> None:
         geometry, text = read
-        turned = geometry.rotated(subject.options.turn)
-        width, height = turned.pixel_size(subject.pick.region, subject.options.scale)
+        turned = geometry.rotated(crop.options.turn)
+        width, height = turned.pixel_size(crop.pick.region, crop.options.scale)
         self._pixels.setText(f"{width:,} × {height:,} px")
-        self.words.show_words(subject.pick.hit, text or "No text was read in this region.")
+        self.words.show_words(crop.pick.hit, text or "No text was read in this region.")
 
     def _reshape(self) -> None:
-        if subject := self._subjects.current:
-            document, page, before, *_ = subject.pick
+        if crop := self._crops.current:
+            document, page, before, *_ = crop.pick
             typed = Box.sized(*(box.value() for box in self.numbers))
             region = typed.clamped(document.survey(page).geometry.bounds).rounded()
-            self._subjects.selection.reshape(region if region.area else before)
+            self._crops.selection.reshape(region if region.area else before)
 
 
-def _title(pick: Pick) -> str:
+def _title(pick: SelectedRegion) -> str:
     hit = pick.hit
     printed = hit.page_label if hit and hit.page_label != str(pick.page) else None
     parts = [pick.pdf.name, f"page {pick.page}" + (f" (printed {printed})" if printed else "")]
-    parts.append(source_name(hit) if hit else "drawn by hand")
+    parts.append(source_name(hit) if hit else "selected" if pick.parts else "drawn by hand")
     if hit and hit.continues:
         parts.append(f"continues on page {hit.continues.page}")
     return " · ".join(parts)

@@ -20,14 +20,15 @@ from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
 
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.ui.background import Scope
+from pdfvision_gui.ui.evidence.crops import Crop
 from pdfvision_gui.ui.evidence.strips import fits_folded, folded
-from pdfvision_gui.ui.evidence.subjects import Subject
 from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import Dialog, named, stack
 from pdfvision_gui.workers.pool import WorkerPool
 from pdfvision_gui.workers.tasks import render_rgb
 
 _MARGIN = 8
+_HIGHEST_ROW = 30
 _READABLE_ZOOM, _MOST_ZOOM = 1.6, 4
 
 
@@ -41,8 +42,8 @@ class Preview(QFrame):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumHeight(110)
         self._pool, self._scope = pool, scope
-        self._subject: Subject | None = None
-        self._drawn: tuple[Subject, QSizeF] | None = None
+        self._crop: Crop | None = None
+        self._drawn: tuple[Crop, QSizeF] | None = None
         self._busy = False
         self._failure = ""
         self.image: QImage | None = None
@@ -50,17 +51,17 @@ class Preview(QFrame):
     def sizeHint(self) -> QSize:
         return QSize(300, 220)
 
-    def show_subject(self, subject: Subject | None) -> None:
+    def show_crop(self, crop: Crop | None) -> None:
         # While a region is dragged its last picture may stay, but never another hit's.
-        if _identity(subject) != _identity(self._subject):
+        if _identity(crop) != _identity(self._crop):
             self.image, self._failure, self._drawn = None, "", None
             self.update()
-        self._subject = subject
+        self._crop = crop
         self._draw()
 
     def enlarge(self) -> None:
-        if subject := self._subject:
-            self._scope.run(lambda: QImage.fromData(subject.png()), partial(_show_whole, self))
+        if crop := self._crop:
+            self._scope.run(lambda: QImage.fromData(crop.png()), partial(_show_whole, self))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.enlarge()
@@ -89,16 +90,16 @@ class Preview(QFrame):
 
     def _draw(self) -> None:
         room = (QSizeF(self.size()) - QSizeF(2 * _MARGIN, 2 * _MARGIN)) * self.devicePixelRatioF()
-        subject = self._subject
-        if subject and self.isVisible() and not self._busy and (subject, room) != self._drawn:
-            self._busy, self._drawn = True, (subject, room)
-            arrived = partial(self._arrived, subject)
-            work = partial(_picture, self._pool, subject, room, self.devicePixelRatioF())
+        crop = self._crop
+        if crop and self.isVisible() and not self._busy and (crop, room) != self._drawn:
+            self._busy, self._drawn = True, (crop, room)
+            arrived = partial(self._arrived, crop)
+            work = partial(_picture, self._pool, crop, room, self.devicePixelRatioF())
             self._scope.run(work, arrived, arrived)
 
-    def _arrived(self, subject: Subject, result: QImage | PdfVisionError) -> None:
+    def _arrived(self, crop: Crop, result: QImage | PdfVisionError) -> None:
         self._busy = False
-        if _identity(subject) == _identity(self._subject):
+        if _identity(crop) == _identity(self._crop):
             self.image = result if isinstance(result, QImage) else None
             self._failure = "" if self.image else str(result)
             self.update()
@@ -116,25 +117,30 @@ def _show_whole(parent: QWidget, image: QImage) -> None:
     dialog.show()
 
 
-def _identity(subject: Subject | None) -> object:
-    return subject and (subject.pick.document, subject.pick.page, subject.pick.hit)
+def _identity(crop: Crop | None) -> object:
+    return crop and (crop.pick.document, crop.pick.page, crop.pick.hit)
 
 
-def _picture(pool: WorkerPool, subject: Subject, room: QSizeF, ratio: float) -> QImage:
-    if subject.options.proofs:
-        proof = QImage.fromData(subject._replace(options=subject.options._replace(scale=2)).png())
+def _picture(pool: WorkerPool, crop: Crop, room: QSizeF, ratio: float) -> QImage:
+    if crop.options.proofs:
+        proof = QImage.fromData(crop._replace(options=crop.options._replace(scale=2)).png())
         size = room.toSize().boundedTo(proof.size())
         smooth = Qt.TransformationMode.SmoothTransformation
         return proof.scaled(size, Qt.AspectRatioMode.KeepAspectRatio, smooth)
-    document, page, region, *_ = subject.pick
-    geometry = document.survey(page).geometry.rotated(subject.options.turn)
+    document, page, region, *_ = crop.pick
+    geometry = document.survey(page).geometry.rotated(crop.options.turn)
     shown = geometry.to_display(region)
     scale = min(room.width() / shown.width, room.height() / shown.height, _MOST_ZOOM * ratio)
     readable = _READABLE_ZOOM * ratio
-    if scale < readable and fits_folded(QSizeF(shown.width, shown.height) * readable, room):
+    is_row = shown.height < _HIGHEST_ROW
+    if (
+        is_row
+        and scale < readable
+        and fits_folded(QSizeF(shown.width, shown.height) * readable, room)
+    ):
         scale = readable
     width, height = geometry.pixel_size(region, scale)
-    task = partial(render_rgb, document.file, page, region, (width, height), subject.options.turn)
+    task = partial(render_rgb, document.file, page, region, (width, height), crop.options.turn)
     samples = pool.submit(task, priority=0.5).result()
-    crop = QImage(samples, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
-    return folded(crop, math.ceil(room.width()))
+    picture = QImage(samples, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+    return folded(picture, math.ceil(room.width()))

@@ -11,7 +11,7 @@ from pdfvision_gui.ui.theme import colours
 _MOST_CHARACTERS = 5_000
 
 
-class Words(QTextEdit):
+class RegionWords(QTextEdit):
     """Filled through a cursor, never as HTML, so that no text from a PDF is read as markup."""
 
     def __init__(self) -> None:

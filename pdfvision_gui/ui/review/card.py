@@ -10,12 +10,15 @@ from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import (
     QLabel,
     QListWidget,
+    QListWidgetItem,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QWidget,
 )
 
+from pdfvision_gui.core.claims.model import Status
+from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES, outcome_picture
 from pdfvision_gui.ui.review import markup
 from pdfvision_gui.ui.review.places import EvidencePlace, PlaceRole
@@ -23,6 +26,7 @@ from pdfvision_gui.ui.review.rows import ClaimRow, Obstacle, can_be_checked, fil
 from pdfvision_gui.ui.widgets import (
     Choice,
     as_caption,
+    as_tooltip,
     button,
     label,
     named,
@@ -41,7 +45,12 @@ _OBSTACLE_REASONS = {
     Obstacle.MISSING: "",
     Obstacle.LOCKED: "",
 }
-_BARE = "Select a hit or draw a region in any PDF, then press Ctrl+D to attach it."
+_ROLE_NAMES = {
+    PlaceRole.ATTACHED: "attached",
+    PlaceRole.CITED: "cited",
+    PlaceRole.OPERAND: "operand",
+}
+_BARE = "Select words, cells or a hit in any PDF, or draw a region. Ctrl+D then attaches it."
 
 
 class CardContent(NamedTuple):
@@ -94,13 +103,14 @@ class Card(QWidget):
         is_waiting = shown.obstacle in (Obstacle.CHECKING, Obstacle.LOCKED) or not entry.check
         self._claim_heading.setText("THE MEMO SAYS" if entry.claim.span else "THE CLAIM SAYS")
         self.claim_says.setText(markup.claim_says(entry, place, with_sentence=not beside_memo))
-        self._source_heading.setText(_source_heading(place))
+        self._source_heading.setText(_source_heading(entry, place))
         has_nothing = not place and (is_waiting or bool(entry.check and entry.check.error))
         self.source_says.setText("" if has_nothing else markup.source_says(entry.check, place))
         self.remarks.setText(markup.remarks(entry))
         if not before or before.places != places:
             self.places.clear()
-            self.places.addItems(list(_place_lines(places)))
+            for line in _place_lines(places):
+                QListWidgetItem(line, self.places).setToolTip(as_tooltip(line))
         self.places.setCurrentRow(current)
         self._places_heading.setText(f"PLACE {current + 1} OF {len(places)}  (H, L)")
         self._side.setVisible(bool(places))
@@ -178,14 +188,16 @@ class Card(QWidget):
                 each.setText(as_caption(self._choices[index][0]))
 
 
-def _source_heading(place: EvidencePlace | None) -> str:
+def _source_heading(entry: Entry, place: EvidencePlace | None) -> str:
     if not place:
         return "THE SOURCE SAYS"
     leads = {
         PlaceRole.ATTACHED: "ATTACHED",
         PlaceRole.CITED: "AT THE CITED PLACE",
-        PlaceRole.CANDIDATE: "ALSO",
+        PlaceRole.CANDIDATE: "ANOTHER CANDIDATE",
     }
+    if entry.status in (Status.NEEDS_REVIEW, Status.NOT_FOUND):
+        leads[PlaceRole.MATCH] = "BEST CANDIDATE"  # It may have nothing to do with the claim.
     lead = "HIDDEN FROM READERS" if place.hit and place.hit.hidden else leads.get(place.role)
     name = file_name((place.hit and place.hit.attachment) or place.file)
     return f"{lead or 'THE SOURCE SAYS'} · p. {place.page} · {name}"
@@ -194,7 +206,7 @@ def _source_heading(place: EvidencePlace | None) -> str:
 def _place_lines(places: Sequence[EvidencePlace]) -> Iterator[str]:
     several_files = len({place.file for place in places}) > 1
     for number, (role, page, hit, file, *_) in enumerate(places, 1):
-        parts = [f"p. {page}", {PlaceRole.ATTACHED: "attached", PlaceRole.CITED: "cited"}.get(role)]
+        parts = [f"p. {page}", _ROLE_NAMES.get(role)]
         if hit:
             parts.append(hit.text[:80])
         if hit and hit.figure:

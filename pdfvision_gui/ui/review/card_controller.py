@@ -15,7 +15,7 @@ from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.services.review.sources import Location
-from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.documents.selection import SelectedRegion
 from pdfvision_gui.ui.documents.tab import DocumentTab
 from pdfvision_gui.ui.review.card import Card, CardContent
 from pdfvision_gui.ui.review.checks import BackgroundChecks
@@ -28,6 +28,8 @@ from pdfvision_gui.ui.review.rows import ClaimRow, can_be_checked
 from pdfvision_gui.ui.review.verdict_bar import VerdictBar
 from pdfvision_gui.ui.widgets import Choice, stack
 from pdfvision_gui.ui.workspace.workspace import Workspace
+
+_CHECKING = "Checking… A PDF is read in full the first time, and is quick from then on."
 
 
 class CardController(QObject):
@@ -137,9 +139,13 @@ class CardController(QObject):
         self.form.start(entry)
         self.mark_pages()
 
-    def pick_cells(self, picks: list[Pick]) -> None:
-        for document, page, region, hit in picks:
-            self._pick(document, page, *(hit.bbox if hit else region).centre)
+    def pick_cells(self, picks: list[SelectedRegion]) -> None:
+        for document, page, region, hit, parts, _ in picks:
+            figures = [part for part in parts if part.figure]
+            for figure in figures:
+                self.form.toggle(figure)
+            if not figures:
+                self._pick(document, page, *(hit.bbox if hit else region).centre)
 
     def mark_pages(self) -> None:
         places, current = self._places, self._current
@@ -198,7 +204,7 @@ class CardController(QObject):
             return "The memo has no figures or quotations. Select words in it to make a claim."
         if not self._queue.listed:
             return "No claim passes the filter."
-        return "Checking…" if self._checks.under_way else "Select a claim, or press J."
+        return _CHECKING if self._checks.under_way else "Select a claim, or press J."
 
     def _choices(self, row: ClaimRow) -> list[Choice]:
         entry, check, editing = row.entry, row.entry.check, self._editing

@@ -10,7 +10,6 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
-    QRect,
     Qt,
 )
 from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent
@@ -20,7 +19,7 @@ from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES, outcome_picture
 from pdfvision_gui.ui.review.queue import ReviewQueue
 from pdfvision_gui.ui.review.rows import ClaimRow, title_of, where_of
 from pdfvision_gui.ui.theme import colours
-from pdfvision_gui.ui.widgets import LongList, is_selected
+from pdfvision_gui.ui.widgets import LongList, is_selected, paint_line
 
 _Index = QModelIndex | QPersistentModelIndex
 
@@ -116,18 +115,24 @@ class _ClaimDelegate(QStyledItemDelegate):
         small = QFont(option.font)
         small.setPointSizeF(small.pointSizeF() * 0.92)
         small.setBold(True)
-        painter.setFont(small)
-        used = _write(painter, line, row.caption, getattr(theme, OUTCOME_TONES[row.outcome]))
+        used = paint_line(
+            painter, line, small, row.caption, getattr(theme, OUTCOME_TONES[row.outcome])
+        )
         small.setBold(False)
-        painter.setFont(small)
         status = f"check: {row.status_caption.lower()}" if row.is_judged and entry.check else ""
         rest = " · ".join(filter(None, [status, "note" if entry.note else "", where_of(entry)]))
-        _write(painter, line.adjusted(used + 8, 0, 0, 0), rest, theme.muted)
+        paint_line(painter, line.adjusted(used + 8, 0, 0, 0), small, rest, theme.muted)
         painter.setFont(option.font)
         text = title_of(entry)
         for number in range(1, _TITLE_LINES + 1):
             cut = len(text) if number == _TITLE_LINES else _first_line(painter, text, line.width())
-            _write(painter, line.translated(0, number * height + 1), text[:cut], theme.text)
+            paint_line(
+                painter,
+                line.translated(0, number * height + 1),
+                option.font,
+                text[:cut],
+                theme.text,
+            )
             text = text[cut:].lstrip()
         painter.restore()
 
@@ -138,12 +143,3 @@ def _first_line(painter: QPainter, text: str, width: int) -> int:
     if shown == text:
         return len(text)
     return max(text.rfind(" ", 0, len(shown)), 0) or len(shown) - 1
-
-
-def _write(painter: QPainter, rect: QRect, text: str, colour: str) -> int:
-    """Returns the width that it took."""
-    metrics = painter.fontMetrics()
-    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
-    painter.setPen(QColor(colour))
-    painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
-    return metrics.horizontalAdvance(shown)

@@ -61,7 +61,7 @@ def choose_new_name(
     dialog.open()
 
 
-class Question(Dialog):
+class QuestionDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, verb: str, text: str = "") -> None:
         super().__init__(parent, title)
         self.setMinimumWidth(520)
@@ -98,7 +98,7 @@ class Question(Dialog):
         return box
 
 
-class ClaimDialog(Question):
+class ClaimDialog(QuestionDialog):
     """`then` gets the claim, and the PDF to check it against."""
 
     def __init__(
@@ -167,7 +167,7 @@ class ClaimDialog(Question):
         return claim, self.pdf.currentData()
 
 
-class SourcesDialog(Question):
+class SourcesDialog(QuestionDialog):
     """`then` gets the paths of the PDFs that are ticked."""
 
     def __init__(
@@ -207,7 +207,7 @@ class SourcesDialog(Question):
         ]
 
 
-class PackDialog(Question):
+class PackDialog(QuestionDialog):
     """`then` gets the folder, and whether highlighted PDFs are wanted."""
 
     def __init__(

@@ -17,9 +17,9 @@ from pdfvision_gui.core.search.hit import Hit, Origin
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.services.review import actions
 from pdfvision_gui.store.casebook.history import Step
-from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.documents.selection import SelectedRegion
 from pdfvision_gui.ui.review.checks import BackgroundChecks
-from pdfvision_gui.ui.review.dialogs import ClaimDialog, Question
+from pdfvision_gui.ui.review.dialogs import ClaimDialog, QuestionDialog
 from pdfvision_gui.ui.review.model import CasebookModel, login_name
 from pdfvision_gui.ui.review.queue import ReviewQueue
 from pdfvision_gui.ui.review.rows import Obstacle, can_be_checked, title_of
@@ -149,16 +149,18 @@ class EntryCommands(QObject):
             text += with_native_keys("Ctrl+Z brings it back.")
             self._model.perform(actions.remove(entry.key), partial(self._messages.note, text))
 
-    def attach(self, picks: Sequence[Pick], entry: Entry | None) -> None:
+    def attach(self, picks: Sequence[SelectedRegion], entry: Entry | None) -> None:
         """With no `entry`, they start a claim. A judged one is reopened, if the user agrees."""
         if not picks:
-            self._messages.tell("Select a hit or draw a region first, then attach it to a claim.")
+            self._messages.tell("Select words, cells or a hit first, or draw a region.")
         elif entry and entry.verdict:
             text = (
                 f"“{title_of(entry)[: 2 * _TITLE_LENGTH]}” was judged {entry.caption.lower()}."
                 " New evidence withdraws that verdict."
             )
-            question = Question(self._workspace.window, "Add evidence", "Add and Reopen", text)
+            question = QuestionDialog(
+                self._workspace.window, "Add evidence", "Add and Reopen", text
+            )
             question.accepted.connect(partial(self._attach, picks, entry))
             question.offer("Start a New Claim", partial(self._attach, picks, None))
             question.open()
@@ -183,7 +185,7 @@ class EntryCommands(QObject):
 
     def name_reviewer(self, then: Callable[[], object] = tuple) -> None:
         text = "Who is reviewing? This name goes with each verdict, also into the packs you export."
-        question = Question(self._workspace.window, "Reviewer", "Use This Name", text)
+        question = QuestionDialog(self._workspace.window, "Reviewer", "Use This Name", text)
         box = question.ask_for("&Name", self._model.reviewer)
         box.selectAll()
 
@@ -222,24 +224,28 @@ class EntryCommands(QObject):
         elif was_problem and self._model.tie_out and not is_more_to_come:
             self.finished.emit("Every figure and quotation is confirmed or has a verdict.")
 
-    def _attach(self, picks: Sequence[Pick], entry: Entry | None) -> None:
+    def _attach(self, picks: Sequence[SelectedRegion], entry: Entry | None) -> None:
         release = self._workspace.hold_open("attaching evidence")
+        # A sum tells what a PDF says, so that of a locked one stays out of the casebook too.
+        remark = "" if picks[0].document.info.needs_password else picks[0].remark
 
         def attach(hits: list[Hit]) -> None:
             if entry:
                 text = f"Added to “{title_of(entry)[:_TITLE_LENGTH]}”."
                 self._model.perform(
-                    actions.attach(entry.key, hits), partial(self._messages.note, text)
+                    actions.attach(entry.key, hits, remark), partial(self._messages.note, text)
                 )
             else:
-                self._add(Entry(Claim(self._new_id()), attached=tuple(hits)))
+                self._add(
+                    Entry(Claim(self._new_id(), statement=remark or None), attached=tuple(hits))
+                )
             release()
 
         def failed(error: Exception) -> None:
             self._messages.tell(f"Nothing was attached. {error}", "danger")
             release()
 
-        self._scope.run(lambda: [_as_hit(pick) for pick in picks], attach, failed)
+        self._scope.run(lambda: [hit for pick in picks for hit in _hits_of(pick)], attach, failed)
 
     def _add(self, entry: Entry, then: Callable[[], object] = tuple) -> None:
         def added() -> None:
@@ -263,11 +269,13 @@ class EntryCommands(QObject):
         return f"claim-{len(self._model.positions) + 1}"
 
 
-def _as_hit(pick: Pick) -> Hit:
+def _hits_of(pick: SelectedRegion) -> list[Hit]:
     """Blocks while the page is read."""
-    document, page, region, hit = pick
+    document, page, region, hit, parts, _ = pick
     file = document.file
+    if parts:
+        return [replace(part, file=file.path, sha256=file.sha256) for part in parts]
     if not hit:
         text = document.page(page).text_in(region)
         hit = Hit(page, region, text, origin=Origin.DRAWN, attachment=file.attachment)
-    return replace(hit, region=region.rounded(), file=file.path, sha256=file.sha256)
+    return [replace(hit, region=region.rounded(), file=file.path, sha256=file.sha256)]

@@ -22,7 +22,12 @@ from pdfvision_gui.services.review.redrafting import Redraft
 from pdfvision_gui.services.review.session import CasebookSession, UnnamedWork
 from pdfvision_gui.services.review.sources import Sources
 from pdfvision_gui.store.casebook.file import SUFFIX, is_casebook
-from pdfvision_gui.ui.review.dialogs import Question, SourcesDialog, choose_file, choose_new_name
+from pdfvision_gui.ui.review.dialogs import (
+    QuestionDialog,
+    SourcesDialog,
+    choose_file,
+    choose_new_name,
+)
 from pdfvision_gui.ui.review.model import CasebookModel
 from pdfvision_gui.ui.review.rows import file_name
 from pdfvision_gui.ui.widgets import CLAIMS_FILES, MEMO_FILES, with_native_keys
@@ -157,7 +162,7 @@ class FileCommands(QObject):
             self._model.rescue(lambda session: session.discard(work.path), lambda _: self._list())
 
         text = f"Its claims, verdicts and notes ({described(work)}) will be deleted for good."
-        question = Question(self._workspace.window, "Discard unnamed work", "Discard", text)
+        question = QuestionDialog(self._workspace.window, "Discard unnamed work", "Discard", text)
         question.accepted.connect(discard)
         question.open()
 

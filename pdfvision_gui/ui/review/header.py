@@ -69,7 +69,9 @@ class ReviewHeader(QWidget):
         layout.setContentsMargins(10, 4, 8, 5)
         self.setLayout(layout)
 
-    def count(self, rows: Collection[ClaimRow], checking: int, scans: tuple[int, int]) -> None:
+    def count(
+        self, rows: Collection[ClaimRow], under_way: Collection[str], scans: tuple[int, int]
+    ) -> None:
         """A memo's sentences without a figure are counted once somebody has judged them."""
         tallied = [each for each in rows if each.is_judged or not each.is_statement]
         outcomes = Counter(each.outcome for each in tallied)
@@ -78,7 +80,7 @@ class ReviewHeader(QWidget):
         parts = [f"{sum(each.is_judged for each in tallied):,} of {len(tallied):,} reviewed"]
         if scans[0] < scans[1]:
             parts.append(f"reading scan {scans[0] + 1:,} of {scans[1]:,}…")
-        elif checking:
+        elif checking := sum(each.entry.key in under_way for each in tallied):
             parts.append(f"checking {checking:,}…")
         elif waiting := sum(each.is_waiting for each in tallied):
             parts.append(f"{waiting:,} to look at (G)")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.services.review.session import UnnamedWork
-from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.documents.selection import SelectedRegion, text_of
 from pdfvision_gui.ui.memo.view import ClaimMark, MemoView
 from pdfvision_gui.ui.review.card_controller import CardController
 from pdfvision_gui.ui.review.checks import BackgroundChecks
@@ -81,14 +81,21 @@ class ReviewPanel(QWidget):
         self._wire()
         self._refresh()
 
-    def attach(self, picks: Sequence[Pick]) -> None:
+    def attach(self, picks: Sequence[SelectedRegion]) -> None:
         """To the claim on the card. While the card is out of view, they start a new one."""
         if self.evidence.is_correcting:
             self.evidence.pick_cells(list(picks))
             return
         self.editing.attach(picks, self.queue.entry if self.isVisible() else None)
         if picks:
-            self._sides.reveal(self, make_room=False)
+            search = self._workspace.search
+            self._sides.reveal(self, make_room=search.isVisible() and not search.form.texts)
+
+    def claim_page_words(self) -> None:
+        """Ask for a new claim, which starts with the words that are selected on the page."""
+        tab = self._workspace.documents.current
+        words = tab.selected_words() if tab else []
+        self.editing.new_claim(text_of(words), words[0].pdf.path if words else None)
 
     def shut_down(self) -> None:
         self._sorting.stop()
@@ -193,7 +200,7 @@ class ReviewPanel(QWidget):
         add("New Claim…", self._new_claim, "Ctrl+N")
         add(
             "Attach Selection to Claim",
-            lambda: self.attach(self._workspace.selection.picks),
+            lambda: self.attach(self._workspace.picks_to_keep),
             "Ctrl+D",
         )
         commands.separate("Review")
@@ -265,7 +272,7 @@ class ReviewPanel(QWidget):
         if span := self._selected_words:
             self.editing.claim_from_memo(span)
         else:
-            self.editing.new_claim()
+            self.claim_page_words()
 
     def _edit(self) -> None:
         is_memos = self.queue.entry and self.queue.entry.claim.span
@@ -345,7 +352,7 @@ class ReviewPanel(QWidget):
         self.evidence.refresh()
 
     def _count(self) -> None:
-        self.header.count(self.queue.rows.values(), len(self.checks.under_way), self.checks.scans)
+        self.header.count(self.queue.rows.values(), self.checks.under_way, self.checks.scans)
 
     def _show_state(self) -> None:
         model, tie_out, entry = self.model, self.model.tie_out, self.queue.entry

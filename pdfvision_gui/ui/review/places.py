@@ -13,7 +13,7 @@ from pdfvision_gui.core.claims.review import Entry
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.services.review.sources import Location, Version
-from pdfvision_gui.ui.canvas.marks import Mark, Style
+from pdfvision_gui.ui.canvas.marks import Mark, MarkStyle
 from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.theme import ALERT_COLOUR, SELECTION_COLOUR, query_colour
 
@@ -97,24 +97,24 @@ def marks_of(places: Sequence[EvidencePlace], current: int) -> dict[tuple[PdfId,
 
 def _marks(role: PlaceRole, hit: Hit, is_current: bool) -> Iterator[tuple[int, Mark]]:
     if not hit.boxes:
-        yield hit.page, Mark([hit.region], SELECTION_COLOUR, Style.OFFER)
+        yield hit.page, Mark([hit.region], SELECTION_COLOUR, MarkStyle.OFFER)
         return
-    look = query_colour(0), Style.HIT
+    look = query_colour(0), MarkStyle.HIT
     if hit.hidden:
-        look = ALERT_COLOUR, Style.HIDDEN
+        look = ALERT_COLOUR, MarkStyle.HIDDEN
     elif role is PlaceRole.CANDIDATE and not is_current:
-        look = SELECTION_COLOUR, Style.OFFER
+        look = SELECTION_COLOUR, MarkStyle.OFFER
     elif hit.struck or (hit.quote and not hit.quote.exact):
-        look = ALERT_COLOUR, Style.UNSURE
+        look = ALERT_COLOUR, MarkStyle.UNSURE
     yield hit.page, Mark(hit.boxes, *look)
     if hit.continues:
         yield hit.continues.page, Mark(hit.continues.boxes, *look)
     if is_current and hit.figure:
         yield (
             hit.page,
-            Mark([box.padded(1) for box in _labels(hit)], SELECTION_COLOUR, Style.REGION),
+            Mark([box.padded(1) for box in _labels(hit)], SELECTION_COLOUR, MarkStyle.REGION),
         )
-        yield hit.page, Mark(hit.boxes, SELECTION_COLOUR, Style.CURRENT)
+        yield hit.page, Mark(hit.boxes, SELECTION_COLOUR, MarkStyle.CURRENT)
 
 
 def _labels(hit: Hit) -> tuple[Box, ...]:

@@ -11,7 +11,7 @@ from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.ui.search.hit_model import HitModel, Index
 from pdfvision_gui.ui.search.wording import alarm, is_unsure, source_name
 from pdfvision_gui.ui.theme import colours, query_colour
-from pdfvision_gui.ui.widgets import is_selected
+from pdfvision_gui.ui.widgets import demibold, is_selected, paint_line
 
 PADDING = 6
 _LEAD_IN, _FOLLOW_UP = 32, 160
@@ -34,16 +34,18 @@ class HitDelegate(QStyledItemDelegate):
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, QColor(theme.hover))
         inside = rect.adjusted(PADDING + 4, PADDING, -PADDING, -PADDING)
         if hit and self._model.names_pdfs:
-            _line(painter, inside, option.font, results.pdf.name, theme.muted, _ELIDE_MIDDLE)
+            paint_line(painter, inside, option.font, results.pdf.name, theme.muted, _ELIDE_MIDDLE)
             inside.adjust(0, option.fontMetrics.height(), 0, 0)
         if hit:
             _paint_hit(painter, inside, option.font, hit)
         else:
             name, outcome = self._model.lines(index.row())
             lacking = theme.warning if results.unsearched else theme.muted
-            _line(painter, inside, _bold(option.font), name, theme.text)
+            paint_line(painter, inside, demibold(option.font), name, theme.text)
             inside.adjust(0, option.fontMetrics.height(), 0, 0)
-            _line(painter, inside, option.font, outcome, theme.danger if results.error else lacking)
+            paint_line(
+                painter, inside, option.font, outcome, theme.danger if results.error else lacking
+            )
         painter.restore()
 
 
@@ -53,7 +55,7 @@ def _paint_hit(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
     colour = QColor(query_colour(hit.query_index))
     painter.fillRect(rect.left() - 7, rect.top(), 3, rect.height(), colour)
     side = QRect(rect.left(), rect.top(), margin, line)
-    _line(painter, side, _bold(font), f"p. {hit.page}", theme.text)
+    paint_line(painter, side, demibold(font), f"p. {hit.page}", theme.text)
     _paint_badge(painter, side.translated(0, line), font, hit)
     rect = rect.adjusted(margin + 2, 0, 0, 0)
     explanation, lower = (
@@ -65,9 +67,9 @@ def _paint_hit(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
         # Its row and its column tell a figure from its twins better than the numbers beside it.
         remarks = getattr(hit.detail, "remarks", ())
         _paragraph(painter, lower, font, " · ".join(remarks), [])
-        _line(painter, rect, _bold(font), row_label, theme.text)
+        paint_line(painter, rect, demibold(font), row_label, theme.text)
         header = getattr(hit.detail, "column_header", None) or ""
-        _line(painter, rect.adjusted(0, line, 0, 0), font, header, theme.text, _ELIDE_MIDDLE)
+        paint_line(painter, rect.adjusted(0, line, 0, 0), font, header, theme.text, _ELIDE_MIDDLE)
         return
     if explanation:
         _paragraph(painter, lower, font, explanation, [])
@@ -98,7 +100,7 @@ def _paint_badge(painter: QPainter, rect: QRect, font: QFont, hit: Hit) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(fill))
         painter.drawRoundedRect(QRectF(rect.left() - 1, rect.top() + 1, width, rect.height()), 4, 4)
-    _line(painter, rect.translated(2 * bool(fill), 2), small, text, ink)
+    paint_line(painter, rect.translated(2 * bool(fill), 2), small, text, ink)
 
 
 def _excerpt(hit: Hit, lead_in: int) -> tuple[str, int, int]:
@@ -141,23 +143,3 @@ def _paragraph(
         painter.setFont(font)
         end = QPointF(line.naturalTextWidth(), line.y() + line.ascent())
         painter.drawText(end + rect.topLeft(), "…")
-
-
-def _line(
-    painter: QPainter,
-    rect: QRect,
-    font: QFont,
-    text: str,
-    colour: str,
-    elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
-) -> None:
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    shown = QFontMetrics(font).elidedText(text, elide, rect.width())
-    painter.drawText(rect, Qt.TextFlag.TextSingleLine, shown)
-
-
-def _bold(font: QFont) -> QFont:
-    bold = QFont(font)
-    bold.setWeight(QFont.Weight.DemiBold)
-    return bold

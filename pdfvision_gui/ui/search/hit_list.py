@@ -10,7 +10,7 @@ from PySide6.QtGui import QPaintEvent
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.services.search.queries import Mode
 from pdfvision_gui.ui.documents.library import PdfId
-from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.documents.selection import SelectedRegion
 from pdfvision_gui.ui.search.hit_delegate import PADDING, HitDelegate
 from pdfvision_gui.ui.search.hit_model import HitModel
 from pdfvision_gui.ui.search.results import PdfResults
@@ -19,7 +19,7 @@ from pdfvision_gui.ui.widgets import LongList, paint_placeholder
 
 
 class HitList(LongList):
-    """Signals: `chosen(Pick | None)`; `pdf_chosen(PdfId)` for a click on a heading."""
+    """Signals: `chosen(SelectedRegion | None)`; `pdf_chosen(PdfId)` for a click on a heading."""
 
     chosen = Signal(object)
     pdf_chosen = Signal(object)
@@ -39,7 +39,7 @@ class HitList(LongList):
         session.found.connect(self._update)
         session.progressed.connect(self._progress)
 
-    def picks(self) -> list[Pick]:
+    def picks(self) -> list[SelectedRegion]:
         parts = self.selectionModel().selection()
         ranges = sorted((parts.at(at).top(), parts.at(at).bottom()) for at in range(parts.count()))
         rows = (row for top, bottom in ranges for row in range(top, bottom + 1))

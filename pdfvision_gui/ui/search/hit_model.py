@@ -11,7 +11,7 @@ from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.ui.documents.library import PdfId
-from pdfvision_gui.ui.documents.selection import Pick
+from pdfvision_gui.ui.documents.selection import SelectedRegion
 from pdfvision_gui.ui.search.results import PdfResults
 from pdfvision_gui.ui.search.session import SearchSession
 from pdfvision_gui.ui.search.wording import alarm, coverage, failure, source_name
@@ -64,11 +64,11 @@ class HitModel(QAbstractListModel):
         lines += [hit.detail.describe()] if hit.detail else []
         return lines + list(alarm(hit) or ())[1:]
 
-    def pick(self, row: int) -> Pick | None:
+    def pick(self, row: int) -> SelectedRegion | None:
         results, hit = self.at(row)
         if hit is None or results.document is None:
             return None
-        return Pick(results.document, hit.page, hit.region, hit)
+        return SelectedRegion(results.document, hit.page, hit.region, hit)
 
     def listed(self, hits: Sequence[Hit]) -> Sequence[Hit]:
         return [hit for hit in hits if hit.source not in self.left_out] if self.left_out else hits

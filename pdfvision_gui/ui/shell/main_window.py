@@ -19,15 +19,18 @@ from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.documents.library import Library
 from pdfvision_gui.ui.documents.tab import DocumentTab
 from pdfvision_gui.ui.evidence.copier import Copier
+from pdfvision_gui.ui.evidence.crops import SelectedCrops
 from pdfvision_gui.ui.evidence.exporter import Exporter
 from pdfvision_gui.ui.evidence.panel import EvidencePanel
-from pdfvision_gui.ui.evidence.subjects import Subjects
 from pdfvision_gui.ui.shell.menus import Menus, Panels
 from pdfvision_gui.ui.shell.opener import Opener, can_take
+from pdfvision_gui.ui.shell.page_menu import PageMenu
 from pdfvision_gui.ui.shell.toolbar import Toolbar
 from pdfvision_gui.ui.sidebar.outline import Outline
 from pdfvision_gui.ui.sidebar.thumbnails import Thumbnails
 from pdfvision_gui.ui.theme import apply_theme
+from pdfvision_gui.ui.totals.panel import TotalsPanel
+from pdfvision_gui.ui.widgets import label
 from pdfvision_gui.ui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:  # It is loaded once the first page shows.
@@ -84,6 +87,8 @@ class MainWindow(QMainWindow):
         if not self.documents.opening:
             self.documents.welcome.show_choices()
             self._load_review()
+        if not (paths or queries):
+            self._make_room()
 
     def open(self, path: Path) -> None:
         self.opener.open([path])
@@ -92,6 +97,7 @@ class MainWindow(QMainWindow):
     def review(self) -> ReviewPanel:
         review = _review_class()(self.workspace)
         review.receiver_changed.connect(self.evidence.name_receiver)
+        review.receiver_changed.connect(self._page_menu.name_receiver)
         return review
 
     def shut_down(self) -> None:
@@ -127,21 +133,24 @@ class MainWindow(QMainWindow):
         self.toolbar = Toolbar(documents)
         self.thumbnails = Thumbnails(documents, search, self.library.drawing)
         self.outline = Outline(documents, self.library.drawing)
-        subjects = Subjects(self.selection, documents, search.session, self.settings)
-        copier = Copier(subjects, self.messages, self.background.scope())
-        exporter = Exporter(workspace, subjects)
-        self.evidence = EvidencePanel(workspace, subjects, copier, exporter)
+        self.totals = TotalsPanel(workspace)
+        crops = SelectedCrops(self.selection, documents, search.session, self.settings)
+        copier = Copier(crops, self.messages, self.background.scope())
+        exporter = Exporter(workspace, crops)
+        self.evidence = EvidencePanel(workspace, crops, copier, exporter)
         panels = Panels(
             self.opener,
             self.toolbar,
             self.thumbnails,
             self.outline,
+            self.totals,
             self.evidence,
             copier,
             exporter,
             lambda: self.review,
         )
         self._menus = Menus(workspace, panels)
+        self._page_menu = PageMenu(workspace, copier.copy, self._keep, self._claim)
         self.toolbar.fill(self.commands)
 
     def _lay_out(self) -> None:
@@ -149,6 +158,7 @@ class MainWindow(QMainWindow):
         sides.left.addTab(self.search, "Search")
         sides.left.addTab(self.thumbnails, "Pages")
         sides.left.addTab(self.outline, "Outline")
+        sides.left.addTab(self.totals, "Totals")
         sides.right.addTab(self.evidence, "Evidence")
         self.setCentralWidget(sides)
         self.addToolBar(self.toolbar)
@@ -156,6 +166,8 @@ class MainWindow(QMainWindow):
         self.search.coverage.status.hide()
         self.statusBar().setMinimumHeight(self.search.coverage.status.sizeHint().height() + 6)
         self.statusBar().addPermanentWidget(self.messages.status)
+        self.sum = label(tone="strong")
+        self.statusBar().addPermanentWidget(self.sum)
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(_ROOMY))
         with suppress(KeyError, AttributeError):
@@ -167,6 +179,7 @@ class MainWindow(QMainWindow):
         documents.failed.connect(messages.complain)
         documents.opened.connect(lambda tab: tab.outside_link.connect(messages.offer_link))
         documents.switched.connect(self._retitle)
+        documents.switched.connect(self._make_room)
         documents.reread.connect(lambda path: messages.note(f"{path.name} has changed: reloaded."))
         documents.ready.connect(self._load_review)
         welcome.memo_wanted.connect(self.opener.ask_for_memo)
@@ -177,12 +190,33 @@ class MainWindow(QMainWindow):
         welcome.chosen.connect(self.open)
         session = self.search.session
         session.progressed.connect(lambda: self.evidence.offer_all(session.hit_count > 0))
+        self.selection.changed.connect(self._show_remark)
         self.toolbar.refused.connect(messages.tell)
-        self.evidence.attach_wanted.connect(lambda: self.review.attach(self.selection.picks))
+        self.evidence.attach_wanted.connect(self._keep)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         timer = QTimer(self, interval=_REMEMBER_MILLISECONDS)
         timer.timeout.connect(self._save_settings)
         timer.start()
+
+    def _make_room(self) -> None:
+        """The welcome needs no panel, and two pages need the width of the right one."""
+        documents, sides = self.documents, self.sides
+        was_hidden, is_empty = sides.left.isHidden(), not (documents.current or documents.opening)
+        sides.set_aside("welcome", (sides.left, sides.right) if is_empty else ())
+        sides.set_aside("side by side", (sides.right,) if documents.panes.is_split else ())
+        if was_hidden and self.search.isVisible() and not sides.review.isVisible():
+            self.search.form.focus()
+
+    def _keep(self) -> None:
+        self.review.attach(self.workspace.picks_to_keep)
+
+    def _claim(self) -> None:
+        self.review.claim_page_words()
+
+    def _show_remark(self) -> None:
+        """A total's remark stands in its own panel."""
+        pick, tab = self.selection.current, self.documents.current
+        self.sum.setText(pick.remark if pick and tab and tab.cells.cells else "")
 
     def _load_review(self) -> None:
         self._with_review(lambda _: None)

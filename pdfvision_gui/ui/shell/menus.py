@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from pdfvision_gui.core.version import __version__
 from pdfvision_gui.ui.canvas.layout import ACTUAL_SIZE
-from pdfvision_gui.ui.canvas.view import Fit
+from pdfvision_gui.ui.canvas.view import PageFit
+from pdfvision_gui.ui.documents.selection import text_of
 from pdfvision_gui.ui.documents.tab import DocumentTab
 from pdfvision_gui.ui.evidence.copier import Copier
 from pdfvision_gui.ui.evidence.exporter import Exporter
@@ -40,6 +41,7 @@ class Panels(NamedTuple):
     toolbar: Toolbar
     thumbnails: QWidget
     outline: QWidget
+    totals: QWidget
     evidence: EvidencePanel
     copier: Copier
     exporter: Exporter
@@ -102,6 +104,33 @@ class Menus:
         self._workspace.sides.reveal(self._panels.evidence)
         self._panels.evidence.focus_numbers()
 
+    def _print(self, tab: DocumentTab) -> None:
+        from pdfvision_gui.ui.shell.printing import ask_to_print
+
+        ask_to_print(self._workspace, tab)
+
+    def _find_selected(self, tab: DocumentTab) -> None:
+        workspace = self._workspace
+        if words := text_of(tab.selected_words()):
+            workspace.sides.reveal(workspace.search)
+            workspace.search.look_for(words)
+        else:
+            workspace.messages.note("Select words on the page to search for them.")
+
+    def _copy_diagnostics(self) -> None:
+        def read() -> str:
+            from pdfvision_gui.services.diagnostics import diagnostics
+
+            return diagnostics()
+
+        def put(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self._workspace.messages.tell(
+                "Copied the versions and the end of the log. They hold no text of your documents."
+            )
+
+        self._workspace.background.scope().run(read, put)
+
     def _file(self) -> None:
         workspace, opener, exporter = self._workspace, self._panels.opener, self._panels.exporter
         add, on_tab = partial(self._commands.add, "File"), partial(self._on_tab, "File")
@@ -112,6 +141,7 @@ class Menus:
         self._commands.separate("File")
         on_tab("Export Selection…", lambda _: exporter.export_selection(), ["Ctrl+E"], "export")
         on_tab("Export Every Hit…", lambda _: exporter.export_all(), ["Ctrl+Shift+E"])
+        on_tab("Print…", self._print, ["Ctrl+P"])
         self._commands.separate("File")
         on_tab("Close Document", workspace.documents.close_tab, ["Ctrl+W"])
         add("Close All Documents", workspace.documents.close_all, ["Ctrl+Shift+W"])
@@ -131,7 +161,8 @@ class Menus:
         self._commands.reserve("Edit", "Undo", ["Ctrl+Z"])
         self._commands.reserve("Edit", "Redo", ["Ctrl+Shift+Z"])
         self._commands.separate("Edit")
-        on_tab("Copy Text or Citation", copier.copy, ["Ctrl+C"])
+        on_tab("Copy", copier.copy, ["Ctrl+C"])
+        on_tab("Copy as Citation", lambda _: copier.copy_citation())
         on_tab("Copy Crop as Image", lambda _: copier.copy_image(), ["Ctrl+Shift+C"])
         on_tab("Copy Crop as Command", lambda _: copier.copy_command(), ["Ctrl+K"])
         self._commands.add("Edit", "Paste a Memo", self._panels.opener.paste, ["Ctrl+Shift+V"])
@@ -164,13 +195,16 @@ class Menus:
         on_tab("Zoom In", partial(zoom, _ZOOM_STEP), ["Ctrl++", "Ctrl+="], "zoom-in")
         on_tab("Zoom Out", partial(zoom, 1 / _ZOOM_STEP), ["Ctrl+-"], "zoom-out")
         on_tab("Actual Size", lambda tab: tab.canvas.set_zoom(ACTUAL_SIZE), ["Ctrl+8"])
-        on_tab("Fit Page", lambda tab: tab.canvas.set_fit(Fit.PAGE), ["Ctrl+9"], "fit-page")
-        on_tab("Fit Width", lambda tab: tab.canvas.set_fit(Fit.WIDTH), ["Ctrl+0"], "fit-width")
+        on_tab("Fit Page", lambda tab: tab.canvas.set_fit(PageFit.PAGE), ["Ctrl+9"], "fit-page")
+        on_tab("Fit Width", lambda tab: tab.canvas.set_fit(PageFit.WIDTH), ["Ctrl+0"], "fit-width")
         on_tab("Zoom to Region and Back", workspace.navigator.toggle_zoom, ["Z", "F4"], "region")
         self._commands.separate("View")
         on_tab("Rotate Right", partial(workspace.navigator.turn, 90), ["R"], "rotate")
         on_tab("Rotate Left", partial(workspace.navigator.turn, -90), ["Shift+R"])
         self._commands.separate("View")
+        grid = on_tab("Show Table Cells", lambda _: None, ["Ctrl+Shift+T"], "cells")
+        grid.setCheckable(True)
+        grid.toggled.connect(workspace.navigator.show_grid)
         documents = workspace.documents
         self._side_by_side = on_tab("Side by Side", documents.toggle_side_by_side, ["D"], "split")
         self._side_by_side.setCheckable(True)
@@ -182,6 +216,7 @@ class Menus:
         add("Right Panel", partial(sides.toggle, sides.right), ["Shift+F9"], "panel-right")
         add("Thumbnails", partial(sides.enter, self._panels.thumbnails), ["F6"])
         add("Outline", partial(sides.enter, self._panels.outline), ["F7"])
+        add("Totals", partial(sides.enter, self._panels.totals), ["Ctrl+T"])
         add("Evidence Panel", partial(sides.enter, self._panels.evidence), ["F8"])
         add("Review Panel", self._toggle_review, ["Shift+F8"])
         themes, group = (
@@ -230,6 +265,7 @@ class Menus:
             run()
 
         add("Find", partial(in_panel, search.form.focus), ["Ctrl+F"])
+        on_tab("Find Selected Words", self._find_selected, ["Shift+F"])
         add("Add Another Query", partial(in_panel, search.form.add_query), ["Ctrl+Shift+F"])
         add("Earlier Searches", partial(in_panel, search.form.show_history), ["Ctrl+Y"])
         on_tab("Next Hit", lambda _: search.step(1), ["F3"])
@@ -262,6 +298,7 @@ class Menus:
         workspace, add = self._workspace, partial(self._commands.add, "Help")
         add("Keys", self._show_keys, ["F1"], "question")
         add("Open the Sample", self._panels.opener.open_sample)
+        add("Copy Diagnostics", self._copy_diagnostics)
         about = add(
             "About", lambda: QMessageBox.about(workspace.window, "About pdfvision-gui", _ABOUT)
         )

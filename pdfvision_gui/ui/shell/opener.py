@@ -91,8 +91,9 @@ class Opener:
         then: Callable[[list[Path]], object],
         filters: Sequence[str] = (),
     ) -> None:
-        recent = self._workspace.settings.recent_files
-        start = Path(recent[0]).parent if recent else Path.cwd()
+        folders = (Path(file).parent for file in self._workspace.settings.recent_files)
+        # The sample lies in the program's own folder, as does the working one of a launcher.
+        start = next((each for each in folders if each != resource_path()), Path.home())
         ask_for_paths(self._workspace.window, title, mode, start, then, filters)
 
     def _pass_on(self, given: list[Path], then: Then | None, found: _Sorted) -> None:

@@ -40,7 +40,7 @@ class Toolbar(QToolBar):
             ["Zoom Out", self.zoom_box, "Zoom In", "Fit Width", "Fit Page", "Rotate Right"],
             ["Select Tool", "Crop Tool", "Crop Next Table or Figure", "Zoom to Region and Back"],
         ]
-        groups[-1] += [_stretch(), "Side by Side", "Keys", "Right Panel"]
+        groups[-1] += [_stretch(), "Show Table Cells", "Side by Side", "Keys", "Right Panel"]
         for group in groups:
             if group is not groups[0]:
                 self.addSeparator()

@@ -76,11 +76,10 @@ class Commands:
         self.menus[menu].addSeparator()
 
     def menu_of(self, names: Sequence[str]) -> QMenu:
-        """A context menu with these commands, deleted once it closes. "" is a separator."""
+        """A context menu with these commands, deleted once it closes."""
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for name in names:
-            menu.addAction(self[name]) if name else menu.addSeparator()
+        menu.addActions([self[name] for name in names])
         return menu
 
     def with_keys(self) -> Iterator[tuple[str, QAction]]:

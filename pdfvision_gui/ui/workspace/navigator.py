@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.navigation import Destination, parse_destination
 from pdfvision_gui.ui.documents.library import PdfId
-from pdfvision_gui.ui.documents.selection import Pick, Selection
+from pdfvision_gui.ui.documents.selection import SelectedRegion, Selection
 from pdfvision_gui.ui.documents.tab import DocumentTab
 from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.messages import Messages
 from pdfvision_gui.ui.search.panel import SearchPanel
+
+if TYPE_CHECKING:
+    from pdfvision_gui.services.cells import CellSum
 
 
 class Navigator:
@@ -23,7 +27,9 @@ class Navigator:
     ) -> None:
         self._documents, self._search, self._selection = documents, search, selection
         self._messages = messages
-        self._cropping = False
+        self._cropping = self._shows_grid = False
+        selection.changed.connect(self._drop_other_selections)
+        self._cells_pick: SelectedRegion | None = None
         documents.opened.connect(self._attach)
         documents.dropped.connect(self._drop)
         search.list.chosen.connect(self._show_hit)
@@ -85,6 +91,7 @@ class Navigator:
             self.toggle_zoom(tab)
         else:
             tab.select.clear()
+            tab.cells.clear()
             self._search.list.clearSelection()
             self._selection.choose(None)
 
@@ -102,6 +109,12 @@ class Navigator:
             tab.canvas.viewport().update()
         if on and (current := self._documents.current):
             current.offer_areas(current.canvas.page)
+
+    def show_grid(self, on: bool) -> None:
+        self._shows_grid = on
+        for tab in self._documents.tabs:
+            tab.cells.shows_grid = on
+            tab.canvas.viewport().update()
 
     def pick_page(self, tab: DocumentTab) -> None:
         self._pick(tab, tab.canvas.page, tab.geometries[tab.canvas.page - 1].bounds.rounded())
@@ -122,10 +135,37 @@ class Navigator:
         tab.find_areas(page, pick_next)
 
     def _attach(self, tab: DocumentTab) -> None:
-        tab.crop.drawing = self._cropping
+        tab.crop.drawing, tab.cells.shows_grid = self._cropping, self._shows_grid
+        tab.cells.changed.connect(partial(self._pick_cells, tab))
         tab.crop.drawn.connect(partial(self._pick, tab))
         tab.crop.reshaped.connect(lambda _, box: self._selection.reshape(box))
         tab.select.clicked.connect(partial(self._search.list.select_at, tab.pdf))
+
+    def _pick_cells(self, tab: DocumentTab) -> None:
+        table, cells, load = tab.cells.table, tab.cells.cells, tab.selected_cells()
+        if self._cells_pick and tab is self._documents.current:
+            self._selection.choose(None)
+        if not (table and load):
+            return
+
+        def choose(summed: CellSum) -> None:
+            if tab.cells.cells is cells:
+                region = Box.around(map(table.area_of, cells)).rounded()
+                self._cells_pick = SelectedRegion(tab.document, table.page, region, None, *summed)
+                self._search.list.clearSelection()
+                self._selection.choose(self._cells_pick)
+
+        tab.scope.run(lambda: load().summed(), choose)
+
+    def _drop_other_selections(self) -> None:
+        """Or Ctrl+C and Ctrl+D would take words or cells that were selected before."""
+        pick = self._selection.current
+        if pick is not self._cells_pick:
+            self._cells_pick = None
+        for tab in self._documents.tabs if pick else ():
+            tab.select.clear()
+            if not self._cells_pick or tab is not self._documents.current:
+                tab.cells.clear()
 
     def _scroll(self, screens: int) -> None:
         if tab := self._documents.current:
@@ -135,15 +175,15 @@ class Navigator:
         if (pick := self._selection.current) and pick.pdf.path == path:
             self._selection.choose(None)
 
-    def _pick_in(self, tab: DocumentTab) -> Pick | None:
+    def _pick_in(self, tab: DocumentTab) -> SelectedRegion | None:
         pick = self._selection.current
         return pick if pick and pick.document is tab.document else None
 
     def _pick(self, tab: DocumentTab, page: int, region: Box) -> None:
         self._search.list.clearSelection()
-        self._selection.choose(Pick(tab.document, page, region))
+        self._selection.choose(SelectedRegion(tab.document, page, region))
 
-    def _show_hit(self, pick: Pick | None) -> None:
+    def _show_hit(self, pick: SelectedRegion | None) -> None:
         current = self._selection.current
         if pick and pick.hit:
             self._selection.choose(pick)

@@ -8,7 +8,7 @@ from functools import partial
 
 from pdfvision_gui.core.geometry import Box
 from pdfvision_gui.core.search.hit import Hit
-from pdfvision_gui.ui.canvas.marks import Mark, Style
+from pdfvision_gui.ui.canvas.marks import Mark, MarkStyle
 from pdfvision_gui.ui.canvas.scroll_marks import Tick
 from pdfvision_gui.ui.documents.library import PdfId
 from pdfvision_gui.ui.documents.selection import Selection
@@ -38,7 +38,7 @@ class Overlays:
     def refresh(self) -> None:
         for tab in self._documents.panes.in_view:
             pick = self._selection.current
-            here = pick and pick.document is tab.document
+            here = pick and pick.document is tab.document and not pick.parts
             tab.crop.region = (pick.page, pick.region) if pick and here else None
             tab.canvas.viewport().update()
         self._refresh_hits()
@@ -63,7 +63,7 @@ class Overlays:
         return [hit for page in numbers for hit in self._listed(results.hits_on(page))]
 
     def _marks(self, tab: DocumentTab, page: int) -> Iterator[Mark]:
-        groups: dict[tuple[str, Style, int], list[Box]] = defaultdict(list)
+        groups: dict[tuple[str, MarkStyle, int], list[Box]] = defaultdict(list)
         for hit in self._hits_near(tab, range(page, page + 1)):
             if boxes := _boxes_on(hit, page):
                 groups[_look(hit)] += boxes
@@ -72,7 +72,7 @@ class Overlays:
             yield from marks.get((tab.pdf, page), ())
         pick = self._selection.current
         if pick and pick.hit and pick.document is tab.document:
-            yield Mark(_boxes_on(pick.hit, page), SELECTION_COLOUR, Style.CURRENT)
+            yield Mark(_boxes_on(pick.hit, page), SELECTION_COLOUR, MarkStyle.CURRENT)
 
     def _ticks(self, tab: DocumentTab) -> Iterator[Tick]:
         if results := self._session.results.get(tab.pdf):
@@ -89,10 +89,10 @@ def _boxes_on(hit: Hit, page: int) -> tuple[Box, ...]:
     return hit.continues.boxes if hit.continues and hit.continues.page == page else ()
 
 
-def _look(hit: Hit) -> tuple[str, Style, int]:
+def _look(hit: Hit) -> tuple[str, MarkStyle, int]:
     if hit.hidden:
-        return ALERT_COLOUR, Style.HIDDEN, 0
+        return ALERT_COLOUR, MarkStyle.HIDDEN, 0
     if alarm(hit):
-        return ALERT_COLOUR, Style.UNSURE, 0
-    style = Style.UNSURE if is_unsure(hit) else Style.HIT
+        return ALERT_COLOUR, MarkStyle.UNSURE, 0
+    style = MarkStyle.UNSURE if is_unsure(hit) else MarkStyle.HIT
     return query_colour(hit.query_index), style, hit.query_index

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -31,8 +32,10 @@ class Sides(QSplitter):
         self.setStretchFactor(2, 1)
         self._widths: dict[QWidget, int] = {self.left: _LEFT_WIDTH, self.right: _RIGHT_WIDTH}
         self._card_height = _CARD_HEIGHT
-        self._stood_aside: set[QWidget] = set()
-        """The sides that are hidden only while the review shows."""
+        self._closed: set[QWidget] = set()
+        """The sides that the user has hidden."""
+        self._aside: dict[str, set[QWidget]] = {}
+        """Those that are hidden only for a while, by the reason."""
         self.splitterMoved.connect(self._note_sizes)
         self._middle.splitterMoved.connect(self._note_sizes)
 
@@ -55,10 +58,16 @@ class Sides(QSplitter):
 
     def hide_review(self) -> None:
         self.review.hide()
-        for side in list(self._stood_aside):
-            side.show()
-        self._stood_aside.clear()
-        self._share_width(self.width())
+        self.set_aside("review", ())
+
+    def set_aside(self, reason: str, sides: Collection[QWidget]) -> None:
+        """Hide these until the reason is over, or the user asks for one. No sides end it."""
+        if bool(sides) != (reason in self._aside):
+            if sides:
+                self._aside[reason] = set(sides)
+            else:
+                del self._aside[reason]
+            self._arrange()
 
     def show_card(self, wanted: bool) -> None:
         if wanted == self.card.isHidden():
@@ -70,7 +79,7 @@ class Sides(QSplitter):
         sides = (self.left, self.right)
         return {
             "widths": [self._widths[side] for side in sides],
-            "hidden": [side.isHidden() and side not in self._stood_aside for side in sides],
+            "hidden": [side in self._closed for side in sides],
             "tabs": [side.currentIndex() for side in sides],
             "review": [self._widths.get(self.review, 0), self._card_height],
         }
@@ -85,25 +94,31 @@ class Sides(QSplitter):
                 strict=True,
             ):
                 self._widths[side] = max(int(wide), 0) or self._widths[side]
-                side.setHidden(bool(hidden))
+                if hidden:
+                    self._closed.add(side)
+                    side.hide()
                 side.setCurrentIndex(int(tab))
             self._widths[self.review], self._card_height = (max(int(n), 0) for n in state["review"])
         self._share_width(width)
 
     def _show_review(self, make_room: bool) -> None:
         """A memo and a page need the room, to be readable."""
-        sides = (self.left, self.right) if make_room else (self.right,)
-        self._stood_aside = {side for side in sides if not side.isHidden()}
-        for side in self._stood_aside:
-            side.hide()
         self.review.show()
-        self._share_width(self.width())
+        self.set_aside("review", (self.left, self.right) if make_room else (self.right,))
 
     def _set_shown(self, side: QWidget, wanted: bool) -> None:
-        self._stood_aside.discard(side)
+        for hidden in (self._closed, *self._aside.values()):
+            hidden.discard(side)
+        if not wanted:
+            self._closed.add(side)
         if wanted == side.isHidden():
-            side.setVisible(wanted)
-            self._share_width(self.width())
+            self._arrange()
+
+    def _arrange(self) -> None:
+        hidden = self._closed.union(*self._aside.values())
+        for side in (self.left, self.right):
+            side.setHidden(side in hidden)
+        self._share_width(self.width())
 
     def _share_width(self, width: int) -> None:
         left, right = (
@@ -113,7 +128,7 @@ class Sides(QSplitter):
         review = 0
         if not self.review.isHidden():
             wanted = self._widths.get(self.review) or round(width * _REVIEW_SHARE)
-            review = min(wanted, (width - left - right) // 2)
+            review = min(wanted, round((width - left - right) * (_REVIEW_SHARE if left else 0.5)))
         self.setSizes([review, left, width - review - left - right, right])
 
     def _note_sizes(self) -> None:

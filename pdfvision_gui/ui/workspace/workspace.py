@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.background import Background
 from pdfvision_gui.ui.documents.library import Library
-from pdfvision_gui.ui.documents.selection import Selection
+from pdfvision_gui.ui.documents.selection import SelectedRegion, Selection
 from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.messages import Messages
 from pdfvision_gui.ui.search.panel import SearchPanel
@@ -42,6 +42,12 @@ class Workspace:
         self.sides = Sides(pages)
         self._holds: dict[object, str] = {}
         self._closing = False
+
+    @property
+    def picks_to_keep(self) -> list[SelectedRegion]:
+        """What Ctrl+D keeps as evidence: the words selected on the page, or else the selection."""
+        tab = self.documents.current
+        return (tab.selected_words() if tab else []) or self.selection.picks
 
     def hold_open(self, reason: str) -> Callable[[], None]:
         """Put off closing the window until the returned function is called."""

@@ -7,21 +7,21 @@ from typing import NamedTuple
 from pdfvision_gui.services.export.evidence import CropOptions
 from pdfvision_gui.store.settings import Settings
 from pdfvision_gui.ui.documents.library import PdfId
-from pdfvision_gui.ui.documents.selection import Pick, Selection
+from pdfvision_gui.ui.documents.selection import SelectedRegion, Selection
 from pdfvision_gui.ui.documents.tabs import DocumentTabs
 from pdfvision_gui.ui.search.session import SearchSession
 from pdfvision_gui.workers.tasks import render_png
 
 
-class Subject(NamedTuple):
+class Crop(NamedTuple):
     """Its methods block."""
 
-    pick: Pick
+    pick: SelectedRegion
     options: CropOptions
 
     def png(self) -> bytes:
         """As an export would draw it: the proof if proofs are on, else the crop."""
-        (document, page, region, hit), (scale, turn, proofs, ocr) = self
+        (document, page, region, hit, *_), (scale, turn, proofs, ocr) = self
         if not proofs:
             return document.submit(render_png, page, region, scale, turn).result()
         from pdfvision_gui.services.export.proof import render_proof, render_region_proof
@@ -36,7 +36,7 @@ class Subject(NamedTuple):
         return pick.document.page(pick.page, self.options.ocr).text_in(pick.region)
 
 
-class Subjects:
+class SelectedCrops:
     def __init__(
         self,
         selection: Selection,
@@ -48,9 +48,9 @@ class Subjects:
         self._documents, self._session, self._settings = documents, session, settings
 
     @property
-    def current(self) -> Subject | None:
+    def current(self) -> Crop | None:
         pick = self.selection.current
-        return Subject(pick, self.options_for(pick.pdf)) if pick else None
+        return Crop(pick, self.options_for(pick.pdf)) if pick else None
 
     def options_for(self, pdf: PdfId) -> CropOptions:
         turns = (tab.canvas.pages.turn for tab in self._documents.tabs if tab.pdf == pdf)
