@@ -224,5 +224,6 @@ def _only_amount(typed: str, amounts: list[Amount]) -> Amount:
         raise InvalidQuery(f"“{typed}” holds no figure.", _REMEDY)
     if len(amounts) > 1:
         listed = " and ".join(amount.digits or str(amount.numeral.value) for amount in amounts[:3])
-        raise InvalidQuery(f"“{typed}” holds several figures: {listed}.", _REMEDY)
+        remedy = f"{_REMEDY} For a whole sentence, use `pdfvision check`."
+        raise InvalidQuery(f"“{typed}” holds several figures: {listed}.", remedy)
     return amounts[0]
