@@ -50,6 +50,7 @@ _COUNTED = _words(
     r"|\bsq(?:uare|\.)? ?(?:f[eo]{2}t|footage|ft|met|km|miles)|従業員数"
     r"|^(?:total |average |full-time )?(?:employees|personnel|quantity|qty)"
     r"(?:$|,| \(| (?:at|as|in|on|by|end|sold|\d+)\b)|^(?:stores|warehouses) (?:open|at|in)"
+    r"|\b(?:unit|store|member|customer|subscriber) counts?\b|\bstore (?:open|clos)\w+|\bin.force\b"
     r"|\((?:in )?(?:\w+ of |metric )?"
     r"(?:units|tons|tonnes|barrels|acres|[kmgt]wh?|[km]t|[km]?oz|m*(?:bbls?|boe|cf)(?:/d)?)\)"
 )
@@ -284,7 +285,8 @@ def _is_excepted(cell: FigureCell, declaration: Declaration) -> bool:
 
 
 def _counts_things(cell: FigureCell) -> bool:
-    return bool(_COUNTED(cell.label) or _COUNTED(cell.header))
+    in_section = _COUNTED(cell.section) and not cell.row_has_currency and not cell.decimals
+    return bool(_COUNTED(cell.label) or _COUNTED(cell.header) or in_section)
 
 
 def _counts_shares(cell: FigureCell) -> bool:

@@ -46,7 +46,7 @@ _MOVED = _words(
     r"|(?P<fall>decrease|decline|reduction|drop|fall|lower|less|fewer|below))\b"
 )
 _RESTATES = _words(r",? ?(?:\(|\(?or(?: by)?|[,(] ?or) ?\(?")
-_COMPARED = r"from|compared (?:to|with)|comparable to|vs\.?|versus|against|than"
+_COMPARED = r"from|compare[ds] (?:to|with)|comparable to|vs\.?|versus|against|than"
 _BASELINE = _words(rf"\b(?:{_COMPARED})(?: an?)?(?: (?:[\w-]+ ){{1,4}}of)? ?\Z")
 _ONLY_COMPARED = _words(rf"(?:[ ,]|\b(?:in|for|as|the|up|down)\b)*(?:{_COMPARED}) ?")
 _VERSUS = _words(
@@ -201,9 +201,16 @@ class _Sentence:
         return bool(_VERSUS.search(self._text, max(mention.start - 50, 0), mention.start))
 
     def _is_name(self, mention: PeriodMention) -> bool:
-        """True for "notes due 2025" and "the 2021 Repurchase Program", and for a citation."""
+        """True for "notes due 2025", "the 2021 Repurchase Program", a citation and a dateline."""
         falls_due = _FALLS_DUE.search(self._text, max(mention.start - 24, 0), mention.start)
-        return bool(falls_due or (_is_bare_year(mention) and _NAMED.match(self._text, mention.end)))
+        is_dateline = (
+            mention.day and not mention.start and re.match(" [—–-] ", self._text[mention.end :])
+        )
+        return bool(
+            falls_due
+            or is_dateline
+            or (_is_bare_year(mention) and _NAMED.match(self._text, mention.end))
+        )
 
     def _gap(self, index: int) -> tuple[int, int]:
         """The stretch between the figure with this index and the one before."""
@@ -237,7 +244,10 @@ class _Sentence:
         elif not (moved := _MOVED.match(trail)):
             moved = _MOVES_BY.search(ending)
         if moved:
-            return StatedFigure(figure, change=True, direction=1 if moved["rise"] else -1)
+            # "Compared to an increase of 5%" is the change of the year before.
+            earlier = bool(before and before.change and _BASELINE.search(ending))
+            direction = 1 if moved["rise"] else -1
+            return StatedFigure(figure, change=True, direction=direction, baseline=earlier)
         # "+3%" is a change wherever it stands, and "-3%" if it follows its level.
         is_rate = figure.unit.measure in (Measure.PERCENT, Measure.POINTS)
         if figure.amount.sign is Sign.PLUS or (
@@ -302,7 +312,11 @@ class _Sentence:
                 period = own[index] or versus or _A_YEAR_EARLIER
             else:
                 later = (own[other] for other in main if other > index)
+                before = (own[other] for other in reversed(main) if other < index)
                 period = own[index] or self._period_before(index) or leading
+                if leading and leading.day and not own[index]:
+                    # "On July 20 it reported a 5% rise in quarterly sales, to $3 million"
+                    period = next(filter(None, before), period)
                 period = period or next(filter(None, later), None) or earlier
                 if own[index] and leading and period and not (period.year or period.shift):
                     period = period.completed_by(leading) if leading.year else period
@@ -324,7 +338,8 @@ class _Sentence:
     def _period_before(self, index: int) -> PeriodMention | None:
         start, end = self._own_end(index - 1) if index else 0, self._figures[index].start
         found = [m for m in self._periods if start <= m.start < end]
-        if len(found) > 1 and found[-1].shift is None and not found[-1].year:
+        # A dateline such as "July 20" does not date the quarter.
+        if found[1:] and found[-1].shift is None and not found[-1].year and not found[0].day:
             # "In 2022, sales for the fourth quarter were"
             return found[-1].completed_by(found[0])
         return found[-1] if found else None

@@ -122,10 +122,16 @@ class TableFacts:
 
     @cached_property
     def _changes(self) -> dict[int, bool]:
-        return {
-            column: bool(CHANGE.search(self._grid.header_texts[column]))
-            for column in self._grid.columns
-        }
+        """Under "Sales vs. prior period", a column headed by one year holds that year's sales."""
+        changes = {}
+        for column in self._grid.columns:
+            words = {word.lower() for word in CHANGE.findall(self._grid.header_texts[column])}
+            lowest = "".join(cell.text for cell in self._grid.headers[column][-1:])
+            is_year = (
+                words <= {"vs", "versus"} and len(periods_in(self._grid.header_texts[column])) == 1
+            )
+            changes[column] = bool(words) and not (is_year and lowest.isdecimal())
+        return changes
 
     @cached_property
     def _label_counts(self) -> Counter[str]:

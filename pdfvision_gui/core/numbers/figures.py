@@ -29,7 +29,8 @@ _REMEDY = "Type one figure, such as $1.58 billion, -4,870 or 19.8 percent."
 _ABOUT = r"[~≈]|\b(?:about|approx(?:imately)?|around|roughly|some|circa|ca|close to|rund|etwa)\b\.?"
 _OVER = (
     r"[>≥]|\b(?:(?:just |well |slightly |a little )?(?:over|above|more than)|greater than"
-    r"|at least|in excess of|upwards of|north of|exceed(?:s|ed|ing)?|topp(?:ed|ing))\b"
+    r"|at least|in excess of|upwards of|north of|exceed(?:s|ed|ing)?|topp(?:ed|ing)"
+    r"|(?:sur)?passed)\b"
 )
 _UNDER = (
     r"[<≤]|\b(?:(?:just |well |slightly |a little )?(?:under|below|less than)|fewer than|at most"

@@ -33,7 +33,9 @@ _SPELLED = re.compile(
     rf"|a{_SCALE_FOLLOWS})(?P<and_half> and a half)?)\b",
     re.IGNORECASE,
 )
-_AS_A_SHARE = re.compile(r"\s(?:of|to)\b|[.,;)]|\Z")
+_AS_A_SHARE = re.compile(
+    r"\s(?:of|to|more|less|higher|lower|above|below|(?:larg|small|bigg)er)\b|[.,;)]|\Z"
+)
 _NO_SHARE_BEFORE = re.compile(
     r"(?i)\b(?:first|second|1st|2nd|last|latter|back|the|per|for|in)[- ]\Z"
 )

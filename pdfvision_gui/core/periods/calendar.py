@@ -191,7 +191,7 @@ def read_calendar(texts: Iterable[str]) -> FiscalCalendar:
     calendar = FiscalCalendar()
     for page in texts:
         # A date that ends one row of a table's header does not go on in the next.
-        page = " ".join(re.sub(r"(\t[^\n]*)\n", r"\1 | ", page).split())
+        page = " ".join(re.sub(r"(?i)(\t[^\n]*(?<!year ended))\n", r"\1 | ", page).split())
         mentions += (
             mention._replace(start=mention.start + len(text), end=mention.end + len(text))
             for mention in find_periods(page)
@@ -216,7 +216,8 @@ def _calendar_of(text: str, mentions: list[PeriodMention]) -> FiscalCalendar:
         for pair in dated
         if not _OTHER_PERIOD.search(text, max(pair[0].start - 60, 0), pair[0].end)
     ]
-    current = _reported_period(text, own)
+    found = filter(None, (_reported_period(text, own), _announced_period(text, mentions, own)))
+    current = max(found, key=lambda period: period.end, default=None)
     month = _year_end_month(current, mentions, [period for _, period in dated])
     headline = _headline(mentions) if current is None else None
     if headline and month is None and not any(mention.fiscal for mention in mentions):
@@ -247,6 +248,18 @@ def _reported_period(text: str, dated: list[tuple[PeriodMention, Period]]) -> Pe
         return None
     lengths = {period.months for period in lasting if period.ends_with(latest)}
     return latest.lasting(12 if 12 in lengths and not lengths & {6, 9} else min(lengths))
+
+
+def _announced_period(
+    text: str, mentions: list[PeriodMention], dated: list[tuple[PeriodMention, Period]]
+) -> Period | None:
+    """For a release headed "Fourth Quarter 2022" that goes on to say when its period ended."""
+    headline = _headline(mentions)
+    ends = [p for m, p in dated if m.start < _HEADLINE and text.endswith("ended ", 0, m.start)]
+    ends = [period for period in ends if period.day and not 7 < period.day.day < 24]
+    if not (headline and ends) or _REPORTS_ON.search(text, 0, headline.start):
+        return None
+    return ends[0].lasting(12 if headline.into_year == 12 else 3)
 
 
 def _year_end_month(

@@ -192,9 +192,12 @@ _PIECES: list[tuple[str, Callable[..., dict[str, Any]]]] = [
     (r"(?:fiscal )?year[- ]?end\b|(?-i:F?YE)(?![a-z])", _fixed(months=0, into_year=12)),
     (r"(?:quarter|period)[- ]end\b", _fixed(months=0)),
     (rf"(?:fiscal )?quarter(?:s|ly period)?{_ENDED}", _fixed(months=3)),
-    (r"(?:the|this|current|same|latest|comparable) (?:fiscal )?quarter\b", _fixed(months=3)),
     (
-        r"(?:full[- ](?:fiscal )?year|total year|(?:for|during|in|of) the (?:fiscal )?year"
+        r"(?:the|this|current|same|latest|comparable) (?:fiscal )?(?:quarter|qtr)\b",
+        _fixed(months=3),
+    ),
+    (
+        r"(?:full[- ](?:fiscal )?year|total year|(?:for|during|in|of) the (?:fiscal )?y(?:ea)?r"
         r"(?![- ](?:end|ago|earlier|before|to|over))|(?-i:FY)(?! ?['’]?\d))\b",
         _fixed(months=12, into_year=12),
     ),

@@ -20,6 +20,7 @@ from pdfvision_gui.core.tieout.calculations import (
     Equation,
     Side,
     figure_index,
+    labels_of,
     leaves,
     matched,
     read_equations,
@@ -71,6 +72,8 @@ class Assertion:
     defined: bool = False
     """The memo gives that calculation in words too, so it is the writer's own definition."""
     is_operand: bool = False
+    terms: Terms = NO_TERMS
+    """The words of its sentence and of its lead."""
     repeats: Assertion | None = None
     """An earlier figure with the same digits."""
 
@@ -132,6 +135,8 @@ class _Reader:
         self._by_digits: dict[Decimal, Assertion] = {}
         self._steps: dict[object, _Steps] = {}
         self._last_name = ""
+        self._is_concluded = True
+        """The last equation came to a result."""
         self._results: deque[Assertion] = deque(maxlen=_RECENT_RESULTS)
 
     def read(self, sentence: MemoSentence) -> None:
@@ -170,16 +175,21 @@ class _Reader:
         stated = list(map(_as_worded, stated, wordings))
         timings = self._periods.read(sentence, stated)
         recent = self.assertions[: -_RECENT_FIGURES - 1 : -1]
+        said = [*tokens, *self._tokens(sentence.lead)]
+        terms = terms_of(said) | names_of(said, Role.BASIS)
+        terms -= {key for key, metric in self._vocabulary.metrics.items() if metric.vague}
         own: list[Assertion] = []
         neighbours = self._neighbours(sentence, own)
         for one, kind, wording, timing in zip(stated, kinds, wordings, timings, strict=True):
             span = sentence.span_of(one.figure)
             assertion = Assertion(one.figure, kind, span, sentence, wording, timing)
             assertion.neighbours, assertion.recent = neighbours, recent
+            assertion.terms = terms
             if wording.follows is not None:
                 assertion.follows = own[wording.follows]
             self._read_change(assertion, one, tokens)
             self._complete(assertion, tokens)
+            wording.direction *= self._way(wording)
             own.append(assertion)
         if neighbours is not own:
             neighbours += own
@@ -218,10 +228,20 @@ class _Reader:
         if wording.form is not Form.LEVEL and wording.form is not Form.SHARE:
             in_cell = assertion.sentence.block.cell is not None
             if figure.amount.sign is Sign.MINUS or (figure.negative and in_cell):
-                wording.direction = -1
+                wording.direction, wording.judged = -1, False
             elif figure.amount.sign is Sign.PLUS or (in_cell and not wording.direction):
                 wording.direction = 1
         wording.negative = wording.negative or stated.loss
+        before = assertion.neighbours[-1:] if not assertion.sentence.block.cell else ()
+        if any(one.wording.negative or one.wording.unsigned for one in before):
+            # After "a loss of $5 million", "$0.50 a share" and "$3 million" may be losses too.
+            wording.unsigned = not wording.subject.spelled - before[0].subject.spelled
+
+    def _way(self, wording: Wording) -> int:
+        """What turns "improved" into a rise or a fall. A loss improves by shrinking."""
+        if not wording.judged:
+            return 1
+        return -1 if wording.negative else self._vocabulary.better_way(wording.subject.metric)
 
     # What the sentence leaves unsaid
 
@@ -242,6 +262,10 @@ class _Reader:
             subject = self._from_context(assertion, frames)
         elif subject.metric == "margin":
             subject = self._margin(subject, assertion)
+        if wording.combined and wording.form is Form.LEVEL:
+            subject = self._sum_of_earlier(assertion) or subject
+        if wording.other and wording.of_that and (whole := self._last_level(assertion)):
+            wording.other = whole.subject
         subject = self._scoped(subject, assertion, tokens)
         around = (terms_of(frame) | names_of(frame, Role.BASIS) for frame in frames)
         context = subject.context.union(self._paragraph.terms, *around)
@@ -264,7 +288,7 @@ class _Reader:
         wording.subject = fitted(
             subject._replace(context=context), assertion.kind, self._vocabulary
         )
-        labels = (sentence.lead, *_leading_into(sentence)[:1], *sentence.headings[:1])
+        labels = (sentence.lead, *sentence.leading_in[:1], *sentence.headings[:1])
         is_own = (names_of(self._tokens(text), Role.OUTSIDE) for text in labels if len(text) < 80)
         wording.outside = wording.outside or any(is_own)
 
@@ -290,14 +314,16 @@ class _Reader:
             assertion.follows = next(levels, None)
             source = assertion.follows.subject if assertion.follows else subject
             if self._suits(source, assertion):
-                return _with_metric(subject, source, firmly=True)
+                return _with_metric(subject, source, firmly=self._refers_back(assertion))
             assertion.follows = None
         alike = (a.subject for a in reversed(earlier) if a.kind is assertion.kind)
         last = next(alike, earlier[-1].subject if earlier else Subject())
         sources = [s for s in (self._paragraph.subject, last, *framed) if self._suits(s, assertion)]
         metrics = [source.metric for source in sources if source.metric]
         if subject.is_empty and metrics:
-            return _with_metric(subject, next(s for s in sources if s.metric), firmly=True)
+            source = next(s for s in sources if s.metric)
+            firmly = source is self._paragraph.subject or source in framed
+            return _with_metric(subject, source, firmly=firmly or self._refers_back(assertion))
         if assertion.kind is Kind.PER_SHARE:
             return subject._replace(metrics=("eps", "dividend_per_share"), guessed=True)
         is_amount = assertion.kind is not Kind.NUMBER or subject.segments
@@ -309,6 +335,36 @@ class _Reader:
             metrics.append("revenue")
         return subject._replace(
             metrics=tuple(dict.fromkeys(metrics[:1] + metrics[-1:])), guessed=bool(metrics)
+        )
+
+    def _sum_of_earlier(self, assertion: Assertion) -> Subject | None:
+        """Make the figures just before it its addends, and return the subject of the last."""
+        earlier = [*reversed(assertion.neighbours), *assertion.recent[:4]]
+        alike = [a for a in earlier if a.kind is assertion.kind and a.wording.form is Form.LEVEL]
+        parts = [
+            a.subject for a in alike if a.sentence is alike[0].sentence and not a.wording.baseline
+        ]
+        is_named = assertion.subject.spelled and not assertion.subject.guessed
+        if len(parts) < 2 or (
+            is_named and any(p.metric != assertion.subject.metric for p in parts)
+        ):
+            return None
+        last, *others = (part._replace(guessed=False) for part in parts)
+        assertion.wording.addends, assertion.follows = tuple(others), None
+        return last
+
+    def _last_level(self, assertion: Assertion) -> Assertion | None:
+        """What "that" stands for in "dividends took 60% of that"."""
+        levels = (a for a in assertion.recent if a.wording.form is Form.LEVEL)
+        return next((a for a in levels if not (a.wording.baseline or a.kind.is_ratio)), None)
+
+    def _refers_back(self, assertion: Assertion) -> bool:
+        """As "That is up 5%" and "A year earlier it was $5 million" do, and a bare "Up 5%"."""
+        tokens = self._tokens(assertion.sentence.text[: assertion.figure.start])
+        if assertion.wording.form is not Form.LEVEL or assertion.wording.baseline:
+            return True
+        return any(t.role in (Role.PRONOUN, Role.PERIOD) for t in tokens) and not any(
+            t.role in (Role.ACTION, Role.COMPANY) for t in tokens
         )
 
     def _suits(self, subject: Subject, assertion: Assertion) -> bool:
@@ -350,7 +406,7 @@ class _Reader:
         lead = names_of(self._tokens(sentence.lead), Role.SEGMENT)
         if lead and not (subject.segments or subject.whole):
             return subject._replace(segments=lead)
-        frames = map(self._tokens, (sentence.lead, *_leading_into(sentence), *sentence.headings))
+        frames = map(self._tokens, (sentence.lead, *sentence.leading_in, *sentence.headings))
         framed = next(filter(None, (names_of(frame, Role.SEGMENT) for frame in frames)), NO_TERMS)
         before = self._paragraph.segments
         if subject.whole and not subject.segments:
@@ -360,6 +416,7 @@ class _Reader:
             opening.text.lower() != "it" or self._paragraph.is_of_segment
         )
         likely = before if before and refers_back else framed if len(framed) == 1 else NO_TERMS
+        likely = subject.likely_segments or likely
         possible = framed | before | names_of(tokens, Role.SEGMENT)
         return subject._replace(likely_segments=likely, possible_segments=possible - likely)
 
@@ -380,8 +437,18 @@ class _Reader:
     # Calculations
 
     def _take(self, equation: Equation, sentence: MemoSentence) -> None:
-        name = equation.name if terms_of(self._tokens(equation.name)) else self._last_name
+        name, own = equation.name, self._tokens(equation.name)
+        opens_with_sum = (
+            bool(equation.sides) and "=" not in sentence.text[: equation.sides[0].start]
+        )
+        if opens_with_sum and own and own[-1].role is Role.METRIC:
+            # In "cash flow $5 less capex $2 = $3" the first words name only the first operand.
+            name = ""
+        elif not terms_of(own) and not names_of(own, Role.CHANGE):
+            has_own_lead = opens_with_sum and self._is_concluded
+            name = "".join(sentence.leading_in[:1]) if has_own_lead else self._last_name
         self._last_name = name
+        self._is_concluded = bool(equation.sides) and equation.sides[-1].is_result
         tokens = self._tokens(name)
         key = terms_of(tokens), names_of(tokens, Role.BASIS)
         steps = self._steps.setdefault(key, _Steps())
@@ -402,9 +469,22 @@ class _Reader:
         steps.last = None
         self._results.append(result)
         named = wording_of(self._tokens(name), result.kind, self._vocabulary)
-        if not named.subject.is_empty:
+        between = self._tokens(result.sentence.text[: result.figure.start].rpartition("=")[2])
+        # "EBITDA less capex" is neither of them.
+        is_formula = names_of(self._tokens(name), Role.LESS) or names_of(
+            self._tokens(name), Role.MINUS
+        )
+        if (not name or is_formula or self._is_difference(name)) and not names_of(
+            between, Role.METRIC
+        ):
+            result.wording, result.follows = Wording(), None
+        elif not named.subject.is_empty or named.form is not Form.LEVEL:
             result.wording, result.follows = named, None
             result.timing = self._periods.named(name, result.timing)
+
+    def _is_difference(self, name: str) -> bool:
+        """ "The difference between the two profits" may be taken either way round."""
+        return any(token.text.lower() == "difference" for token in self._tokens(name))
 
     def _take_operands(self, side: Side, steps: _Steps, name: str) -> None:
         earlier = dict(matched(side.tree, steps.last.tree)) if steps.last else {}
@@ -422,8 +502,16 @@ class _Reader:
     ) -> None:
         """An operand is what the formula in words, or else the usual one, has in its place."""
         own, timing = operand.subject, operand.timing
-        if own.metrics and own.metric != named.metric and not own.guessed:
+        for label in labels_of(operand.sentence.text, operand.figure, side):
+            subject = subject_named(label, operand.kind, self._glossary)
+            if subject.metrics:
+                operand.wording.subject = subject._replace(context=own.context)
+                operand.timing = self._periods.named(label, timing)
+                return
+        is_own = own.metrics and own.metric != named.metric and not own.guessed
+        if is_own and "=" not in operand.sentence.text:
             return
+        own = own._replace(metrics=()) if is_own and formula else own
         period = timing.period
         both = distinct([*timing.likely, period and period.shifted(-12), *timing.years])
         words = _part_of(leaf, side.tree, formula.tree) if formula else None
@@ -509,11 +597,6 @@ def _is_item(sentence: MemoSentence) -> bool:
     return sentence.block.kind in (BlockKind.LIST_ITEM, BlockKind.CELL) or bool(is_line)
 
 
-def _leading_into(sentence: MemoSentence) -> list[str]:
-    """The introductions that are written as such, and not just the sentence before a list."""
-    return [text for text in sentence.introductions if text.rstrip()[-1:] not in ".!?"]
-
-
 def _with_metric(subject: Subject, source: Subject, *, firmly: bool) -> Subject:
     words = source.words if subject.is_empty else subject.words
     return subject._replace(
@@ -585,4 +668,5 @@ def _restating(later: Assertion, result: Assertion) -> Wording:
     own, earlier = later.wording, result.wording
     form = own.form if own.form is not Form.LEVEL else earlier.form
     subject = own.subject if earlier.subject.is_empty else earlier.subject
-    return Wording(subject, form, own.direction, earlier.other or own.other, outside=own.outside)
+    other = earlier.other or own.other
+    return Wording(subject, form, own.direction, other=other, outside=own.outside)

@@ -29,6 +29,10 @@ _GIVES = re.compile(
     r"(?:is|was|gives|equals|yields|leaves|makes|results in|comes to|or)\b"
     r"[^\d;:]{0,40}"
 )
+_LABEL_AFTER = re.compile(r" ?\(([^\W\d][^()=]*)\)")
+_LABEL_BEFORE = re.compile(
+    r"(?:\A|[-+*/×÷=(.]|\b(?:less|minus|plus|by) ) ?((?:[\w&]+ ){1,5})(?<! is )(?<! then )\Z"
+)
 _LONGEST_NOTE = 8
 _MOST_SYMBOLS = 200
 
@@ -90,6 +94,15 @@ def matched(tree: ast.expr, earlier: ast.expr) -> Iterator[tuple[ast.Name, ast.e
     ):
         yield from matched(tree.left, earlier.left)
         yield from matched(tree.right, earlier.right)
+
+
+def labels_of(text: str, figure: Figure, side: Side) -> list[str]:
+    """The words on an operand, as in "$5 (sales) - capex of $2": after it, and before it."""
+    after = _LABEL_AFTER.match(text, figure.end)
+    before = _LABEL_BEFORE.search(text, max(figure.start - 60, 0), figure.start)
+    # What opens the first operand of "Margin: 5 / 20" is the name of the result.
+    is_inside = before and (before.start() >= side.start or "=" in text[side.end : side.end + 3])
+    return [match[1] for match in (after, before if is_inside else None) if match]
 
 
 def read_equations(
@@ -169,7 +182,7 @@ def _with_signs(text: str, parts: list[list[_Symbol]]) -> Iterator[Equation]:
             sides.append(runs[0])
         elif formula := _in_words(text, part):
             sides.append(formula)
-        rest = [symbol for symbol in part if runs and symbol.start >= runs[0].end]
+        rest = [symbol for symbol in _without_notes(part) if runs and symbol.start >= runs[0].end]
         if index < len(parts) and any(
             s.kind == "stop" or text[s.start : s.end] == "and" for s in rest
         ):

@@ -250,6 +250,7 @@ class Derivations:
         if part.guessed and (part.segments or part.words) and not self._assertion.follows:
             part = part._replace(guessed=False)
         parts = self._amounts(period, None if part == self._subject else part)
+        parts = [answer for answer in parts if not (answer.value.kind.is_ratio and whole.is_empty)]
         if not parts:
             return []
         if not part.metrics and not whole.is_empty:

@@ -26,7 +26,7 @@ from pdfvision_gui.core.tieout.subjects import (
     terms_of,
 )
 from pdfvision_gui.core.tieout.values import Kind
-from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary
+from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary, stem
 from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, joins_ratio, read_wording
 
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -34,7 +34,7 @@ _BROKEN_DOWN = ("revenue", "operating_income")
 """The metrics whose breakdowns tell us the names of segments, products and regions."""
 _LONGEST_NAME = 5
 _MOST_OF_GROUP = Decimal("0.95")
-_MOVES = (Role.UP, Role.DOWN, Role.CHANGE)
+_MOVES = (Role.UP, Role.DOWN, Role.CHANGE, Role.IMPROVES)
 
 
 class Description(Record, frozen=True):
@@ -52,6 +52,8 @@ class Description(Record, frozen=True):
     """The words of its sections, of asides in its label, or of its clause."""
     context: Terms = NO_TERMS
     segments: Terms = NO_TERMS
+    parents: Terms = NO_TERMS
+    """Those of `segments` that another of them stands under."""
     outer_segments: Terms = NO_TERMS
     bases: Terms = NO_TERMS
     outer_bases: Terms = NO_TERMS
@@ -96,6 +98,8 @@ def _segment_names(facts: Sequence[Fact], glossary: Glossary) -> Terms:
     def name(text: str) -> str:
         tokens = glossary.plain_tokens(_ASIDE.sub(" ", text))
         words = [token.name for token in tokens if token.role is Role.WORD]
+        if text.strip() in ("Business", "Brands", "Franchise"):
+            return stem(text.strip().lower())
         fits = all(token.role in _IN_NAME for token in tokens) and len(words) <= _LONGEST_NAME
         return " ".join(words) if fits and not set(words) & vocabulary.general_words else ""
 
@@ -156,7 +160,9 @@ class _Reader:
 
         for _, together in groupby(facts, place):
             group = list(together)
-            yield from self._table(group) if group[0].cell else self._sentence(group)
+            yield from (
+                _told_apart(list(self._table(group))) if group[0].cell else self._sentence(group)
+            )
 
     def _table(self, facts: Sequence[Fact]) -> Iterator[Description]:
         above = ""
@@ -201,6 +207,8 @@ class _Reader:
         head = _first_head(tokens, self._vocabulary)
         cut = roles.index(Role.EXCLUDING) if Role.EXCLUDING in roles else len(tokens)
         bases = names_of([*tokens, *asides], Role.BASIS) | ({EXCLUDING} if tokens[cut:] else set())
+        if re.search(r"(?i)\bchange operations\b", text):
+            bases |= {"organic"}
         if "dilut" in terms_of(tokens):
             bases -= {"basic"}
         spoken = set(re.findall(r"[a-z]+", text.lower()))
@@ -263,6 +271,7 @@ class _Reader:
                 nearby=_union(part.terms for part in inner) | _union(p.asides for p in own),
                 context=_union(part.terms for part in outer),
                 segments=segments,
+                parents=segments - _nearest_segments([own[0], *inner]) - own[-1].segments,
                 outer_segments=NO_TERMS if in_statement else _nearest_segments(outer),
                 bases=_union(part.bases for part in own + inner[:-1]),
                 outer_bases=NO_TERMS
@@ -318,6 +327,15 @@ class _Reader:
 
 
 _NARROWING = frozenset({"continu", "dilut"})
+
+
+def _told_apart(table: list[Description]) -> list[Description]:
+    """Where some rows are called adjusted, the others are not, whatever the title says."""
+    named = _union(one.bases for one in table) - {"forecast"}
+    return [
+        replace(one, outer_bases=one.outer_bases - named) if one.outer_bases & named else one
+        for one in table
+    ]
 
 
 def _first_head(tokens: Sequence[Token], vocabulary: Vocabulary) -> Token | None:

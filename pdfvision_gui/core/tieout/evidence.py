@@ -11,6 +11,7 @@ from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.derivations import Derivations, Settled
 from pdfvision_gui.core.tieout.lookup import MARGIN, TIED, Candidate, Lookup, Wanted, best_tier
 from pdfvision_gui.core.tieout.resolver import Answer, Focus, Resolver
+from pdfvision_gui.core.tieout.subjects import NO_TERMS
 from pdfvision_gui.core.tieout.values import (
     Kind,
     Place,
@@ -29,7 +30,10 @@ _LEAST_FOR_LONG_NUMBERS = 0.6
 _SURE_OF_WORDS = 2.5
 """The score from which words alone, with no metric, say what the source has."""
 _CLEARLY_BETTER = 1.4
+_FEW_LABELS = 2
+_WELL_NAMED = 0.5
 _MOST_CANDIDATES = 8
+_FIGURES_BACK = 2
 
 
 class Evidence:
@@ -44,6 +48,7 @@ class Evidence:
         self.metric = lookup.vocabulary.metrics.get(self._subject.metric or "")
         self.is_firm = bool(self.metric and not self._subject.guessed)
         """The memo names the metric."""
+        self._settled = settled
         self.resolver = Resolver(lookup, focus)
         self.derivations = Derivations(assertion, lookup, self.resolver, settled)
 
@@ -95,6 +100,24 @@ class Evidence:
         return [answer for answer in answers if list(as_written(self._figure, answer.value))]
 
     @cached_property
+    def _in_passage(self) -> list[Candidate]:
+        """The best fits in the passage that the figure just before was taken from."""
+        own = self._assertion
+        earlier = [one for one in own.neighbours if one.span.start < own.span.start][::-1]
+        for one in [*earlier, *own.recent][:_FIGURES_BACK]:
+            answer = self._settled(one) if one.sentence.block is own.sentence.block else None
+            if answer and answer.value.is_printed and not answer.value.operands[0].fact.cell:
+                around = self._lookup.around(self._wanted, answer.value.operands[0])
+                found = [
+                    near
+                    for near in self.resolver.allowed(around)
+                    if not near.conflict and self._is_comparable(near)
+                    if self.is_current(near) or self._may_stand_in(near, 0)
+                ]
+                return [near for near in found if near.score > max(found[0].score - 0.5, -0.5)]
+        return []
+
+    @cached_property
     def _tier(self) -> list[Candidate]:
         return best_tier(self.current, loosely=not self.is_firm)
 
@@ -122,6 +145,23 @@ class Evidence:
             else []
         )
         return any(agrees(self._figure, answer.value) for answer in others)
+
+    @cached_property
+    def _is_from_elsewhen(self) -> bool:
+        """It is a change since a named date, which a column of changes need not be."""
+        period, versus = self._timing.period, self._timing.versus[:1]
+        if not (
+            self._wording.form is Form.CHANGE and self._timing.versus_stated and period and versus
+        ):
+            return False
+        return not versus[0].ends_with(period.shifted(-12))
+
+    @cached_property
+    def _least(self) -> float:
+        """The score that a fact needs to confirm. A value that few facts have needs less."""
+        is_rare = len({one.fact.label for one in self.same_size}) <= _FEW_LABELS
+        least = _LEAST_SCORE.get(self._digits + is_rare, _LEAST_FOR_LONG_NUMBERS)
+        return max(least, TIED - 0.5) if self.is_firm else least
 
     def _is_derived_too(self, candidate: Candidate) -> bool:
         """For "rose 3%" in a sentence, where the table's rounded figures give 3.6%."""
@@ -180,12 +220,15 @@ class Evidence:
 
     def supporting(self) -> list[Answer]:
         """The values for the subject and the period that have the figure's size, the best first."""
-        least = _LEAST_SCORE.get(self._digits, _LEAST_FOR_LONG_NUMBERS)
-        least = max(least, TIED - 0.5) if self.is_firm else least
+        least = self._least
         printed = [one for one in self._tier if one.score >= least and self._agrees(one)]
+        if not (printed or self._sure or self._is_recalculated):
+            printed = list(filter(self._agrees, self._in_passage)) or self._well_named(least)
         if self._digits < 3 and self._is_recalculated:
             # A loose fit with a common number must not outvote the formula of what was named.
             printed = [one for one in printed if one.exact]
+        if self._is_from_elsewhen and self.derived:
+            printed = [one for one in printed if self._is_derived_too(one)]
         if self._is_misdated or (self._wording.form.is_movement and self._is_recalculated):
             # A sentence about several years is easily misread, and the tables say otherwise.
             printed = [one for one in printed if one.fact.cell or self._is_derived_too(one)]
@@ -202,6 +245,18 @@ class Evidence:
         derived = [answer for answer in self.derived if agrees(self._figure, answer.value)]
         return [*map(self._answer, printed), *derived]
 
+    def _well_named(self, least: float) -> list[Candidate]:
+        """Where nothing is surely meant, a fact with the value and enough of the words will do."""
+        best: dict[object, float] = {}
+        for one in self.current:
+            best.setdefault(one.table, one.score)
+        return [
+            one
+            for one in self.same_size
+            if self._digits > 1 and not one.conflict and one.score >= least + _WELL_NAMED
+            if one.score > best.get(one.table, 0) - 0.5 and self.is_current(one)
+        ]
+
     def expected(self) -> list[Answer]:
         """What the source surely has for the subject and the period."""
         usable = [one for one in self._tier if not one.fact.doubt and not one.fact.nil]
@@ -211,13 +266,17 @@ class Evidence:
         printed = [self._answer(one) for one in sure]
         derived = [answer for answer in self.derived if answer.sure]
         is_level = self._wording.form is Form.LEVEL and "average" not in self._subject.bases
-        return (printed + derived if is_level else derived + printed) or self._miscopied(usable)
+        found = printed + derived if is_level else derived + printed
+        # Of two rows that may be meant, the one whose digits the memo has.
+        scaled = (self._answer(one) for one in self.current[:10] if one.exact and self._digits > 2)
+        found += [a for a in scaled if found and in_other_scale(self._figure, a.value)]
+        return found or self._miscopied(usable)
 
     def _miscopied(self, usable: list[Candidate]) -> list[Answer]:
         """A looser tie will do where the figure is plainly a bad copy of it or of its neighbour."""
         figure = self._figure
-        least = _LEAST_SCORE.get(self._digits, _LEAST_FOR_LONG_NUMBERS)
-        tied = [one for one in usable if one.score >= least]
+        least = _LEAST_SCORE.get(max(self._digits, 2), _LEAST_FOR_LONG_NUMBERS)
+        tied = [one for one in usable if one.score >= least] + self._in_passage
         answers = [self._answer(one) for one in tied] + (self.derived if self._digits > 2 else [])
         garbled = [
             a for a in answers if in_other_scale(figure, a.value) or is_slip(figure, a.value)
@@ -240,6 +299,9 @@ class Evidence:
         # A printed change may be on any basis and from any period, so the levels decide.
         if self._wording.form is not Form.LEVEL and self.derived:
             return False
+        counts_things = self._assertion.kind is Kind.NUMBER and not self.is_firm and subject.words
+        if counts_things and description.kind is Kind.MONEY:
+            return False
         is_dated = candidate.fact.period is not None or self._lookup.calendar.current is None
         if self.is_firm and description.metric:
             return is_dated and not (description.prose and description.outer_metric)
@@ -252,6 +314,8 @@ class Evidence:
         is_flimsy = not sure and not self._is_recalculated
         tables = {one.table for one in self._tier}
         for one in self.same_size:
+            if self.is_current(one) and self._is_spoken_of(one):
+                return one
             is_rare = self._digits > 2 and not any(one.row == other.row for other in self._tier)
             if (
                 is_flimsy
@@ -285,6 +349,43 @@ class Evidence:
             if any(agrees(self._figure, a.value) for a in self.derivations.answers(period)):
                 return period
         return None
+
+    def misreading(self, expected: Sequence[Answer]) -> bool:
+        """Whether our reading of the sentence is a likelier fault than the writer's figure."""
+        own, figure = self._assertion, self._figure
+        for other in own.neighbours:
+            # Two figures of one sentence are not the same thing, and the other one is right.
+            is_twin = other is not own and _reading(other) == _reading(own) and not other.is_operand
+            if is_twin and any(agrees(other.figure, answer.value) for answer in expected):
+                return True
+        if self._is_plainly_read() or self._is_misdated:
+            return False
+        sizes = (size for answer in expected for size in as_written(figure, answer.value))
+        is_near = any(figure.size / 2 <= size <= figure.size * 2 for size in sizes)
+        tables = {one.table for one in self._tier if one.fact.cell}
+        is_beside = self._digits > 1 and any(one.table in tables for one in self.same_size)
+        return not (is_near or is_beside or any(in_other_scale(figure, a.value) for a in expected))
+
+    def _is_plainly_read(self) -> bool:
+        """It names its metric, and the sentence names no other that went unused."""
+        own = self._assertion
+        used = NO_TERMS.union(*(one.wording.terms for one in own.neighbours))
+        unused = (own.terms - used) & self._lookup.vocabulary.metrics.keys()
+        is_named = self.is_firm and self.metric and not self.metric.vague
+        return own.is_operand or bool(is_named and not unused and not own.wording.effect)
+
+    def _is_spoken_of(self, candidate: Candidate) -> bool:
+        """Whether the sentence has words for this fact that our reading of it left unused."""
+        description, subject = candidate.description, self._subject
+        segments = description.segments or description.outer_segments
+        if not self.is_firm and subject.segments and segments == subject.segments:
+            return self._digits > 1
+        used = NO_TERMS.union(*(one.wording.terms for one in self._assertion.neighbours))
+        named = description.words.union(description.bases, *map(str.split, segments))
+        named |= {description.metric or ""} | (
+            NO_TERMS if description.prose else description.nearby
+        )
+        return self._digits > 2 and bool(named & self._assertion.terms - used - subject.terms)
 
     def _is_only_adjusted(self, candidate: Candidate) -> bool:
         """Writers say "EBITDA" for the adjusted EBITDA of a company that reports no other."""
@@ -328,3 +429,8 @@ class Evidence:
             )
             found = [*same[: _MOST_CANDIDATES // 2], *tied[: _MOST_CANDIDATES // 2]]
         return tuple({id(one.fact): one.place for one in found}.values())[:_MOST_CANDIDATES]
+
+
+def _reading(assertion: Assertion) -> tuple[object, ...]:
+    subject, form = assertion.subject, assertion.wording.form
+    return assertion.kind, form, subject.segments, subject.bases, assertion.timing.period

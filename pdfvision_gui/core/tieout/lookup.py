@@ -34,6 +34,8 @@ _SIBLING_MARGIN = 0.35
 _METRIC = 3.0
 _SEGMENT = 3.0
 _WORD = 1.5
+_NEAR = 350
+"""In characters: about two sentences."""
 _FEW_DESCRIPTIONS = 100
 """Added to their number, since no word is common in a source of one page."""
 _PROMINENCE = {Statement.INCOME: 1.0, Statement.BALANCE_SHEET: 1.0, Statement.CASH_FLOWS: 0.7}
@@ -101,6 +103,21 @@ class SourceIndex:
 
     def described_by(self, terms: Iterable[str]) -> list[int]:
         return sorted({number for term in terms for number in self._postings.get(term, ())})
+
+    def around(self, fact: Fact) -> list[tuple[int, int]]:
+        """Likewise for the other figures of its sentence, and of the sentences next to it."""
+        facts = self.source.facts
+        first = bisect_left(facts, fact.page, key=lambda one: one.page)
+        last = bisect_right(facts, fact.page, key=lambda one: one.page)
+        return [
+            (self._numbers[index], index)
+            for index, one in enumerate(facts[first:last], first)
+            if not one.cell and one is not fact and abs(one.span.start - fact.span.start) < _NEAR
+        ]
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {at: number for number, own in enumerate(self.described.facts) for at in own}
 
     def sized(self, least: Decimal, most: Decimal) -> list[tuple[int, int]]:
         """The description and index of each fact whose size, scaled or printed, is in the range."""
@@ -176,10 +193,17 @@ class Lookup:
 
     def sized(self, wanted: Wanted, least: Decimal, most: Decimal) -> list[Candidate]:
         """The facts of about this size, whatever they are, the best fit first."""
-        scorer = _Scorer(wanted, self)
-        found = []
-        for source, index in self._indexes.items():
-            for number, at in index.sized(least, most):
+        return self._fitted(wanted, {n: i.sized(least, most) for n, i in self._indexes.items()})
+
+    def around(self, wanted: Wanted, place: Place) -> list[Candidate]:
+        """The facts in the prose around a place, the best fit first."""
+        return self._fitted(wanted, {place.source: self._indexes[place.source].around(place.fact)})
+
+    def _fitted(self, wanted: Wanted, chosen: dict[int, list[tuple[int, int]]]) -> list[Candidate]:
+        scorer, found = _Scorer(wanted, self), []
+        for source, numbers in chosen.items():
+            index = self._indexes[source]
+            for number, at in numbers:
                 description = index.described.descriptions[number]
                 place = Place(source, index.source.facts[at])
                 found.append(scorer.candidate(scorer.fit(description), place, description))
@@ -194,7 +218,8 @@ class Lookup:
                 if fit.score > 0 and not fit.conflict:
                     for at in index.described.facts[number]:
                         place = Place(source, index.source.facts[at])
-                        yield scorer.candidate(fit, place, description)
+                        if not (found := scorer.candidate(fit, place, description)).conflict:
+                            yield found
 
 
 def _recency(calendar: FiscalCalendar) -> str:
@@ -219,6 +244,7 @@ class _Scorer:
         """The names in its clause that some table of the source has too."""
         said = subject.words | subject.nearby | subject.context
         self._weights = {word: 1.0 if self._is_firm else lookup.weight(word) for word in said}
+        self._names = subject.names & said
         self._said = subject.words.union(
             subject.nearby,
             subject.spelled,
@@ -242,9 +268,11 @@ class _Scorer:
             score -= 0.2 if description.prose else 1.0
         if description.metric in self._metrics and fact.statement and not self._subject.guessed:
             score += _PROMINENCE.get(fact.statement, 0.0)
-        # In the statement of cash flows, "Inventories" is their change.
-        moves = self._is_balance and fact.statement is Statement.CASH_FLOWS
-        conflict = fit.conflict or (moves and description.metric != "cash")
+        # In the statement of cash flows, "Inventories" is their change. In that of income,
+        # "Loans" is what they earned or cost.
+        is_flow = fact.statement in (Statement.CASH_FLOWS, Statement.INCOME)
+        is_stock = description.metric in ("cash", "restricted_cash", "weighted_shares")
+        conflict = fit.conflict or (self._is_balance and is_flow and not is_stock)
         return Candidate(score, conflict, fit.exact, place, description)
 
     def fit(self, fact: Description) -> Fit:
@@ -263,23 +291,25 @@ class _Scorer:
         )
 
     def _of_form(self, fact: Description) -> Fit:
+        metric = self._vocabulary.metrics.get(fact.metric or "")
+        if metric and metric.growth and {fact.form, self._form} <= {Form.LEVEL, Form.CHANGE}:
+            return _AGREED
         if fact.form is self._form:
             wholes = self._share_of, fact.share_of
             if all(wholes) and fact.share_of not in self._vocabulary.family(self._share_of or ""):
                 return _CONFLICT
             return _AGREED
         # A bare percentage beside "Sales" may be a change or a share.
-        metric = self._vocabulary.metrics.get(fact.metric or "")
         is_rate = metric and metric.unit in ("percent", "ratio") and not metric.growth
         if fact.kind.is_ratio and not is_rate and Form.LEVEL in (fact.form, self._form):
             return Fit(-0.5, False, False)
         # Sentences are harder to read than tables, so a level may have been taken for a change.
         moves = {fact.form, self._form} == {Form.LEVEL, Form.CHANGE}
-        return (
-            Fit(-1.2, False, False)
-            if moves and fact.prose and not fact.kind.is_ratio
-            else _CONFLICT
-        )
+        if moves and not self._is_firm and not self._subject.segments:
+            # In "acquisitions added $5 million" the amount is the acquisitions' own.
+            return Fit(-0.4, False, False)
+        is_misread = moves and fact.prose and not fact.kind.is_ratio
+        return Fit(-1.2, False, False) if is_misread else _CONFLICT
 
     def _of_metric(self, fact: Description, terms: Terms) -> Fit:
         subject = self._subject
@@ -330,6 +360,9 @@ class _Scorer:
                 score += 0.0 if subject.segments else 2.2
             elif segment in subject.possible_segments:
                 score += 0.0 if subject.segments else 0.6
+            elif segment in fact.parents and subject.segments - self._vocabulary.synonyms:
+                # A product needs no mention of its division. A region does, for each has it.
+                score -= 1.0
             elif segment in fact.segments and not (fact.prose and subject.segments):
                 if subject.metrics or not fact.prose:
                     return _CONFLICT
@@ -379,6 +412,9 @@ class _Scorer:
             return Fit(
                 score, False, not (lacking or unsaid or around or self._labelled - terms - own)
             )
+        if fact.prose:
+            # A rare name ties a sentence to the subject, wherever in that sentence it stands.
+            score += 0.7 * any(self._weights[name] > 1 for name in self._names & terms)
         far = subject.context - subject.words - subject.nearby
         score += min(self._weighed(far, places, (0.4, 0.25, 0.15)), 1.2)
         score -= min(0.2 * len(unsaid), 0.6) if fact.prose else min(0.5 * len(unsaid), 2.0)

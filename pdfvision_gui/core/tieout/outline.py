@@ -26,6 +26,8 @@ _QUOTATION = re.compile(
     r"|(?<![\w'’])[‘'](?=[^\W\d])((?:[^‘'’\s]|(?<=\w)['’](?=\w))+(?:\s(?:[^‘'’\s]|(?<=\w)['’](?=\w))+){2,})['’](?!\w)"
 )
 _LABEL = re.compile(r"([^:.!?=\n]{1,60}):\s")
+_SUMS_UP = re.compile(r"(?i)(?:the )?bottom line ?[:.] (?=[^\W\d])")
+"""Here the bottom line is no profit."""
 _ENDS_LINE = re.compile(r"(?:[\d%)]|illion|[.:!?])[ \t]*\Z")
 _STROKE = re.compile(r"(?<=[\d%])/(?=[\d$(])")
 _RESTATED = re.compile(r"(\.\d+) or (?=[\d.]+ ?%)")
@@ -34,7 +36,7 @@ _ASIDE = re.compile(r"\(([^()]*)\)")
 _SHARE_SIGN = re.compile(r"\(%\)|, ?%\Z|\bin %")
 _LONGEST_SENTENCE = 2_000
 _LONGEST_LEAD = 40
-_LONGEST_NAME = 8
+_LONGEST_NAME = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,11 @@ class MemoSentence:
     @property
     def span(self) -> Span:
         return Span(next(at for at in self.origins if at >= 0), self.origins[-1] + 1)
+
+    @property
+    def leading_in(self) -> list[str]:
+        """The introductions that are written as such, and not just the sentence before a list."""
+        return [text for text in self.introductions if text.rstrip()[-1:] not in ".!?"]
 
     def span_of(self, figure: Figure) -> Span:
         return Span(self.origins[figure.start], self.origins[figure.end - 1] + 1)
@@ -140,6 +147,8 @@ class _Outline:
         # A name in quotation marks may be the subject of the figure beside it.
         passages = [span for span in quotations if not _is_name(shown.text[slice(*span)])]
         readable = _blanked(shown.text, [*passages, *(citation.span for citation in cited)], " ")
+        if idiom := _SUMS_UP.match(readable):
+            masked, readable = (_blanked(t, [Span(*idiom.span())], " ") for t in (masked, readable))
         citations = [c._replace(span=shown.span(*c.span)) for c in cited] + self._noted(block)
         introductions = tuple(text for _, text in reversed(self._introductions))
         lead, sentences = "", []
@@ -184,7 +193,7 @@ class _Outline:
         if not bold or self._memo.shown(Span(block.span.start, bold.span.start)).text.strip():
             return ""
         text = self._memo.shown(bold.span).text
-        return text if len(text) <= _LONGEST_LEAD else ""
+        return text if len(text) <= _LONGEST_LEAD and not _SUMS_UP.match(f"{text} a") else ""
 
     def _noted(self, block: MemoBlock) -> list[Citation]:
         """The citations in the footnotes that a block refers to, at the place of each mark."""
@@ -288,7 +297,7 @@ class _Grid:
 
 def _is_label(text: str) -> bool:
     mentions = find_periods(text)
-    return bool(mentions) or (bool(re.search(r"[^\W\d]{2}", text)) and not is_figure(text))
+    return bool(mentions) or (bool(re.search(r"[^\W\d][&/]?[^\W\d]", text)) and not is_figure(text))
 
 
 def _without_units(name: str) -> str:
@@ -338,7 +347,7 @@ def _quotations(text: str) -> Iterator[Span]:
 def _is_name(quoted: str) -> bool:
     return (
         len(quoted.split()) <= _LONGEST_NAME
-        and quoted[0].isupper()
+        and quoted.lstrip("(")[:1].isupper()
         and not re.search(r"\d", quoted)
     )
 

@@ -126,9 +126,11 @@ class Resolver:
         """By the vocabulary's formulas."""
         if subject.guessed:
             return []
+        is_vague = any(self._vocabulary.metrics[key].vague for key in subject.metrics)
         keys = (key for metric in subject.metrics for key in self._vocabulary.family(metric))
         answers = [
-            Answer(value, sure, (key, number, *recipe))
+            # Profit before tax and interest may stand for operating profit, but need not be it.
+            Answer(value, sure and (is_vague or key in subject.metrics), (key, number, *recipe))
             for key in dict.fromkeys(keys)
             if key not in within and self._is_alike(key, subject.metric)
             for number, formula in enumerate(self._vocabulary.formulas[key])

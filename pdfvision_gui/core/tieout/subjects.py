@@ -7,7 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pdfvision_gui.core.periods.period import MONTH_NAMES
-from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary, is_possessive, spelled
+from pdfvision_gui.core.tieout.vocabulary import (
+    Role,
+    Token,
+    Vocabulary,
+    is_possessive,
+    spelled,
+    stem,
+)
 
 Terms = frozenset[str]
 NO_TERMS: Terms = frozenset()
@@ -19,6 +26,8 @@ EXCLUDING = "excluding"
 """The basis of "sales excluding fuel"."""
 
 _WITHIN_NAME = frozenset({Role.AND, Role.OF, Role.PART})
+_ADVERB = re.compile(r"[a-z]{3,}(?<!pp)(?<!mi)(?<!mb)(?<!dai)(?<!month)(?<!week)(?<!hour)ly")
+_PAST_TENSE = re.compile(r"[a-z]{2,}[^e]ed|threw|drew|kept|sent|brought|became|began|swept|won")
 _YEAR = re.compile(r"(?:fy)?(?:19|20)\d\d|\d")
 
 
@@ -59,6 +68,10 @@ class Subject(NamedTuple):
     def is_empty(self) -> bool:
         return not (self.metrics or self.segments or self.words)
 
+    @property
+    def terms(self) -> Terms:
+        return self.words.union(self.metrics, self.bases, *map(str.split, self.segments))
+
     def of_metric(self, metric: str) -> Subject:
         """Another metric of the same segment, on the same basis."""
         return self._replace(
@@ -88,7 +101,7 @@ class Subject(NamedTuple):
 
     def of_group(self) -> Subject:
         """The same metric for the whole company."""
-        return Subject(self.metrics, self.guessed, bases=self.bases, whole=True)
+        return Subject(self.metrics, bases=self.bases, whole=True)
 
 
 def terms_of(tokens: Iterable[Token]) -> Terms:
@@ -103,7 +116,7 @@ def terms_of(tokens: Iterable[Token]) -> Terms:
 def all_terms_of(tokens: Sequence[Token]) -> Terms:
     """With the single words of each metric's name, which a writer may put in another order."""
     names = (spelled(token.text) for token in tokens if token.role is Role.METRIC)
-    return terms_of(tokens).union(*names)
+    return terms_of(tokens).union(names_of(tokens, Role.ACTION), *names)
 
 
 def names_of(tokens: Iterable[Token], role: Role) -> Terms:
@@ -169,6 +182,9 @@ def _actors(tokens: Sequence[Token]) -> Terms:
     actors = []
     for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
         acts = after is not None and after.role in (Role.VERB, Role.FILLER, Role.REPORTED)
+        # "Shedding the" and "Overall a" open a sentence, and are nobody.
+        opens = after is not None and after.text in ("the", "a", "an")
+        acts = acts and not (opens or (token.text.endswith(("ing", "ly")) and not token.start))
         owns = is_possessive(token) or (before is not None and before.text in ("at", "for"))
         if token.role is Role.WORD and token.text[0].isupper() and (acts or owns):
             actors.append(token)
@@ -210,7 +226,8 @@ class Glossary:
             if role is Role.FIGURE:
                 text = f"{text[:start]}{'#' * (end - start)}{text[end:]}"
         tokens = _merged(self.plain_tokens(text), known) if known else self.plain_tokens(text)
-        return self._with_acronyms(self._with_segments(tokens, loosely))
+        tokens = self._with_acronyms(self._with_segments(tokens, loosely))
+        return self._with_actions(tokens) if known else tokens
 
     def plain_tokens(self, text: str) -> list[Token]:
         tokens: list[Token] = []
@@ -235,6 +252,25 @@ class Glossary:
         letters = self._company.lower().removeprefix("the ")
         rest = iter(letters)
         return word[0] == letters[:1] and all(letter in rest for letter in word)
+
+    def _with_actions(self, tokens: list[Token]) -> list[Token]:
+        """The vocabulary cannot list every verb and adverb, but their endings give most away."""
+        marked = []
+        for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+            ends_phrase = after is None or after.role not in NOUN_PHRASE
+            is_plain = token.role is Role.WORD and token.name not in self.vocabulary.synonyms
+            if is_plain and _ADVERB.fullmatch(token.text):
+                token = token._replace(role=Role.FILLER)
+            elif is_plain and ends_phrase and _PAST_TENSE.fullmatch(token.text):
+                token = token._replace(role=Role.ACTION)
+            elif token.role is Role.BASIS and before and after and after.role is Role.TO:
+                # "The rate normalised to 24%"
+                is_verb = before.role is Role.METRIC and token.name == "adjusted"
+                token = token._replace(role=Role.FILLER) if is_verb else token
+            elif token.text == "as" and after and after.role is Role.FIGURE:
+                token = token._replace(role=Role.FILLER)
+            marked.append(token)
+        return marked
 
     def _with_acronyms(self, tokens: list[Token]) -> list[Token]:
         """A name that has an acronym is one word, and weighs no more than any other."""
@@ -261,6 +297,13 @@ class Glossary:
             if loosely and token.role is Role.WORD and (name := self._shortened(token)):
                 token = tokens[at] = token._replace(name=name)
                 token = token._replace(role=Role.SEGMENT) if " " in name else token
+            if (
+                token.role is Role.PART
+                and token.text.istitle()
+                and stem(token.text.lower()) in self.segments
+            ):
+                # A company may call one of its segments "Business".
+                token = token._replace(role=Role.SEGMENT, name=stem(token.text.lower()))
             known = token.role is Role.WORD and token.name in self._by_first_word
             if known and (found := self._segment(tokens, at, loosely)):
                 name, last = found
@@ -294,16 +337,25 @@ class Glossary:
         count, complete, name, last = found[0]
         after = tokens[last + 1].role if tokens[last + 1 :] else None
         # "Consumer demand" is no segment, but "consumer sales" and "the consumer arm" are.
-        if count == 1 and after is Role.WORD and not tokens[last + 1].text.endswith("ed"):
+        is_proper = complete and tokens[first].start > 0 and tokens[first].text[0].isupper()
+        may_be_verb = after is Role.WORD and tokens[last + 1].text.islower()
+        is_acting = may_be_verb and tokens[last + 1].text.endswith(
+            ("ed", "s") if is_proper else "ed"
+        )
+        if count == 1 and after is Role.WORD and not is_acting:
             return None
-        lone = count == 1 and tokens[first].text.islower() and not (complete and not loosely)
+        is_region = complete and name in self.vocabulary.synonyms
+        lone = count == 1 and tokens[first].text.islower()
+        lone = lone and not is_region and not (complete and not loosely)
         is_definite = first > 0 and tokens[first - 1].name == "the"
         acts = (
             complete
             and not is_definite
             and after in (Role.SHARE, Role.VERB, Role.UP, Role.DOWN, Role.FIGURE)
         )
-        return None if lone and not acts and after not in (Role.METRIC, Role.PART) else (name, last)
+        # "Securities losses" are not those of Securities Services.
+        measured = after is Role.METRIC and (complete or tokens[last + 1].name == "revenue")
+        return None if lone and not (acts or measured or after is Role.PART) else (name, last)
 
 
 _KEPT = frozenset({Role.WORD, Role.METRIC, Role.BASIS})

@@ -14,7 +14,7 @@ from pdfvision_gui.core.periods.mentions import PeriodMention, find_periods
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.outline import MemoSentence
 
-_RANGE = re.compile(r"(?i)\s*(?:[-–—]|to|through|and|vs\.?|versus)(?: the| fiscal)*\s*")
+_RANGE = re.compile(r"(?i)\s*(?:[-–—]|to|through|and|vs\.?|versus|against)(?: the| fiscal)*\s*")
 _YEARS = re.compile(
     r"(?i)\b(two|three|four|five|[2-5])[- ](?:fiscal )?(?:years?|yr)\b(?! (?:ago|earlier))"
 )
@@ -75,8 +75,11 @@ class PeriodReader:
     def __init__(self, calendar: FiscalCalendar, sentences: Sequence[MemoSentence]) -> None:
         self._calendar = calendar
         self._mentions = cache(find_periods)
-        opening = (self._topic(sentence.text, None) for sentence in sentences[:_MEMO_OPENING])
-        self._main = next(filter(None, opening), None)
+        opening = [_without_baselines(s.text, s.stated) for s in sentences[:_MEMO_OPENING]]
+        about = next((text for text in opening if self._topic(text, None)), "")
+        self._main = self._topic(about, None)
+        self._compared = tuple(p for p in self._resolved(about, None) if p != self._main)
+        """The other periods that the memo says it is about, as in "2020 versus 2022"."""
         self._block: object = None
         self._latest: Period | None = None
         self._is_topic = False
@@ -112,7 +115,7 @@ class PeriodReader:
             timing = self._timing(sentence, stated, period, around, main)
             main = main if stated.baseline else timing.period
             timings.append(timing)
-        if topic := self._topic(sentence.text, around.period):
+        if topic := self._topic(_without_baselines(sentence.text, sentence.stated), around.period):
             self._latest = topic
             first = self.mentions(sentence.text)[0]
             self._is_topic = bool(_OPENS.fullmatch(sentence.text, 0, first.start))
@@ -124,13 +127,16 @@ class PeriodReader:
     def _around(self, sentence: MemoSentence) -> Timing:
         """What holds for a figure whose sentence names no period."""
         current = self._calendar.current
-        frames = [*reversed(sentence.headings), *reversed(sentence.introductions), sentence.lead]
+        frames = [*reversed(sentence.headings), *reversed(sentence.leading_in), sentence.lead]
         framed: Period | None = None
         others: list[Period] = []
         for frame in frames:
             if topic := self._topic(frame, framed or self._main):
                 framed, others = topic, self._resolved(frame, topic)
-        likely = [framed] if framed else [self._main, current]
+        likely: list[Period | None] = [framed] if framed else [self._main, current]
+        if not framed and sentence.introductions and self._is_topic:
+            # A list goes on with the period that its paragraph was about.
+            likely.insert(0, self._earlier)
         possible = [*others, self._earlier if not sentence.lead or not framed else None]
         if not (framed or self._main) and current:
             # The memo has not said which year it is about.
@@ -139,7 +145,7 @@ class PeriodReader:
             likely, possible = [self._latest], likely + possible
         elif self._latest:
             likely = [self._latest, *likely]
-        versus = distinct([*self._versus, *(p for p in others if p != framed)])
+        versus = distinct([*self._versus, *(p for p in others if p != framed), *self._compared])
         return Timing(distinct(likely), distinct(possible), versus=versus)
 
     def _timing(
@@ -159,6 +165,10 @@ class PeriodReader:
         ):
             # "Against last year's $5 million"
             mention, period, compared = compared, self._calendar.resolve(compared, main), None
+        if compared and compared.compares and 0 <= compared.start - stated.figure.end <= 2:
+            # In "up 5% year on year and 2% on the first quarter" the quarter is the second's.
+            is_other = mention and _MEASURED_FROM.search(text, compared.end, mention.start)
+            mention = None if is_other else mention
         if (
             mention
             and not mention.day
@@ -285,6 +295,15 @@ class PeriodReader:
             return False
         index, latest = period.month_index, current.month_index if current else None
         return index is None or latest is None or index <= latest
+
+
+def _without_baselines(text: str, figures: Sequence[StatedFigure]) -> str:
+    """ "Up from $5 million in 2020" does not turn the talk to 2020."""
+    own = {one.period for one in figures if not one.baseline}
+    for mention in {one.period for one in figures} - own:
+        if mention:
+            text = text[: mention.start].ljust(mention.end) + text[mention.end :]
+    return text
 
 
 def _is_borrowed(sentence: MemoSentence, stated: StatedFigure) -> bool:

@@ -250,11 +250,13 @@ def is_close(figure: Figure, value: Value) -> bool:
     """Whether rounding, the source's or a loose one of the writer's, could explain the gap."""
     noughts = Decimal(10) ** int(figure.size.normalize().as_tuple().exponent)
     loose = min(noughts / 2, figure.size * _HEDGE / 2)
+    # "About 65.8%" is as exact as its digits, give or take one.
+    hedge = min(figure.size * _HEDGE, max(noughts, figure.step) * 3 / 2) if figure.hedged else ZERO
     for size in as_written(figure, value):
         slack = value.slack * size / abs(value.number) if value.number else value.slack
         if value.is_printed and slack <= figure.step / 2:
             slack = ZERO
-        room = max(figure.step / 2 + slack, loose, figure.size * _HEDGE if figure.hedged else ZERO)
+        room = max(figure.step / 2 + slack, loose, hedge)
         if abs(size - figure.size) <= room:
             return True
         # Calculators' last digits are often cut off and not rounded.

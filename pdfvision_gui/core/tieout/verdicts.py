@@ -116,8 +116,11 @@ class _Case:
     def ruling(self) -> Ruling:
         assertion, earlier = self._assertion, self._assertion.repeats
         if self._wording.outside:
-            return self._review(
+            reason = (
                 "This is an estimate or a third party's figure, which the sources cannot confirm."
+            )
+            return Ruling(
+                Status.NEEDS_REVIEW, reason, None, self._evidence.candidates(agreeing=True)
             )
         if assertion.calculation is not None:
             return self._of_calculation(assertion.calculation)
@@ -189,13 +192,14 @@ class _Case:
         """None if the source does not tell."""
         wording, negative = self._wording, claims_negative(self._assertion, self._lookup)
         fact = value.operands[0].fact if value.is_printed else None
-        if not value.number:
+        if not value.number or (wording.unsigned and not wording.form.is_movement):
             return True
         if wording.form.is_movement:
             if not wording.direction:
                 return True
             if fact and not fact.cell and not fact.change and value.number > 0:
-                return True if wording.direction > 0 and "growth" in fact.sentence else None
+                is_own = not self._evidence.is_firm or wording.effect
+                return (is_own or (wording.direction > 0 and "growth" in fact.sentence)) or None
             if self._assertion.kind is Kind.MULTIPLE and not fact:
                 return value.number > 0
             return negative == (value.number < 0)
@@ -208,6 +212,8 @@ class _Case:
             return bool(in_words or (not signed and self._assertion.is_operand))
         if value.number < 0 and not negative:
             is_change = self._assertion.kind.is_ratio and (not fact or fact.change)
+            if is_change and self._evidence.derivations.is_untyped():
+                return None
             return self._figure.amount.sign is Sign.BRACKETS or not (signed or is_change)
         return True
 
@@ -241,7 +247,12 @@ class _Case:
         if excuse:
             ending = f", but page {excuse.fact.page} has {text}{self._what(excuse.place)}"
             return self._ruled(Status.NEEDS_REVIEW, expected[0], ending)
+        if evidence.misreading(expected):
+            ending = f", which may or may not be what {text} stands for"
+            return self._ruled(Status.NEEDS_REVIEW, expected[0], ending)
         for answer in expected:
+            if agrees(figure, answer.value):
+                return self._ruled(Status.NEEDS_REVIEW, answer, ", which may be something else")
             if has_size_of(figure, answer.value):
                 return self._ruled(Status.DIFFERS, answer, f", so {text} is in the wrong currency")
             if (

@@ -39,6 +39,8 @@ class Role(StrEnum):
     METRIC = "metric"
     VERB = "verb"
     """Implies a metric, as "employs" does."""
+    ACTION = "action"
+    """Any other verb, which says little of the subject: "ballooned", "translates"."""
     BASIS = "basis"
     SEGMENT = "segment"
     """The name of a segment, product or region of the source."""
@@ -48,6 +50,8 @@ class Role(StrEnum):
     UP = "up"
     DOWN = "down"
     CHANGE = "change"
+    IMPROVES = "improves"
+    WORSENS = "worsens"
     MORE = "more"
     LESS = "less"
     BEATS = "beats"
@@ -106,6 +110,8 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Its names are loose words for the metrics in `also`."""
     growth: bool = False
     """Its percentages are changes already, as those of comparable sales are."""
+    lower_is_better: bool = False
+    """It "improves" when it falls."""
     per_share: str | None = None
     """The metric that it becomes when its figure is "a share"."""
     also: tuple[str, ...] = ()
@@ -142,6 +148,7 @@ class Vocabulary:
         """A tree of words. The key "" of a node holds what the words so far mean."""
         self.negative_words: set[str] = set()
         self.general_words: set[str] = set()
+        self.synonyms: set[str] = set()
         for file in files:
             self.general_words.update(stem(_key(word)) for word in file.general)
             self.negative_words.update(file.negative)
@@ -149,6 +156,7 @@ class Vocabulary:
                 self._learn(names, role, role.value)
             for key, names in file.synonyms.items():
                 self._learn(names, Role.WORD, stem(key))
+                self.synonyms.add(stem(key))
             for key, names in file.bases.items():
                 self._learn(names, Role.BASIS, key)
             for key, metric in file.metrics.items():
@@ -173,6 +181,14 @@ class Vocabulary:
     def family(self, key: str) -> tuple[str, ...]:
         """The metric, and those that writers also mean by its names, the likeliest first."""
         return key, *self.metrics[key].also
+
+    def better_way(self, key: str | None) -> int:
+        """1 if the metric improves by rising, -1 if by falling, and 0 if that depends."""
+        metric = self.metrics.get(key or "")
+        if metric is None or metric.lower_is_better:
+            return -1 if metric else 0
+        rises = metric.signed or metric.growth or key in ("revenue", "margin", "volume")
+        return 1 if rises else 0
 
     def operands(self, key: str) -> list[str]:
         """The metrics that its formulas are made of."""
@@ -209,7 +225,8 @@ class Vocabulary:
     def _longest(self, keys: list[str], first: int) -> tuple[int, tuple[Role, str] | None]:
         node, found = self._phrases, (first, None)
         for at in range(first, len(keys)):
-            if at > first and keys[at] in (",", "the"):
+            # "Provided by/(used in)" and "full- and part-time" leave stray marks in a name.
+            if at > first and keys[at] in (",", "the", "/", "-") and keys[at] not in node:
                 continue
             if keys[at] not in node:
                 break

@@ -16,6 +16,7 @@ from pdfvision_gui.core.tieout.subjects import (
     NO_TERMS,
     NOUN_PHRASE,
     Subject,
+    Terms,
     all_terms_of,
     names_of,
     subject_of,
@@ -24,12 +25,13 @@ from pdfvision_gui.core.tieout.subjects import (
 from pdfvision_gui.core.tieout.values import Kind
 from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary
 
-_RISES = frozenset({Role.UP, Role.MORE, Role.BEATS})
-_FALLS = frozenset({Role.DOWN, Role.LESS, Role.TRAILS})
-_MOVES = frozenset({Role.UP, Role.DOWN, Role.CHANGE, Role.CAGR})
+_JUDGES = frozenset({Role.IMPROVES, Role.WORSENS})
+_RISES = frozenset({Role.UP, Role.MORE, Role.BEATS, Role.IMPROVES})
+_FALLS = frozenset({Role.DOWN, Role.LESS, Role.TRAILS, Role.WORSENS})
+_MOVES = frozenset({Role.UP, Role.DOWN, Role.CHANGE, Role.CAGR}) | _JUDGES
 _COMPARES = frozenset({Role.MORE, Role.LESS, Role.BEATS, Role.TRAILS})
 _ASIDES = frozenset({Role.ASIDE, Role.RELATIVE, Role.OF_WHICH})
-_SILENT = frozenset({Role.FILLER, Role.PERIOD, Role.PRONOUN})
+_SILENT = frozenset({Role.FILLER, Role.PERIOD, Role.PRONOUN, Role.ACTION})
 _LEADS_ON = frozenset({Role.TO, Role.FROM, Role.VERSUS, Role.BY, Role.OR})
 _BREAKS = frozenset(",;:()[]—–-=≈|+÷*×")
 
@@ -56,7 +58,11 @@ class Wording:
     form: Form = Form.LEVEL
     direction: int = 0
     """1 or -1, if the words say that the subject rose or fell."""
+    judged: bool = False
+    """The words say only that it improved or worsened, and `direction` is 1 for the better."""
     other: Subject | None = None
+    of_that: bool = False
+    """`other` is what the sentence before spoke of."""
     addends: tuple[Subject, ...] = ()
     """Further subjects that are added to `subject`."""
     follows: int | None = None
@@ -66,9 +72,22 @@ class Wording:
     """It is what one cause did to the subject, and not the whole change."""
     negative: bool = False
     """Words make it a loss or an outflow."""
+    unsigned: bool = False
+    """The words leave open whether it is a loss."""
     outside: bool = False
     """It is the writer's own or a third party's."""
     denied: bool = False
+    combined: bool = False
+    """It is the sum of the figures before it: "a combined $5 million"."""
+
+    @property
+    def terms(self) -> Terms:
+        """Those that went into this reading."""
+        parts = filter(None, (self.other, *self.addends))
+        return self.subject.terms.union(*(part.terms for part in parts))
+
+    def moves(self, token: Token) -> None:
+        self.direction, self.judged = direction_of(token), token.role in _JUDGES
 
 
 def direction_of(token: Token) -> int:
@@ -135,7 +154,7 @@ class _Sentence:
     def __init__(
         self, tokens: Sequence[Token], kinds: Sequence[Kind], vocabulary: Vocabulary
     ) -> None:
-        self._tokens = tokens
+        self._tokens: Sequence[Token] = _with_gains(tokens, kinds)
         self._kinds = kinds
         self._vocabulary = vocabulary
         self._places = [at for at, token in enumerate(tokens) if token.role is Role.FIGURE]
@@ -162,8 +181,21 @@ class _Sentence:
         if token.role is Role.AND:
             # "And" joins two clauses once the first has had its figure.
             before = self._tokens[self._start_of_clause(at, ands=False) : at]
-            return any(t.role is Role.FIGURE for t in before)
+            return any(t.role is Role.FIGURE for t in before) and not self._joins_metrics(at)
+        if token.role is Role.COMPANY or token.text in ("it", "we", "they"):
+            # "After capex the company had" starts anew after the aside.
+            first = at - 1 - (self._tokens[at - 1].name == "the")
+            opener = self._tokens[first - 1].text.lower() if first > 0 else ""
+            return self._role(first) is Role.METRIC and opener == "after"
         return token.role in _ASIDES or token.role is Role.CLAUSE
+
+    def _joins_metrics(self, at: int) -> bool:
+        """As in "$5 million of goodwill and intangibles.", where no other figure follows."""
+        roles = [self._role(n) for n in range(at - 3, at + 2)]
+        opens = roles[0] is Role.FIGURE and roles[1] in (Role.OF, Role.IN)
+        rest = takewhile(lambda t: t.name not in (",", ";"), self._tokens[at + 1 :])
+        joins = opens and roles[2] is roles[4] is Role.METRIC
+        return joins and all(t.role is not Role.FIGURE for t in rest)
 
     def _is_hyphen(self, at: int) -> bool:
         """As in "100-word chunks"."""
@@ -229,10 +261,22 @@ class _Sentence:
         before, after = self._tokens[start:at], self._attached(at)
         earlier = self._earlier_clauses(start)
         wording = Wording()
-        spoken = [token for token in before if token.role not in _SILENT]
+        spoken = _spoken(before)
         last = spoken[-1].role if spoken else None
-        wording.baseline = last in (Role.FROM, Role.VERSUS) or (
-            last is Role.OF and any(token.role is Role.VERSUS for token in before)
+        # "Above the 31% of 2020" names a baseline, and "less than 1%" does not.
+        is_bound = (
+            last is Role.VERSUS
+            and spoken[-2:-1]
+            and spoken[-2].role in _COMPARES
+            and before[-1].text == "than"
+        )
+        is_measured = (
+            last in _COMPARES and before[-1].role in (Role.FILLER, Role.PERIOD) and index > 0
+        )
+        wording.baseline = (
+            (last in (Role.FROM, Role.VERSUS) and not is_bound)
+            or is_measured
+            or (last is Role.OF and any(token.role is Role.VERSUS for token in before))
         )
         if not spoken and earlier and self._tokens[start - 1].name in ":=(":
             # "Revenue growth: 12%" says all before its colon.
@@ -242,7 +286,8 @@ class _Sentence:
         said = before
         before, after = self._split_off_other(wording, kind, before, after, at)
         self._name(wording, index, before, after, earlier)
-        if wording.baseline and index and wording.follows is None:
+        moved = last is Role.FROM and any(token.role in _MOVES for token in before)
+        if wording.baseline and index and wording.follows is None and not moved:
             # In "cash of $2 billion against debt of $5 billion" the debt is not last year's.
             previous = self._read[index - 1].subject
             alike = wording.subject[:3] == previous[:3] and kind is self._kinds[index - 1]
@@ -264,6 +309,12 @@ class _Sentence:
         is_share = kind in (Kind.PERCENT, Kind.MULTIPLE, Kind.NUMBER)
         for n, token in enumerate(before):
             rest = self._subject(before[n + 1 :])
+            if is_share and token.role is Role.COVERS and self._role(at + 1) is Role.BY:
+                # "Interest was covered 3 times by profit" is profit over interest.
+                covered = self._subject(before[:n])
+                previous = self._read[-1].subject if self._read else covered
+                wording.form, wording.other = Form.SHARE, previous if covered.is_empty else covered
+                return (), self._after(at)[1:]
             if is_share and token.role in (Role.AS_SHARE, Role.COVERS):
                 wording.form, wording.other = Form.SHARE, rest
                 return before[:n], after
@@ -283,7 +334,15 @@ class _Sentence:
                 wording.form, wording.other = Form.GAP, other
                 wording.direction = direction_of(whole[0])
                 return before, whole[1:than]
-        of = bool(whole) and whole[0].role is Role.OF
+        if kind is Kind.PERCENT and self._is_of_that(at + 1):
+            wording.form, wording.other, wording.of_that = Form.SHARE, Subject(), True
+            return before, ()
+        # "The 31% of 2020" is no share.
+        of = (
+            bool(whole)
+            and whole[0].role is Role.OF
+            and [t.role for t in whole[1:] if t.role is not Role.MARK] != [Role.PERIOD]
+        )
         if (kind is Kind.PERCENT and of) or (kind is Kind.MULTIPLE and terms_of(whole[:4])):
             # In "40% of sales came from Asia" the part follows the whole.
             spoken = next((n for n, t in enumerate(whole) if t.role in NOUN_PHRASE), len(whole))
@@ -292,6 +351,11 @@ class _Sentence:
             wording.form, wording.other = Form.SHARE, self._subject(whole[:end])
             return before, whole[end:] if end else ()
         return before, after
+
+    def _is_of_that(self, at: int) -> bool:
+        """For the end of "dividends took 60% of that"."""
+        refers = self._role(at) is Role.OF_WHICH and "wh" not in self._tokens[at].text
+        return refers and not self._after(at) and self._role(at + 1) is not Role.FIGURE
 
     def _name(
         self,
@@ -302,9 +366,11 @@ class _Sentence:
         earlier: list[Sequence[Token]],
     ) -> None:
         kind = self._kinds[index]
-        subject = self._own_subject(before, after, kind)
-        named = (self._subject(clause, kind) for clause in earlier)
+        subject = own = self._own_subject(before, after, kind)
+        named = [self._subject(clause, kind) for clause in earlier]
         clauses = [found for found in named if not found.is_empty]
+        # "On an adjusted basis, profit was"
+        opening = NO_TERMS.union(*(found.bases for found in named if found.is_empty))
         antecedent = self._antecedent(index)
         previous = None if antecedent is None else self._read[antecedent].subject
         # A clause that names no metric does not take the subject from the figure before it.
@@ -331,12 +397,29 @@ class _Sentence:
             subject = _with_scope(subject, clause)
         if previous and not subject.segments and not subject.whole:
             subject = _with_scope(subject, previous)
+        if own.metrics and not own.segments and self._may_leave_segment(own, index):
+            subject = subject._replace(segments=NO_TERMS, likely_segments=subject.segments)
+        subject = subject._replace(bases=subject.bases | opening - {EXCLUDING})
         wording.subject = fitted(subject, kind, self._vocabulary)
         wording.addends = self._addends(wording, [before, *earlier[:1], after], kind)
+
+    def _may_leave_segment(self, own: Subject, index: int) -> bool:
+        """In "Asia grew 5%, while net debt fell" the second figure need not be Asia's."""
+        since = self._tokens[self._places[index - 1] if index else 0 : self._places[index]]
+        is_vague = any(t.role is Role.SEGMENT and t.text.islower() for t in since)
+        return bool(index and (own.words or is_vague or names_of(since, Role.CLAUSE)))
 
     def _own_subject(self, before: Sequence[Token], after: Sequence[Token], kind: Kind) -> Subject:
         left = head_of(before, kind, self._vocabulary)
         right = head_of(after, kind, self._vocabulary)
+        counts = kind is Kind.NUMBER and after and after[0].role is Role.WORD
+        is_money = left and self._vocabulary.metrics[left.name].unit == "money"
+        if counts and is_money and after[0].text.endswith("s"):
+            # In "Sales: three brands make up" the three are no sales.
+            return subject_of(after, right)._replace(nearby=all_terms_of(before))
+        if left and right and left.role is Role.VERB and left.name == "debt_repaid":
+            # "Repaid $2 billion of debt"
+            return subject_of(before, left)
         if left and right and left.role is Role.METRIC:
             # "Cash flow covered $2 billion of capex" is about capex; "capex of $2 billion for
             # stores" and "capex rose 5% on higher sales" are too.
@@ -433,7 +516,7 @@ class _Sentence:
         # A percentage of something that is no percentage tells a change or a share.
         is_rate = kind is Kind.PERCENT and not (metric and metric.unit in ("percent", "ratio"))
         is_rate = is_rate or (kind is Kind.PERCENT and bool(metric and metric.growth))
-        spoken = [token for token in before if token.role not in _SILENT]
+        spoken = _spoken(before)
         moves = [token for token in before if token.role in _MOVES]
         leads_to = bool(spoken) and spoken[-1].role is Role.TO
         move = self._move_after(at, is_rate)
@@ -446,23 +529,26 @@ class _Sentence:
             # "Growth slowed to 3%" is a rise of 3%.
             move = next((t for t in moves if t.role in (Role.CHANGE, Role.CAGR)), None)
         if move:
-            cagr = kind is Kind.PERCENT and names_of(self._tokens, Role.CAGR)
+            near = [*before, *self._after(at), *_flat(earlier)]
+            cagr = kind is Kind.PERCENT and names_of(near, Role.CAGR)
             wording.form = Form.CAGR if cagr else Form.CHANGE
-            wording.direction = direction_of(move)
+            wording.moves(move)
         elif previous and self._repeats_form(wording, index, spoken, is_rate):
             wording.form, wording.other = previous.form, previous.other
             wording.direction = 0 if wording.baseline else previous.direction
+            wording.judged = previous.judged
         elif kind is Kind.POINTS:
             wording.form = Form.CHANGE
         elif is_rate and self._is_part_of_previous(before, at):
             wording.form = Form.SHARE
         elif leads_to and not (previous and previous.form is Form.CHANGE and not moves):
             moves = moves or [t for clause in earlier[:1] for t in clause if t.role in _MOVES]
-            wording.direction = direction_of(moves[-1]) if moves else 0
-            if not moves and previous and previous.baseline:
-                wording.direction = previous.direction
+            if moves:
+                wording.moves(moves[-1])
+            elif previous and previous.baseline:
+                wording.direction, wording.judged = previous.direction, previous.judged
         elif wording.baseline and not previous and moves:
-            wording.direction = direction_of(moves[-1])
+            wording.moves(moves[-1])
 
     def _read_share_moving(self, wording: Wording, index: int, before: Sequence[Token]) -> None:
         """In "costs were 20% of sales, down 40 bps from 20.4%" all three are of that share."""
@@ -530,7 +616,8 @@ class _Sentence:
         between = self._tokens[self._places[index - 1] + 1 : self._places[index]]
         if all(t.role in (Role.OR, Role.FILLER, Role.PER_SHARE) or t.name in ",(" for t in between):
             return previous.form is not Form.SHARE or alike
-        has_verb = any(t.role is Role.FILLER and t.name != "the" for t in between)
+        own = self._tokens[self._start_of_clause(self._places[index]) : self._places[index]]
+        has_verb = any(t.role is Role.FILLER and t.name != "the" for t in own[-len(between) :])
         if kind is Kind.PERCENT and is_rate and not has_verb:
             return alike and not names_of(between, Role.SHARE)
         return alike and not terms_of(between) and not has_verb
@@ -550,10 +637,12 @@ class _Sentence:
         own = [*before, *after]
         words = {word for token in own for word in token.text.lower().replace("-", " ").split()}
         wording.negative = bool(words & self._vocabulary.negative_words)
+        wording.unsigned = bool(words & {"benefit", "credit", "release", "reversal", "impact"})
         wording.denied = (
             bool(names_of([t for t in before if t.role not in _SILENT][-2:], Role.NEGATION))
             and before[-1].name != "the"
         )
+        wording.combined = bool(names_of(own, Role.TOGETHER)) and not wording.addends
         whole = self._after(at)
         # "$2.76 beat the consensus" is no estimate, and "5% above the consensus" rests on one.
         reach = whole if wording.form is not Form.LEVEL else after
@@ -632,6 +721,22 @@ class _Sentence:
 
 _BETWEEN = frozenset({Role.PERIOD, Role.PER_SHARE, Role.BASIS, Role.REPORTED})
 _REASONS = frozenset({Role.BY, Role.MORE, Role.LESS, Role.UP, Role.DOWN, Role.CHANGE, Role.TO})
+
+
+def _with_gains(tokens: Sequence[Token], kinds: Sequence[Kind]) -> list[Token]:
+    """ "A gain of 5%" is a rise, though "a gain of $5 million" is a profit."""
+    marked = list(tokens)
+    places = (at for at, token in enumerate(tokens) if token.role is Role.FIGURE)
+    for at, kind in zip(places, kinds, strict=True):
+        for near in (at - 2, at + 1) if kind.is_ratio else ():
+            if 0 <= near < len(tokens) and tokens[near].text == "gain":
+                marked[near] = tokens[near]._replace(role=Role.UP)
+    return marked
+
+
+def _spoken(tokens: Sequence[Token]) -> list[Token]:
+    """Without the words that say nothing, such as the last of "down to between"."""
+    return [t for t in tokens if t.role not in _SILENT and t.text != "between"]
 
 
 def _index(tokens: Sequence[Token], role: Role) -> int | None:
