@@ -8,11 +8,12 @@ import pkgutil
 import platform
 import sys
 import tempfile
+import time
 import traceback
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.harness import BENCHMARKS, Bench, Row
+from benchmarks.harness import BENCHMARKS, Bench, Row, cpu_time
 
 _ROOT = Path(__file__).resolve().parent.parent
 _FILING = _ROOT.parent / "shared/corpus/3m-10k-2018.pdf"
@@ -33,10 +34,14 @@ def main() -> int:
             importlib.import_module(f"benchmarks.{name}")
     flags = _parse_flags()
     # An installed package has its bytecode, as the baseline's PyMuPDF does.
-    compileall.compile_dir(_ROOT / "pdfvision_gui", quiet=1)
+    for checkout in filter(None, (_ROOT, flags.earlier)):
+        compileall.compile_dir(checkout / "pdfvision_gui", quiet=1)
+    clock = cpu_time if flags.cpu else time.perf_counter
     all_hold = True
     with tempfile.TemporaryDirectory(prefix="pdfvision-benchmarks-") as folder:
-        bench = Bench(flags.pdf.resolve(), Path(folder), flags.repeats, flags.others)
+        bench = Bench(
+            flags.pdf.resolve(), Path(folder), flags.repeats, flags.others, flags.earlier, clock
+        )
         print(f"{_machine()}\n")
         print("| Work | Measured | Target | Holds | Detail |\n|---|---|---|---|---|", flush=True)
         for name in flags.chosen:
@@ -63,6 +68,12 @@ def _parse_flags() -> argparse.Namespace:
     others = [path for name in _OTHERS if (path := _FILINGS / f"{name}.pdf").is_file()]
     parser.add_argument(
         "--others", type=Path, nargs="*", default=others, help="annual reports from other programs"
+    )
+    parser.add_argument(
+        "--earlier", type=lambda path: Path(path).resolve(), help="a checkout to compare with"
+    )
+    parser.add_argument(
+        "--cpu", action="store_true", help="time commands by CPU: for a busy machine"
     )
     parser.add_argument("--repeats", type=int, default=5, help="runs of each short command")
     flags = parser.parse_args()

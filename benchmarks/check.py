@@ -25,7 +25,7 @@ class _Quote(NamedTuple):
 
 @benchmark
 def hundred_quotes(bench: Bench) -> Iterator[Row]:
-    claims = _claims_file(bench.filing, bench.scratch() / "claims.csv")
+    claims = hundred_quotes_file(bench)
     search = pdfvision(bench.filing, "--search", PHRASE, "--matches-only", "--json")
 
     def check() -> None:
@@ -37,9 +37,10 @@ def hundred_quotes(bench: Bench) -> Iterator[Row]:
     yield race.row("Check 100 quotes (30 wrong), empty cache, against one cold search", 2, "×")
 
 
-def _claims_file(filing: Path, target: Path) -> Path:
+def hundred_quotes_file(bench: Bench) -> Path:
+    target = bench.scratch() / "claims.csv"
     with target.open("w", newline="", encoding="utf-8") as stream:
-        csv.writer(stream).writerows([_Quote._fields, *_quotes(filing)])
+        csv.writer(stream).writerows([_Quote._fields, *_quotes(bench.filing)])
     return target
 
 

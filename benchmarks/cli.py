@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks.harness import PHRASE, Bench, Row, bare_search, benchmark, middle, pdfvision, run
 
 # Each has 25 to 46 hits in the filing, on 5 to 25 pages.
-_NEW_PHRASES = ("PFOA", "effective tax rate", "goodwill", "pension plan", "fair value of")
-_IN_ANY_FILING = ("income tax expense", "effective tax rate")
+NEW_PHRASES = ("PFOA", "effective tax rate", "goodwill", "pension plan", "fair value of")
+IN_ANY_FILING = ("income tax expense", "effective tax rate")
 
 
 def search(path: Path, phrase: str = PHRASE, hits: int | None = None) -> None:
@@ -42,7 +42,7 @@ def pdfgrep(bench: Bench) -> Iterator[Row]:
         yield race.row("For comparison: `pdfgrep -in`")
         Path(os.environ["XDG_CACHE_HOME"]).mkdir()
         run(["pdfgrep", "--cache", "-in", PHRASE, bench.filing])
-        race = bench.race(["pdfgrep", "--cache", "-in", _NEW_PHRASES[0], bench.filing])
+        race = bench.race(["pdfgrep", "--cache", "-in", NEW_PHRASES[0], bench.filing])
         yield race.row("For comparison: `pdfgrep --cache -in`, a new query")
 
 
@@ -60,7 +60,7 @@ def cached(bench: Bench) -> Iterator[Row]:
         restore = _restorer(bench)
         races = [
             bench.race(partial(search, bench.filing, phrase), before=restore, repeats=3)
-            for phrase in _NEW_PHRASES
+            for phrase in NEW_PHRASES
         ]
         work = f"CLI, a new query on a document {state}"
         yield middle(races).row(f"{work}: the median of 5", 0.25)
@@ -72,7 +72,7 @@ def cached(bench: Bench) -> Iterator[Row]:
 @benchmark
 def others(bench: Bench) -> Iterator[Row]:
     """Each filing against the bare script on that same filing."""
-    first, then = _IN_ANY_FILING
+    first, then = IN_ANY_FILING
     for filing in bench.others:
         race = partial(bench.race, against=bare_search(filing), repeats=3)
         cold = race(partial(search, filing, first), before=bench.forget)

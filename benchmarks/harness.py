@@ -103,17 +103,31 @@ def run(command: Command, *, statuses: Sequence[int] = (0,)) -> str:
     return done.stdout
 
 
+def cpu_time() -> float:
+    """Of this process, and of the commands that it has run, with their workers."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 class Bench:
     """One run. Documents are made, and the baseline measured, when first asked for."""
 
     def __init__(
-        self, filing: Path, folder: Path, repeats: int, others: Sequence[Path] = ()
+        self,
+        filing: Path,
+        folder: Path,
+        repeats: int,
+        others: Sequence[Path] = (),
+        earlier: Path | None = None,
+        clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         self.filing = filing
         """An annual report of 160 pages."""
         self.others = others
         """Filings that other programs wrote."""
-        self.repeats = repeats
+        self.earlier = earlier
+        """Another checkout to compare with."""
+        self.repeats, self.clock = repeats, clock
         self._folder = folder
 
     @cached_property
@@ -157,14 +171,14 @@ class Bench:
         before: Callable[[], object] | None = None,
         repeats: int | None = None,
     ) -> float:
-        """Wall-clock seconds of the fastest run: the one that other programs disturbed least."""
+        """Seconds of the fastest run: the one that other programs disturbed least."""
         times = []
         for _ in range(repeats or self.repeats):
             if before:
                 before()
-            start = time.perf_counter()
+            start = self.clock()
             work() if callable(work) else run(work)
-            times.append(time.perf_counter() - start)
+            times.append(self.clock() - start)
         return min(times)
 
     def race(

@@ -1,11 +1,8 @@
 """Writing and verifying an evidence pack of 1,000 claims."""
 
-from __future__ import annotations
-
-import os
 from collections.abc import Iterator
 
-from benchmarks.harness import Bench, Command, Race, Row, benchmark, pdfvision, run
+from benchmarks.harness import Bench, Command, Row, benchmark, cpu_time, pdfvision, run
 from benchmarks.review import citations
 
 
@@ -13,19 +10,14 @@ from benchmarks.review import citations
 def thousand_claims(bench: Bench) -> Iterator[Row]:
     claims, pack = citations(bench.filing, bench.scratch() / "claims.csv"), bench.scratch()
     check = pdfvision("check", claims)
-    _cpu_seconds(check)  # Fills the cache.
-    baseline = min(_cpu_seconds(bench.baseline_script) for _ in range(bench.repeats))
-    writing = _cpu_seconds([*check, "--pack", pack]) - _cpu_seconds(check)
-    yield Race(writing, baseline).row("A pack of 1,000 claims, CPU time beyond their check")
-    verifying = _cpu_seconds(pdfvision("verify", pack), status=0)
-    yield Race(verifying, baseline).row("Verifying that pack, CPU time")
+    first, again = _cpu_seconds(check), _cpu_seconds(check)
+    writing = _cpu_seconds([*check, "--pack", pack]) - again
+    note = f"beyond their check, which takes {first:.1f} s at first and {again:.1f} s again"
+    yield Row("A pack of 1,000 claims, CPU time", writing, "s", 14, note=note)
+    yield Row("Verifying that pack, CPU time", _cpu_seconds(pdfvision("verify", pack), 0), "s")
 
 
 def _cpu_seconds(command: Command, status: int = 3) -> float:
-    """Of the command and its workers."""
-    before = os.times()
+    start = cpu_time()
     run(command, statuses=(0, status))
-    after = os.times()
-    return (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
+    return cpu_time() - start
