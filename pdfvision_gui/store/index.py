@@ -11,8 +11,9 @@ import json
 import logging
 import math
 import os
-import re
 import sqlite3
+import sys
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import pairwise
@@ -32,7 +33,7 @@ _TRIPLES_WEIGHED = 24
 _TRIPLES_TESTED = 4
 """The rarest few of a needle rule out nearly as many pages as all, in a fraction of the time."""
 _MOST_NEEDLES = 64
-_TRIPLE = re.compile("...")
+_UTF_32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 _START, _END = "^", "$"
 PAGES_TABLE = f"""
 CREATE VIRTUAL TABLE IF NOT EXISTS pages USING fts5 (
@@ -158,15 +159,13 @@ def _retire(db: sqlite3.Connection, condition: str, *parameters: object) -> None
 def row_terms(skeletons: Iterable[str]) -> Iterator[str]:
     """The terms of each page's row."""
     for here, there in pairwise(map(_page_terms, [*skeletons, ""])):
-        yield " ".join(here | there)
+        yield f"{here} {there}"
 
 
-def _page_terms(bones: str) -> set[str]:
+def _page_terms(bones: str) -> str:
     lines = {line for line in bones.split() if skeleton.NOTE_MARK not in line}
     letters = skeleton.letters(bones)
-    terms: set[str] = set()
-    for offset in range(3):
-        terms.update(_TRIPLE.findall(letters, offset))
+    terms = {_triples(letters)}
     if not letters.isascii():  # In Chinese, one or two characters are a word.
         terms.update(letter for letter in set(letters) if not letter.isascii())
     for line in lines:
@@ -175,7 +174,17 @@ def _page_terms(bones: str) -> set[str]:
             terms.add(_START + line + _END)
         else:
             terms.update((_START + line[:3], line[-3:] + _END))
-    return terms
+    return " ".join(terms)
+
+
+def _triples(letters: str) -> str:
+    """With spaces between, and with repeats: FTS5 drops those faster than a set would."""
+    codes = array("I", letters.encode(_UTF_32))
+    count = max(len(codes) - 2, 0)
+    spaced = array("I", [ord(" ")]) * (4 * count)
+    for offset in range(3):
+        spaced[offset::4] = codes[offset : offset + count]
+    return spaced.tobytes().decode(_UTF_32)
 
 
 def _rows_with(db: sqlite3.Connection, term: str) -> int:
