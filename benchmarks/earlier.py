@@ -76,6 +76,9 @@ def checks(bench: Bench) -> Iterator[Row]:
     def pack() -> None:
         run([*check, "--pack", bench.scratch() / "pack"], statuses=[3])
 
+    alone = partial(run, check, statuses=[3])
     with patch.object(bench, "clock", cpu_time):
-        race = _race(bench, pack, repeats=1)
-    yield _row(race, "check and pack 1,000 claims, CPU time", 0.33)
+        packed, checked = (_race(bench, work, alone, repeats=1) for work in (pack, alone))
+    yield _row(checked, "check 1,000 claims again, CPU time")
+    beyond = Race(packed.ours - checked.ours, packed.theirs - checked.theirs)
+    yield _row(beyond, "their pack, CPU time", 0.33)

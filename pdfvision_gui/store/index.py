@@ -20,7 +20,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.limits import INDEX_BYTES
-from pdfvision_gui.core.search.clues import Clue
+from pdfvision_gui.core.search.clues import SkeletonClue
 from pdfvision_gui.core.text import skeleton
 from pdfvision_gui.store.cache import FORMAT, versioned
 from pdfvision_gui.store.cache_file import CacheFile, used_bytes
@@ -50,7 +50,7 @@ CREATE INDEX IF NOT EXISTS documents_by_path ON documents (path)
 """
 
 
-class Entry(NamedTuple):
+class IndexedPdf(NamedTuple):
     """A PDF to be added."""
 
     key: str
@@ -61,7 +61,7 @@ class Entry(NamedTuple):
     """The pages that every search must look at."""
 
 
-class Lookup:
+class IndexAnswer:
     """The answer to some clues, for all PDFs that were in the index at that moment."""
 
     def __init__(self, documents: dict[str, str], *, narrows: bool = True) -> None:
@@ -72,7 +72,7 @@ class Lookup:
         return versioned(key) in self._documents
 
     def pages(self, key: str) -> set[int] | None:
-        """Those where a clue may hold, with `Entry.always`. None if no page can be ruled out."""
+        """Those where a clue may hold, with `IndexedPdf.always`. None if any may."""
         listed = self._documents.get(versioned(key)) if self._narrows else None
         return None if listed is None else set(map(int, listed.split()))
 
@@ -87,8 +87,8 @@ class Index:
     def __contains__(self, key: str) -> bool:
         return bool(self._file.select("SELECT 1 FROM documents WHERE key = ?", versioned(key)))
 
-    def look_up(self, clues: Sequence[Clue]) -> Lookup:
-        def read(db: sqlite3.Connection) -> Lookup:
+    def look_up(self, clues: Sequence[SkeletonClue]) -> IndexAnswer:
+        def read(db: sqlite3.Connection) -> IndexAnswer:
             db.execute("BEGIN")  # A PDF that is added meanwhile must not seem to have no match.
             rows_with = cache(partial(_rows_with, db))
             searches = [search for clue in clues if (search := _search(clue, rows_with))]
@@ -102,11 +102,11 @@ class Index:
                     likely[number] = f"{likely.get(number, '')} {pages}"
             documents = db.execute("SELECT id, key, always FROM documents WHERE key NOT NULL")
             listed = {key: f"{always} {likely.get(n, '')}" for n, key, always in documents}
-            return Lookup(listed, narrows=narrows)
+            return IndexAnswer(listed, narrows=narrows)
 
-        return self._file.transact(read) or Lookup({})
+        return self._file.transact(read) or IndexAnswer({})
 
-    def add(self, entry: Entry) -> bool:
+    def add(self, entry: IndexedPdf) -> bool:
         """All of a PDF or none of it, in place of what stood at its path. False if that failed."""
         key, path = versioned(entry.key), os.fsencode(entry.path)
 
@@ -192,7 +192,7 @@ def _rows_with(db: sqlite3.Connection, term: str) -> int:
     return found[0] if found else 0
 
 
-def _search(clue: Clue, rows_with: Callable[[str], int]) -> tuple[str, list[str]] | None:
+def _search(clue: SkeletonClue, rows_with: Callable[[str], int]) -> tuple[str, list[str]] | None:
     """A statement that selects each `row` where the clue may hold, and its parameters.
 
     None if the clue may hold anywhere.

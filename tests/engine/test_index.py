@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from pdfvision_gui.cli.main import main
 from pdfvision_gui.core.claims.model import Claim, Status
-from pdfvision_gui.core.search.clues import Clue
+from pdfvision_gui.core.search.clues import SkeletonClue
 from pdfvision_gui.core.search.query import Coverage
 from pdfvision_gui.core.text.skeleton import may_contain, may_run_on, skeleton
 from pdfvision_gui.services.check import Checker
@@ -21,13 +21,13 @@ from pdfvision_gui.services.index.shortlist import Shortlist
 from pdfvision_gui.services.search.files import search_file
 from pdfvision_gui.services.search.queries import Mode, SearchOptions, build_queries
 from pdfvision_gui.store.cache_file import clear_cache
-from pdfvision_gui.store.index import Entry, Index
+from pdfvision_gui.store.index import Index, IndexedPdf
 from tests.engine.tasks import crash_on_page_two
 from tests.pdfs import column, text_pdf
 
 
 def entry(name, *pages):
-    return Entry(name, f"/{name}.pdf", name, [skeleton(page) for page in pages], ())
+    return IndexedPdf(name, f"/{name}.pdf", name, [skeleton(page) for page in pages], ())
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_no_page_that_can_spell_a_phrase_is_ruled_out(index):
     pages = [skeleton(text) for text in texts] + ["\n"]
     spelled = ruled_out = 0
     for wanted in (letters(8) for _ in range(300)):
-        likely = index.look_up([Clue((wanted,))]).pages("a")
+        likely = index.look_up([SkeletonClue((wanted,))]).pages("a")
         if likely is not None:
             possible = {
                 n
@@ -66,13 +66,13 @@ def test_a_clue_may_ask_for_some_of_its_needles(index):
     index.add(entry("a", "alpha", "", "alpha beta", "", "alpha beta gamma"))
     words = "alpha", "beta", "gamma"
 
-    found = [index.look_up([Clue(words, least)]).pages("a") for least in (1, 2, 3)]
+    found = [index.look_up([SkeletonClue(words, least)]).pages("a") for least in (1, 2, 3)]
 
     assert found == [{1, 2, 3, 4, 5}, {2, 3, 4, 5}, {4, 5}]
 
 
 def test_a_pdf_added_after_a_look_up_is_not_taken_for_one_without_matches(index):
-    lookup = index.look_up([Clue(("alpha",))])
+    lookup = index.look_up([SkeletonClue(("alpha",))])
     index.add(entry("a", "alpha"))
 
     assert lookup.pages("a") is None
@@ -273,11 +273,11 @@ def test_a_damaged_index_is_rebuilt(folder, cache_folder, capsys):
 
 WRITER = """
 import itertools, sys
-from pdfvision_gui.store.index import Entry, Index
+from pdfvision_gui.store.index import IndexedPdf, Index
 index = Index()
 for n in itertools.count():
     name = f"{sys.argv[1]}{n}"
-    if index.add(Entry(name, name, name, ["\\nalphabet\\n"] * 300, ())):
+    if index.add(IndexedPdf(name, name, name, ["\\nalphabet\\n"] * 300, ())):
         print(name, flush=True)
 """
 
@@ -291,7 +291,7 @@ def test_writers_that_share_the_index_and_are_killed_leave_only_whole_pdfs(index
             written += [writer.stdout.readline().strip() for _ in range(5)]
             writer.kill()
 
-    lookup = index.look_up([Clue(("alphabet",))])
+    lookup = index.look_up([SkeletonClue(("alphabet",))])
     names = [f"{name}{n}" for name in "ab" for n in range(5_000) if f"{name}{n}" in lookup]
     assert set(written) <= set(names)
     assert {len(lookup.pages(name)) for name in names} == {300}

@@ -18,7 +18,7 @@ from pdfvision_gui.core.numbers.figures import parse_figure
 from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.numbers.plain import PlainText
 from pdfvision_gui.core.numbers.vocabulary import MEASURE_WORDS, SCALE_WORDS, Measure, any_of
-from pdfvision_gui.core.search.clues import Clue
+from pdfvision_gui.core.search.clues import SkeletonClue
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.matching import page_hits
 from pdfvision_gui.core.search.query import Found
@@ -61,8 +61,8 @@ class FigureQuery:
         """Whether the page prints digits that are worth reading its facts for."""
         return any(any(self._candidates(layer)) for layer in page.layers)
 
-    def clues(self) -> list[Clue]:
-        return [Clue((*self._starts, *_MYRIADS), as_drawn=True)]
+    def clues(self) -> list[SkeletonClue]:
+        return [SkeletonClue((*self._starts, *_MYRIADS), as_drawn=True)]
 
     def may_match(self, skeleton: str) -> bool:
         joined = letters(skeleton)

@@ -14,7 +14,7 @@ from pdfvision_gui.core.quotes.ellipses import parts_of, passages_of
 from pdfvision_gui.core.quotes.haystack import Haystack, letters_of
 from pdfvision_gui.core.quotes.passage import FoundPassage
 from pdfvision_gui.core.quotes.sieve import Sieve
-from pdfvision_gui.core.search.clues import Clue
+from pdfvision_gui.core.search.clues import SkeletonClue
 from pdfvision_gui.core.search.query import Found
 from pdfvision_gui.core.search.quote_detail import ELLIPSIS, QuoteDetail
 from pdfvision_gui.core.text.reading import Reading
@@ -45,7 +45,7 @@ class QuoteQuery:
         self._letters = "".join(part.letters for part in self._parts)
         self.sieve = Sieve([part.tokens for part in self._parts])
 
-    def clues(self) -> list[Clue]:
+    def clues(self) -> list[SkeletonClue]:
         return [self.sieve.words_clue(), self.sieve.likeness_clue()]
 
     def may_match(self, skeleton: str) -> bool:

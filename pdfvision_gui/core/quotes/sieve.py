@@ -10,7 +10,7 @@ from itertools import accumulate, filterfalse, islice
 from operator import sub
 
 from pdfvision_gui.core.quotes.tokens import Token, TokenKind
-from pdfvision_gui.core.search.clues import Clue
+from pdfvision_gui.core.search.clues import SkeletonClue
 from pdfvision_gui.core.text import skeleton
 from pdfvision_gui.core.text.scripts import UNSPACED
 
@@ -42,14 +42,16 @@ class Sieve:
             for start in range(0, max(len(needle) - size + 1, 1), size)
         )
 
-    def words_clue(self) -> Clue:
+    def words_clue(self) -> SkeletonClue:
         """Holds wherever `may_hold` or `may_hold_across` does."""
         longest = tuple(self._words[:_TELLING_WORDS])
-        return Clue(longest, len(longest) - 1)
+        return SkeletonClue(longest, len(longest) - 1)
 
-    def likeness_clue(self) -> Clue:
+    def likeness_clue(self) -> SkeletonClue:
         """Holds wherever `is_like` or `is_like_across` does."""
-        return Clue(self._chunks, math.ceil(_LEAST_LIKENESS * len(self._chunks)), as_drawn=True)
+        return SkeletonClue(
+            self._chunks, math.ceil(_LEAST_LIKENESS * len(self._chunks)), as_drawn=True
+        )
 
     def may_hold(self, bones: str) -> bool:
         """False only if the page surely does not have the quote word for word."""

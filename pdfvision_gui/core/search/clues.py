@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
 
-class Clue(NamedTuple):
+class SkeletonClue(NamedTuple):
     """At least `least` of the `needles` are in the skeletons of a page and the following one."""
 
     needles: tuple[str, ...]
@@ -19,7 +19,7 @@ class Clue(NamedTuple):
 class HasClues(Protocol):
     """A query without clues, such as a regular expression, is tried on every page."""
 
-    def clues(self) -> Sequence[Clue]:
+    def clues(self) -> Sequence[SkeletonClue]:
         """One of them holds wherever `may_match` or `may_run_on` does.
 
         Pages that are `skeleton.is_scattered` need none, as they are always searched.

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pdfvision_gui.core.errors import InvalidQuery
-from pdfvision_gui.core.search.clues import Clue
+from pdfvision_gui.core.search.clues import SkeletonClue
 from pdfvision_gui.core.search.query import Found
 from pdfvision_gui.core.text import skeleton
 from pdfvision_gui.core.text.folding import Folded, fold
@@ -121,9 +121,9 @@ class LiteralQuery:
             parts += (_unparted(word, at) + re.escape(word[at]) for at in range(1, len(word)))
         return re.compile("".join(parts))
 
-    def clues(self) -> list[Clue]:
+    def clues(self) -> list[SkeletonClue]:
         needles = tuple(map(skeleton.needle, self._between_brackets))
-        return [Clue(needles, len(needles))]
+        return [SkeletonClue(needles, len(needles))]
 
     def may_match(self, bones: str) -> bool:
         return skeleton.may_contain(self._usable(bones), self._needle)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pdfvision_gui.core.quotes.query import QuoteQuery
-from pdfvision_gui.core.search.clues import Clue, HasClues
+from pdfvision_gui.core.search.clues import HasClues, SkeletonClue
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.query import AnyQuery, Found, PageResult, Query
 from pdfvision_gui.core.text.layer import Source
@@ -31,7 +31,7 @@ _MOST_PAGES_AHEAD = 3
 
 Settles = Callable[[Hit], bool]
 """Whether a hit confirms the claim, so that there is no need to look further."""
-Shortlists = Callable[[tuple[Clue, ...]], Shortlist]
+Shortlists = Callable[[tuple[SkeletonClue, ...]], Shortlist]
 
 
 class Searcher:
@@ -209,7 +209,7 @@ class Searcher:
     def _note(self, result: PageResult) -> None:
         self._searched[result.number] = result.searched and self._searched.get(result.number, True)
 
-    def _likely(self, *clues: Clue) -> Sequence[int]:
+    def _likely(self, *clues: SkeletonClue) -> Sequence[int]:
         """The pages where a clue may hold, or that may not be searchable."""
         likely = self._shortlisted(*clues)
         if likely is None and self._shortlists:
@@ -217,7 +217,7 @@ class Searcher:
             self._shortlists(clues).add(self.document)
         return self._all if likely is None else likely
 
-    def _shortlisted(self, *clues: Clue) -> list[int] | None:
+    def _shortlisted(self, *clues: SkeletonClue) -> list[int] | None:
         return self._shortlists(clues).pages(self.document) if self._shortlists else None
 
     def _surveys(self, numbers: Sequence[int]) -> list[PageSurvey]:

@@ -17,7 +17,7 @@ from pdfvision_gui.core.text.skeleton import is_scattered
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.documents.engine import Engine
 from pdfvision_gui.services.documents.folder import find_pdfs
-from pdfvision_gui.store.index import Entry
+from pdfvision_gui.store.index import IndexedPdf
 
 _log = logging.getLogger(__name__)
 
@@ -103,7 +103,7 @@ def add_to_index(document: Document) -> str | None:
     if document.has_failures:
         return f"Not all pages of {file.name} could be read."
     skeletons = [survey.skeleton or "" for survey in surveys]
-    entry = Entry(file.key, file.path, file.sha256, skeletons, _always_searched(surveys))
+    entry = IndexedPdf(file.key, file.path, file.sha256, skeletons, _always_searched(surveys))
     return None if index and index.add(entry) else "The index is full, or cannot be written."
 
 

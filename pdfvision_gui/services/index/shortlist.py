@@ -5,22 +5,22 @@ from __future__ import annotations
 import threading
 from collections.abc import Sequence
 
-from pdfvision_gui.core.search.clues import Clue, HasClues
+from pdfvision_gui.core.search.clues import HasClues, SkeletonClue
 from pdfvision_gui.core.search.query import AnyQuery
 from pdfvision_gui.services.documents.backend import Backend
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.services.index.building import add_to_index
-from pdfvision_gui.store.index import Lookup
+from pdfvision_gui.store.index import IndexAnswer
 
 
 class Shortlist:
     """For one search of several files. Safe to share between threads."""
 
-    def __init__(self, engine: Backend, clues: Sequence[Clue] | None) -> None:
+    def __init__(self, engine: Backend, clues: Sequence[SkeletonClue] | None) -> None:
         """Without `clues` it rules nothing out, but still adds to the index."""
         self._index = engine.index
         self._clues = clues
-        self._lookup: Lookup | None = None
+        self._lookup: IndexAnswer | None = None
         self._lock = threading.Lock()
 
     @classmethod
@@ -46,9 +46,9 @@ class Shortlist:
         if self._index and key not in self._looked_up() and key not in self._index:
             add_to_index(document)
 
-    def _looked_up(self) -> Lookup:
+    def _looked_up(self) -> IndexAnswer:
         with self._lock:
             if self._lookup is None:
                 clues = self._clues or ()
-                self._lookup = self._index.look_up(clues) if self._index else Lookup({})
+                self._lookup = self._index.look_up(clues) if self._index else IndexAnswer({})
             return self._lookup
