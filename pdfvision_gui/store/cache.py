@@ -48,10 +48,21 @@ WHERE document = (SELECT id FROM documents WHERE key = ?) AND kind = ?
 """
 
 
+class _Zstandard(threading.local):
+    """Making these takes as long as a small record does, and threads must not share them."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_zstandard = _Zstandard()
+
+
 def pack(record: object) -> bytes | None:
     """Compressed MessagePack. None for a record with text that is not valid Unicode."""
     try:
-        return zstandard.compress(msgspec.msgpack.encode(record, enc_hook=_from_array), 1)
+        return _zstandard.compress(msgspec.msgpack.encode(record, enc_hook=_from_array))
     except UnicodeEncodeError:
         return None
 
@@ -59,7 +70,7 @@ def pack(record: object) -> bytes | None:
 def unpack(packed: bytes, record_type: Any) -> Any:
     """None if it holds no record of that type."""
     try:
-        return _decoder(record_type).decode(zstandard.decompress(packed))
+        return _decoder(record_type).decode(_zstandard.decompress(packed))
     except (msgspec.DecodeError, zstandard.ZstdError):
         _log.warning("A cached record is no %s, and is worked out again", record_type)
         return None
