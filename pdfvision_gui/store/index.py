@@ -223,17 +223,11 @@ def in_any_order(needle: str, rows_with: Callable[[str], int]) -> str | None:
     count = len(needle) - 2
     if count < 1:
         return _in_order(needle)
-
-    def commonness(start: int) -> int:
-        seams = start + 1, start + 2
-        ends = (needle[max(at - 3, 0) : at] + _END for at in seams)
-        starts = (_START + needle[at : at + 3] for at in seams)
-        return sum(map(rows_with, [needle[start : start + 3], *ends, *starts]))
-
     weighed = range(0, count, math.ceil(count / _TRIPLES_WEIGHED))
+    rarest = sorted(weighed, key=lambda at: rows_with(needle[at : at + 3]))[:_TRIPLES_TESTED]
     return _all(
         _any([f'"{needle[at : at + 3]}"', _seam(needle, at + 1), _seam(needle, at + 2)])
-        for at in sorted(weighed, key=commonness)[:_TRIPLES_TESTED]
+        for at in rarest
     )
 
 

@@ -3,6 +3,7 @@ import random
 import subprocess
 import sys
 import threading
+from decimal import Decimal
 
 import pymupdf
 import pytest
@@ -138,6 +139,18 @@ def test_literal_search_is_the_same_with_the_index(archive, start, length, cut):
 )
 def test_figure_search_is_the_same_with_the_index(archive, figure):
     assert assert_the_same_with_the_index(archive, figure, Mode.FIGURE)
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from([1577, 19.8, 2340, 4.25, 612, 88014]) | st.floats(0.1, 99_999),
+    st.integers(2, 5),
+    st.sampled_from(["{}", "-{}", "about {}", "${} million", "{} thousand", "{}%"]),
+)
+def test_any_figure_at_any_rounding_is_the_same_with_the_index(archive, value, digits, form):
+    rounded = Decimal(f"{value:.{digits}g}")
+
+    assert_the_same_with_the_index(archive, form.format(f"{rounded:,f}"), Mode.FIGURE)
 
 
 @settings(max_examples=30)
