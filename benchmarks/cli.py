@@ -40,7 +40,7 @@ def pdfgrep(bench: Bench) -> Iterator[Row]:
     if shutil.which("pdfgrep"):
         race = bench.race(["pdfgrep", "-in", PHRASE, bench.filing], repeats=3)
         yield race.row("For comparison: `pdfgrep -in`")
-        Path(os.environ["XDG_CACHE_HOME"]).mkdir()
+        Path(os.environ["XDG_CACHE_HOME"]).mkdir(exist_ok=True)
         run(["pdfgrep", "--cache", "-in", PHRASE, bench.filing])
         race = bench.race(["pdfgrep", "--cache", "-in", NEW_PHRASES[0], bench.filing])
         yield race.row("For comparison: `pdfgrep --cache -in`, a new query")
@@ -82,7 +82,7 @@ def others(bench: Bench) -> Iterator[Row]:
         row = cold.row(f"CLI, first search of {filing.stem}", unit="×")
         note = f"{row.note}; the same again {again.ratio:.2f}×, a new query {new.ratio:.2f}×"
         if shutil.which("pdfgrep"):
-            Path(os.environ["XDG_CACHE_HOME"]).mkdir()
+            Path(os.environ["XDG_CACHE_HOME"]).mkdir(exist_ok=True)
             run(["pdfgrep", "--cache", "-in", first, filing])
             grep = race(["pdfgrep", "--cache", "-in", then, filing])
             note += f", `pdfgrep --cache` {grep.ratio:.2f}×"

@@ -105,8 +105,10 @@ def run(command: Command, *, statuses: Sequence[int] = (0,)) -> str:
 
 def cpu_time() -> float:
     """Of this process, and of the commands that it has run, with their workers."""
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+    import resource  # Windows has none, and `os.times` counts only in hundredths.
+
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 class Bench:

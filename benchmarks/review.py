@@ -18,7 +18,9 @@ _CITATIONS = 1_000
 _FIGURES, _FILINGS = 500, 10
 _KEY_MILLISECONDS = 250
 _LEAST_KEYS = 40
-_STATEMENT_ROW = re.compile(r"\s*([A-Z][a-z]+(?: [a-z]+){1,5})\s+\$?\s*(\d{1,3},\d{3})\s+\$?\s*\d")
+_STATEMENT_ROW = re.compile(
+    r"\s*([A-Z][a-z]+(?: [a-z]+){1,5})\s+\$?\s*(\d{1,3},\d{3}(?:\.\d)?)\s+\$?\s*\d"
+)
 
 
 @benchmark
