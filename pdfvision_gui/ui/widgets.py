@@ -64,7 +64,7 @@ def named(widget: W, name: str) -> W:
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
-    """SelectedRegion one of the looks in theme.qss."""
+    """Pick one of the looks in theme.qss."""
     if widget.property("tone") != tone:
         widget.setProperty("tone", tone)
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
