@@ -7,6 +7,7 @@ import logging
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from functools import partial
@@ -23,6 +24,7 @@ _log = logging.getLogger(__name__)
 
 _TURN_SECONDS = 0.003
 _LONGEST_WAIT_SECONDS = 0.05
+_LEAST_COLLECTED, _MOST_COLLECTED = 1_000, 20_000
 
 
 class Background(QObject):
@@ -32,13 +34,16 @@ class Background(QObject):
     """
 
     failed = Signal(object)
-    _posted = Signal(object)
+    _posted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._threads: list[tuple[threading.Thread, Scope]] = []
         self.stopped = False
-        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._calls: deque[Callable[[], object]] = deque()
+        self._next_turn = QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(self._make_calls)
+        self._posted.connect(self._next_turn.start, Qt.ConnectionType.QueuedConnection)
 
     def scope(self) -> Scope:
         return Scope(self)
@@ -62,11 +67,17 @@ class Background(QObject):
 
     def post(self, call: Callable[[], object]) -> None:
         if not self.stopped:
-            self._posted.emit(call)
+            self._calls.append(call)
+            self._posted.emit()
 
-    def _call(self, call: Callable[[], object]) -> None:
-        if not self.stopped:
-            call()
+    def _make_calls(self) -> None:
+        """For one turn. Qt would make all that have piled up before it looked at the keyboard."""
+        end = time.monotonic() + _TURN_SECONDS
+        while self._calls and not self.stopped:
+            self._next_turn.start()  # Before the call, which may raise.
+            self._calls.popleft()()
+            if time.monotonic() > end:
+                return
 
 
 class Scope:
@@ -147,5 +158,13 @@ def keep_interpreter_responsive(parent: QObject) -> None:
     gc.disable()
     gc.freeze()  # What is loaded by now stays to the end.
     timer = QTimer(parent, interval=100)
-    timer.timeout.connect(lambda: gc.collect(1) if gc.get_count()[0] > 1_000 else 0)
+    timer.timeout.connect(_collect_young)
     timer.start()
+
+
+def _collect_young() -> None:
+    young, *_ = gc.get_count()
+    if young > _MOST_COLLECTED:
+        gc.freeze()  # So many at once are a filing's facts, which hold no cycle and are in use.
+    elif young > _LEAST_COLLECTED:
+        gc.collect(1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from string import Template
 from typing import NamedTuple
 
@@ -53,7 +54,9 @@ DARK = Colours(
 )  # fmt: skip
 
 
+@cache
 def colours() -> Colours:
+    """Every mark asks as it is painted, so Qt is asked only once for each theme."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
@@ -84,5 +87,6 @@ def apply_theme(name: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
+    colours.cache_clear()
     app.setPalette(palette)
     app.setStyleSheet(sheet)

@@ -24,6 +24,7 @@ class Panel:
                 any(row.obstacle is Obstacle.CHECKING for row in review.queue.rows.values())
                 or checks.under_way
                 or review.model.unsaved
+                or review.evidence._visiting.isActive()
                 or used - {*checks.locations}
                 or (review.model.tie_out and not review.memo.is_ready)
             )

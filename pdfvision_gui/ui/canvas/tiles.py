@@ -77,6 +77,7 @@ class TileStore(QObject):
         self._file, self._pool, self._scope = file, pool, scope
         self._most_pixels, self._priority = most_pixels, priority
         self._images: OrderedDict[Tile, QImage] = OrderedDict()
+        self._held = 0.0
         self._pending: dict[Tile, tuple[Future[bytes], float]] = {}
         self.failures: dict[int, PdfVisionError] = {}
 
@@ -109,16 +110,16 @@ class TileStore(QObject):
         for rank, tile in enumerate(wanted):
             if tile not in self._images and tile not in self._pending:
                 self._request(tile, rank)
-        held = sum(tile.pixels.area for tile in self._images)
-        for tile in [tile for tile in self._images if tile not in wanted]:
-            if held <= self._most_pixels:
+        while self._held > self._most_pixels:
+            if not (spare := next((tile for tile in self._images if tile not in wanted), None)):
                 break
-            held -= tile.pixels.area
-            del self._images[tile]
+            self._held -= spare.pixels.area
+            del self._images[spare]
 
     def release(self) -> None:
         self.want(())
         self._images.clear()
+        self._held = 0
 
     def _request(self, tile: Tile, rank: int) -> None:
         size = int(tile.pixels.width), int(tile.pixels.height)
@@ -130,6 +131,7 @@ class TileStore(QObject):
     def _arrived(self, tile: Tile, size: tuple[int, int], samples: bytes) -> None:
         self._pending.pop(tile, None)
         image = QImage(samples, *size, 3 * size[0], QImage.Format.Format_RGB888)
+        self._held += 0 if tile in self._images else tile.pixels.area
         self._images[tile] = image.convertToFormat(QImage.Format.Format_RGB32)
         self.changed.emit()
 

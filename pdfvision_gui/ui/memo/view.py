@@ -26,7 +26,7 @@ from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.ui.canvas.scroll_marks import MarkedScrollBar, Tick
 from pdfvision_gui.ui.memo.document import MemoDocument
 from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES, outcome_picture
-from pdfvision_gui.ui.theme import colours
+from pdfvision_gui.ui.theme import Colours, colours
 from pdfvision_gui.ui.widgets import as_tooltip
 
 _TURN_SECONDS = 0.008
@@ -68,7 +68,7 @@ class MemoView(QTextEdit):
         self.setVerticalScrollBar(self._bar)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setMouseTracking(True)
-        self.marks: Mapping[str, ClaimMark] = {}
+        self.marks: dict[str, ClaimMark] = {}
         self._current: str | None = None
         self._memo: Memo | None = None
         self._shown: MemoDocument | None = None
@@ -92,14 +92,18 @@ class MemoView(QTextEdit):
             return None
         return self._shown.span(cursor.selectionStart(), cursor.selectionEnd())
 
-    def show_memo(self, memo: Memo | None, marks: Mapping[str, ClaimMark]) -> None:
-        moved = marks.keys() != self.marks.keys() or any(
-            mark.span != self.marks[key].span for key, mark in marks.items()
-        )
-        self.marks = marks
+    def show_memo(self, memo: Memo | None, changes: Mapping[str, ClaimMark | None]) -> None:
+        """`changes` are the marks that are new or may differ, with None for one that is gone."""
+        moved = False
+        for key, mark in changes.items():
+            old = self.marks.pop(key, None)
+            moved |= (old and old.span) != (mark and mark.span)
+            if mark:
+                self.marks[key] = mark
         is_other = memo is not self._memo and memo != self._memo
         self._memo = memo
-        if memo and (is_other or len(self._wanted_signed() ^ self._signed) > _MOST_LIVE_EDITS):
+        edits = len(self._wanted_signed() ^ self._signed) if moved else 0
+        if memo and (is_other or edits > _MOST_LIVE_EDITS):
             self._steps = self._set(memo)
             self._setting.start()
         elif moved and self.is_ready:
@@ -134,8 +138,11 @@ class MemoView(QTextEdit):
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(-self._scrolled)
+            theme, seen = colours(), QRectF(event.rect()).translated(self._scrolled)
             for positions, key in self._in_view():
-                self._paint_mark(painter, self._rects_of(positions), key)
+                rects = self._rects_of(positions)
+                if rects and rects[0].top() < seen.bottom() and rects[-1].bottom() > seen.top():
+                    self._paint_mark(painter, theme, rects, key)
         super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -256,10 +263,8 @@ class MemoView(QTextEdit):
                 ).translated(corner)
             block = block.next()
 
-    def _paint_mark(self, painter: QPainter, rects: list[QRectF], key: str) -> None:
-        if not rects:
-            return
-        mark, theme, is_current = self.marks[key], colours(), key == self._current
+    def _paint_mark(self, painter: QPainter, theme: Colours, rects: list[QRectF], key: str) -> None:
+        mark, is_current = self.marks[key], key == self._current
         tone = OUTCOME_TONES[mark.outcome]
         fill = theme.hover if mark.outcome is None else getattr(theme, f"{tone}_fill")
         is_plain = mark.is_quiet and not mark.is_judged

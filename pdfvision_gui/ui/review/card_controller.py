@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -54,6 +54,9 @@ class CardController(QObject):
         self._current = 0
         self._needs_visit = True
         self._shown: object = None
+        # In a turn of its own: the card and the page together would hold up the next key.
+        self._visiting = QTimer(self, singleShot=True, interval=0)
+        self._visiting.timeout.connect(self._visit_current)
         self.card, self.verdicts, self.form = Card(), VerdictBar(), CorrectionForm()
         self._lay_out(workspace.sides.card)
         self.card.visit_wanted.connect(self.visit)
@@ -92,6 +95,10 @@ class CardController(QObject):
             self._current, self._needs_visit = 0, False
         self._show()
         if self._needs_visit and row and self.card.isVisible():
+            self._visiting.start()
+
+    def _visit_current(self) -> None:
+        if self._needs_visit:
             self.visit(self._current)
 
     def show_saved(self) -> None:

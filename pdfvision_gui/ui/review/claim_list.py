@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
+from cachetools import LRUCache
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES, outcome_picture
 from pdfvision_gui.ui.review.queue import ReviewQueue
 from pdfvision_gui.ui.review.rows import ClaimRow, title_of, where_of
-from pdfvision_gui.ui.theme import colours
+from pdfvision_gui.ui.theme import Colours, colours
 from pdfvision_gui.ui.widgets import LongList, is_selected, paint_line
 
 _Index = QModelIndex | QPersistentModelIndex
 
 _SIGN, _MARGIN = 18, 9
 _TITLE_LINES = 2
+_ROWS_KEPT = 60
 
 
 class _ClaimModel(QAbstractListModel):
@@ -92,49 +97,70 @@ class ClaimList(LongList):
             self._queue.select(self._model.listed[index.row()])
 
 
+class _RowLook(NamedTuple):
+    size: QSize
+    density: float
+    theme: Colours
+    is_selected: bool
+    has_focus: bool
+
+
 class _ClaimDelegate(QStyledItemDelegate):
+    """Rows are kept as pictures: while checks arrive, the list is painted many times a second."""
+
     def __init__(self, row_at: Callable[[int], ClaimRow], parent: QObject) -> None:
         super().__init__(parent)
         self._row_at = row_at
+        self._drawn: LRUCache[str, tuple[ClaimRow, _RowLook, QPixmap]] = LRUCache(_ROWS_KEPT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        row, theme, rect = self._row_at(index.row()), colours(), option.rect
-        entry, height = row.entry, option.fontMetrics.height()
-        painter.save()
-        if is_selected(option):
-            painter.fillRect(rect, QColor(theme.chosen))
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(theme.accent))
-        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, QColor(theme.hover))
-        sign = outcome_picture(
-            row.outcome, row.is_judged, _SIGN, painter.device().devicePixelRatioF()
+        row, rect, density = (
+            self._row_at(index.row()),
+            option.rect,
+            painter.device().devicePixelRatioF(),
         )
-        painter.drawPixmap(rect.left() + _MARGIN, rect.top() + 5, sign)
-        line = rect.adjusted(_SIGN + 2 * _MARGIN, 5, -_MARGIN, 0)
-        line.setHeight(height)
-        small = QFont(option.font)
-        small.setPointSizeF(small.pointSizeF() * 0.92)
-        small.setBold(True)
-        used = paint_line(
-            painter, line, small, row.caption, getattr(theme, OUTCOME_TONES[row.outcome])
+        has_focus = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        look = _RowLook(rect.size(), density, colours(), is_selected(option), has_focus)
+        drawn = self._drawn.get(row.entry.key)
+        if not (drawn and drawn[0] is row and drawn[1] == look):
+            picture = QPixmap(look.size * density)
+            picture.setDevicePixelRatio(density)
+            picture.fill(QColor(look.theme.chosen if look.is_selected else look.theme.panel))
+            with QPainter(picture) as own:
+                _paint_row(own, row, look, option.font)
+            drawn = self._drawn[row.entry.key] = row, look, picture
+        painter.drawPixmap(rect.topLeft(), drawn[2])
+
+
+def _paint_row(painter: QPainter, row: ClaimRow, look: _RowLook, font: QFont) -> None:
+    entry, theme, rect = row.entry, look.theme, QRect(QPoint(), look.size)
+    height = QFontMetrics(font).height()
+    if look.has_focus:
+        painter.fillRect(0, 0, 3, rect.height(), QColor(theme.accent))
+    painter.fillRect(0, rect.bottom(), rect.width(), 1, QColor(theme.hover))
+    painter.drawPixmap(_MARGIN, 5, outcome_picture(row.outcome, row.is_judged, _SIGN, look.density))
+    line = rect.adjusted(_SIGN + 2 * _MARGIN, 5, -_MARGIN, 0)
+    line.setHeight(height)
+    small = QFont(font)
+    small.setPointSizeF(small.pointSizeF() * 0.92)
+    small.setBold(True)
+    used = paint_line(painter, line, small, row.caption, getattr(theme, OUTCOME_TONES[row.outcome]))
+    small.setBold(False)
+    status = f"check: {row.status_caption.lower()}" if row.is_judged and entry.check else ""
+    rest = " · ".join(filter(None, [status, "note" if entry.note else "", where_of(entry)]))
+    paint_line(painter, line.adjusted(used + 8, 0, 0, 0), small, rest, theme.muted)
+    painter.setFont(font)
+    text = title_of(entry)
+    for number in range(1, _TITLE_LINES + 1):
+        cut = len(text) if number == _TITLE_LINES else _first_line(painter, text, line.width())
+        paint_line(
+            painter,
+            line.translated(0, number * height + 1),
+            font,
+            text[:cut],
+            theme.text,
         )
-        small.setBold(False)
-        status = f"check: {row.status_caption.lower()}" if row.is_judged and entry.check else ""
-        rest = " · ".join(filter(None, [status, "note" if entry.note else "", where_of(entry)]))
-        paint_line(painter, line.adjusted(used + 8, 0, 0, 0), small, rest, theme.muted)
-        painter.setFont(option.font)
-        text = title_of(entry)
-        for number in range(1, _TITLE_LINES + 1):
-            cut = len(text) if number == _TITLE_LINES else _first_line(painter, text, line.width())
-            paint_line(
-                painter,
-                line.translated(0, number * height + 1),
-                option.font,
-                text[:cut],
-                theme.text,
-            )
-            text = text[cut:].lstrip()
-        painter.restore()
+        text = text[cut:].lstrip()
 
 
 def _first_line(painter: QPainter, text: str, width: int) -> int:

@@ -215,11 +215,11 @@ class EntryCommands(QObject):
             queue.step(1)
 
     def _tell_if_finished(self, *, was_problem: bool) -> None:
-        rows = self._queue.rows.values()
-        is_more_to_come = self._checks.under_way or any(
-            row.is_waiting and not row.is_statement for row in rows
+        count = self._queue.count
+        is_more_to_come = self._checks.under_way or count(
+            lambda state: state.is_waiting and not state.is_statement
         )
-        if all(row.entry.verdict for row in rows):
+        if not count(lambda state: not state.is_judged):
             self.finished.emit("Every claim has its verdict.")
         elif was_problem and self._model.tie_out and not is_more_to_come:
             self.finished.emit("Every figure and quotation is confirmed or has a verdict.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
@@ -13,7 +12,7 @@ from pdfvision_gui.core.claims.review import Outcome
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES
 from pdfvision_gui.ui.review.model import CasebookModel
-from pdfvision_gui.ui.review.rows import FILTERS, ClaimRow
+from pdfvision_gui.ui.review.rows import FILTERS, Obstacle, RowState
 from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import (
     LineEdit,
@@ -69,22 +68,23 @@ class ReviewHeader(QWidget):
         layout.setContentsMargins(10, 4, 8, 5)
         self.setLayout(layout)
 
-    def count(
-        self, rows: Collection[ClaimRow], under_way: Collection[str], scans: tuple[int, int]
-    ) -> None:
+    def count(self, states: Counter[RowState], scans: tuple[int, int]) -> None:
         """A memo's sentences without a figure are counted once somebody has judged them."""
-        tallied = [each for each in rows if each.is_judged or not each.is_statement]
-        outcomes = Counter(each.outcome for each in tallied)
+        tallied = {s: n for s, n in states.items() if s.is_judged or not s.is_statement}
+        outcomes: Counter[Outcome | None] = Counter()
+        for state, count in tallied.items():
+            outcomes[state.outcome] += count
         for outcome, tally in self.tallies.items():
             tally.setText(f"{outcome.symbol} {outcomes[outcome]:,}")
-        parts = [f"{sum(each.is_judged for each in tallied):,} of {len(tallied):,} reviewed"]
+        judged = sum(n for state, n in tallied.items() if state.is_judged)
+        parts = [f"{judged:,} of {outcomes.total():,} reviewed"]
         if scans[0] < scans[1]:
             parts.append(f"reading scan {scans[0] + 1:,} of {scans[1]:,}…")
-        elif checking := sum(each.entry.key in under_way for each in tallied):
+        elif checking := sum(n for s, n in tallied.items() if s.obstacle is Obstacle.CHECKING):
             parts.append(f"checking {checking:,}…")
-        elif waiting := sum(each.is_waiting for each in tallied):
+        elif waiting := sum(n for state, n in tallied.items() if state.is_waiting):
             parts.append(f"{waiting:,} to look at (G)")
-        if sentences := len(rows) - len(tallied):
+        if sentences := states.total() - outcomes.total():
             parts.append(counted(sentences, "other sentence"))
         self.progress.setText(" · ".join(parts))
         self._bar.outcomes = outcomes

@@ -140,6 +140,7 @@ class ReviewPanel(QWidget):
 
     def _wire(self) -> None:
         queue, editing, header = self.queue, self.editing, self.header
+        queue.rows_changed.connect(self._mark_memo)
         queue.changed.connect(self._refresh)
         queue.chosen.connect(self._show_selection)
         queue.doubted.connect(self._warn)
@@ -314,11 +315,12 @@ class ReviewPanel(QWidget):
 
     def _is_first_known(self) -> bool:
         """A memo is checked in order, so its first problem is final. A list takes time to sort."""
-        rows = self.queue.rows.values()
-        checking = sum(each.obstacle is Obstacle.CHECKING for each in rows)
-        if self.queue.follows_memo:
-            return not checking or any(each.is_waiting and not each.is_statement for each in rows)
-        return not checking or (not self._sorting.isActive() and checking < len(rows))
+        queue = self.queue
+        if not (checking := queue.count(lambda state: state.obstacle is Obstacle.CHECKING)):
+            return True
+        if queue.follows_memo:
+            return queue.count(lambda state: state.is_waiting and not state.is_statement) > 0
+        return not self._sorting.isActive() and checking < len(queue.rows)
 
     def _pick_first(self) -> None:
         self._wants_first, queue = False, self.queue
@@ -331,17 +333,19 @@ class ReviewPanel(QWidget):
             )
             queue.select(first or next(iter(queue.listed), None))
 
+    def _mark_memo(self, keys: list[str]) -> None:
+        marks: dict[str, ClaimMark | None] = dict.fromkeys(keys)
+        for key in keys:
+            if (each := self.queue.rows.get(key)) and (span := each.entry.claim.span):
+                marks[key] = ClaimMark(
+                    span, each.outcome, each.is_judged, each.is_statement, each.caption
+                )
+        self.memo.show_memo(self.model.tie_out.memo if self.model.tie_out else None, marks)
+
     def _refresh(self) -> None:
         self._switch_view()
-        rows, tie_out = self.queue.rows, self.model.tie_out
         if self._wants_first and self._is_first_known():
             self._pick_first()
-        marks = {
-            key: ClaimMark(span, each.outcome, each.is_judged, each.is_statement, each.caption)
-            for key, each in rows.items()
-            if (span := each.entry.claim.span)
-        }
-        self.memo.show_memo(tie_out.memo if tie_out else None, marks)
         self._count()
         self._show_state()
         self.evidence.refresh()
@@ -352,7 +356,7 @@ class ReviewPanel(QWidget):
         self.evidence.refresh()
 
     def _count(self) -> None:
-        self.header.count(self.queue.rows.values(), self.checks.under_way, self.checks.scans)
+        self.header.count(self.queue.states, self.checks.scans)
 
     def _show_state(self) -> None:
         model, tie_out, entry = self.model, self.model.tie_out, self.queue.entry

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain
 
 from PySide6.QtCore import QObject, Signal
@@ -10,18 +11,26 @@ from PySide6.QtCore import QObject, Signal
 from pdfvision_gui.core.claims.review import Entry, Outcome, Verdict
 from pdfvision_gui.ui.review.checks import BackgroundChecks
 from pdfvision_gui.ui.review.model import CasebookModel
-from pdfvision_gui.ui.review.rows import FILTERS, UNCHECKED_RANK, ClaimRow, Obstacle, words_of
+from pdfvision_gui.ui.review.rows import (
+    FILTERS,
+    UNCHECKED_RANK,
+    ClaimRow,
+    Obstacle,
+    RowState,
+    words_of,
+)
 
 
 class ReviewQueue(QObject):
     """Problems come first, or else the claims stand in the order of their memo.
 
-    Signals: `chosen()` when `key` names another entry; `changed()` after any change to `rows` or
-    `listed`; `doubted(key)` when a check finds fault with an entry that was judged supported
-    before it ended.
+    Signals: `chosen()` when `key` names another entry; `rows_changed(keys)`; `changed()` after
+    that or any change to `listed`; `doubted(key)` when a check finds fault with an entry that was
+    judged supported before it ended.
     """
 
     chosen = Signal()
+    rows_changed = Signal(object)
     changed = Signal()
     doubted = Signal(str)
 
@@ -29,6 +38,8 @@ class ReviewQueue(QObject):
         super().__init__(model)
         self._model, self._checks = model, checks
         self.rows: dict[str, ClaimRow] = {}
+        self.states: Counter[RowState] = Counter()
+        """Kept in step with `rows`, which are too many to count after each change."""
         self.listed: list[str] = []
         self.key: str | None = None
         self.follows_memo = False
@@ -46,6 +57,9 @@ class ReviewQueue(QObject):
     def entry(self) -> Entry | None:
         return self._model.entries.get(self.key or "")
 
+    def count(self, test: Callable[[RowState], object]) -> int:
+        return sum(count for state, count in self.states.items() if test(state))
+
     def follow_memo(self, wanted: bool) -> None:
         self.follows_memo = wanted
         self._relist(self.key)
@@ -57,7 +71,7 @@ class ReviewQueue(QObject):
 
     def select(self, key: str | None) -> None:
         """The entry is listed while it is selected, whatever the filter says."""
-        if self._filter is not FILTERS["All"] or self._words:
+        if self._is_narrowed:
             self._relist(key)
         elif self._set_key(key):
             self.chosen.emit()
@@ -68,8 +82,13 @@ class ReviewQueue(QObject):
 
     def next_problem(self, taken: Collection[str] = (), *, back: bool = False) -> str | None:
         """The next entry that waits for a person, going round. Figures go before mere sentences."""
-        waiting = [key for key in self._onward(taken, back) if self.rows[key].is_waiting]
-        return min(waiting, key=lambda key: self.rows[key].is_statement, default=None)
+        sentence = None
+        for key in self._onward(taken, back):
+            if (row := self.rows[key]).is_waiting:
+                if not row.is_statement:
+                    return key
+                sentence = sentence or key
+        return sentence
 
     def next_unjudged(self, taken: Collection[str] = ()) -> str | None:
         """Going round, but late problems first."""
@@ -77,6 +96,10 @@ class ReviewQueue(QObject):
         late = (key for key in passed if key in self._late and key not in taken)
         onward = chain(late, self._onward(taken, back=False))
         return next((key for key in onward if not self.rows[key].entry.verdict), None)
+
+    @property
+    def _is_narrowed(self) -> bool:
+        return self._filter is not FILTERS["All"] or bool(self._words)
 
     def _set_key(self, key: str | None) -> bool:
         """Returns whether it is another."""
@@ -97,12 +120,18 @@ class ReviewQueue(QObject):
         return (key for key in (*listed[at:], *listed[:at]) if key not in taken)
 
     def _update(self, keys: list[str]) -> None:
+        before = self._orders_of(keys)
         for key in keys:
+            if old := self.rows.get(key):
+                self.states[old.state] -= 1
             if entry := self._model.entries.get(key):
                 self._put(self._checks.row(entry))
             elif self.rows.pop(key, None):
                 del self._ranks[key]
-        if self.key and self.key not in self.rows:
+        self.rows_changed.emit(keys)
+        if not self._is_narrowed and self._orders_of(keys) == before:
+            self.changed.emit()
+        elif self.key and self.key not in self.rows:
             at = self.listed.index(self.key)
             nearest = (*self.listed[at:], *self.listed[:at][::-1])
             self._relist(next((other for other in nearest if other in self.rows), None))
@@ -112,6 +141,7 @@ class ReviewQueue(QObject):
     def _put(self, row: ClaimRow) -> None:
         key, rank = row.entry.key, row.rank
         before, self.rows[key] = self.rows.get(key), row
+        self.states[row.state] += 1
         # While it is checked anew, it keeps its place.
         kept = self._ranks.get(key, UNCHECKED_RANK)
         self._ranks[key] = kept if rank is None else rank
@@ -126,17 +156,20 @@ class ReviewQueue(QObject):
 
     def _passing(self, pinned: str | None) -> list[str]:
         rows = self.rows
-        keys = [key for key, row in rows.items() if self._filter(row)]
+        keys = list(rows)
+        if self._is_narrowed:
+            keys = [key for key in keys if self._filter(rows[key])]
         for word in self._words:
             keys = [key for key in keys if word in words_of(rows[key].entry)]
         if pinned and pinned not in keys:
             keys.append(pinned)
-        return sorted(keys, key=self._in_memo if self.follows_memo else self._worst_first)
+        return sorted(keys, key=self._order)
 
-    def _worst_first(self, key: str) -> tuple[float, ...]:
-        span = self.rows[key].entry.claim.span
-        return self._ranks[key], span.start if span else self._model.positions.get(key, 0)
+    def _orders_of(self, keys: list[str]) -> list[tuple[float, ...] | None]:
+        return [self._order(key) if key in self.rows else None for key in keys]
 
-    def _in_memo(self, key: str) -> tuple[float, ...]:
-        span = self.rows[key].entry.claim.span
-        return (0, *span) if span else (1, self._model.positions.get(key, 0))
+    def _order(self, key: str) -> tuple[float, ...]:
+        span, position = self.rows[key].entry.claim.span, self._model.positions.get(key, 0)
+        if self.follows_memo:
+            return (0, *span) if span else (1, position)
+        return self._ranks[key], span.start if span else position

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from pathlib import PureWindowsPath
+from typing import NamedTuple
 
 from pdfvision_gui.core.claims.model import ClaimKind, Status
 from pdfvision_gui.core.claims.review import Entry, Outcome, Verdict
@@ -27,10 +28,18 @@ class Obstacle(Enum):
 _ERROR_OBSTACLES = {FileMissing.code: Obstacle.MISSING, PasswordRequired.code: Obstacle.LOCKED}
 
 
+class RowState(NamedTuple):
+    """All that the counts need to know of a row."""
+
+    outcome: Outcome | None
+    obstacle: Obstacle | None
+    is_judged: bool
+    is_waiting: bool
+    is_statement: bool
+
+
 @dataclass(frozen=True)
 class ClaimRow:
-    """What the counts need is worked out once: they walk every row after each change."""
-
     entry: Entry
     obstacle: Obstacle | None = None
 
@@ -71,6 +80,12 @@ class ClaimRow:
     def is_statement(self) -> bool:
         """A sentence of a memo with no figure and no quotation."""
         return self.entry.claim.kind is ClaimKind.STATEMENT
+
+    @property
+    def state(self) -> RowState:
+        return RowState(
+            self.outcome, self.obstacle, self.is_judged, self.is_waiting, self.is_statement
+        )
 
     @property
     def rank(self) -> float | None:

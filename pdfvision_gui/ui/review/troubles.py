@@ -75,6 +75,8 @@ class TroubleBanner(Banner):
         row = self._queue.row
         if row and _trouble(row) and (row.obstacle or self._file_of(row) not in self._accepted):
             return row
+        if not self._queue.count(lambda state: state.obstacle is Obstacle.STALE):
+            return None
         return next((r for r in self._queue.rows.values() if r.obstacle is Obstacle.STALE), None)
 
     def _raise(self, row: ClaimRow) -> None:
