@@ -136,10 +136,35 @@ def test_a_pasted_memo_asks_for_its_pdfs_and_takes_those_that_are_dropped(review
     panel.viewer.click("Paste a Memo")
     assert panel.wait(lambda: panel.trouble).startswith("Which PDFs does this memo rest on?")
     panel.wait(panel.review.troubles.isVisible)
+    assert panel.tally == "✓ 0 ✗ 0 ? 0"
     drop(panel, folder / "report.pdf")
 
     panel.wait(lambda: panel.signs == SIGNS)
     assert not panel.trouble
+    assert panel.settle().selected == "$721 million"
+
+
+def test_a_memo_is_pasted_into_an_empty_window_by_the_usual_key(review):
+    panel = review()
+    QApplication.clipboard().setText(MEMO)
+
+    panel.press("Ctrl+V")
+
+    assert panel.wait(lambda: panel.review.model.tie_out).memo.text == MEMO
+
+
+def test_selected_cells_are_the_operands_of_a_correction(review, folder):
+    memo = memo_file(folder, "The widget reserve was $15,911 million.")
+    panel = review(memo, pdf=[folder / "report.pdf"]).settle()
+    viewer, form = panel.viewer, panel.review.evidence.form
+    panel.press("E")
+    viewer.look_at(2)
+
+    viewer.drag(2, (372, 146), (452, 146))
+    viewer.wait(lambda: viewer.pick)
+    panel.press("Ctrl+D")
+
+    assert [hit.text for hit in form.operands] == ["8,420", "7,491"]
 
 
 def test_sources_that_change_before_the_first_check_is_saved_are_not_lost(review, folder):

@@ -148,6 +148,9 @@ class MemoView(QTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._rects.clear()
         super().resizeEvent(event)
+        # The lines break anew, which may push the selected claim out of view.
+        if event.size().width() != event.oldSize().width() and not self.selected_span:
+            self.select(self._current)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

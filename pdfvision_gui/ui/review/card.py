@@ -19,12 +19,14 @@ from PySide6.QtWidgets import (
 
 from pdfvision_gui.core.claims.model import Status
 from pdfvision_gui.core.claims.review import Entry
+from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.ui.outcome_signs import OUTCOME_TONES, outcome_picture
 from pdfvision_gui.ui.review import markup
 from pdfvision_gui.ui.review.places import EvidencePlace, PlaceRole
 from pdfvision_gui.ui.review.rows import ClaimRow, Obstacle, can_be_checked, file_name
 from pdfvision_gui.ui.widgets import (
     Choice,
+    ShortenedLabel,
     as_caption,
     as_tooltip,
     button,
@@ -42,6 +44,7 @@ _MOST_CHOICES = 3
 _OBSTACLE_REASONS = {
     Obstacle.STALE: "Its PDF has changed. What follows was read from the earlier version.",
     Obstacle.CHECKING: "",
+    Obstacle.NO_SOURCES: "",
     Obstacle.MISSING: "",
     Obstacle.LOCKED: "",
 }
@@ -208,12 +211,20 @@ def _place_lines(places: Sequence[EvidencePlace]) -> Iterator[str]:
     for number, (role, page, hit, file, *_) in enumerate(places, 1):
         parts = [f"p. {page}", _ROLE_NAMES.get(role)]
         if hit:
-            parts.append(hit.text[:80])
-        if hit and hit.figure:
-            parts += hit.figure.column_header, hit.figure.row_label
+            parts += hit.text[:80], *_what_it_is(hit)
         if several_files:
             parts.append(file_name(file))
         yield " ".join(f"{number}.  {' · '.join(filter(None, parts))}".splitlines())
+
+
+def _what_it_is(hit: Hit) -> list[str]:
+    """A figure's column and row, the shorter first so that both may fit; or the words around it."""
+    if not (figure := hit.figure):
+        return []
+    if figure.row_label and figure.column_header:
+        return sorted((figure.column_header, figure.row_label), key=len)
+    start, end = hit.emphasis
+    return [figure.row_label or " ".join(hit.context[max(start - 40, 0) : end + 80].split()[1:])]
 
 
 def _bold(widget: QWidget, scale: float) -> QFont:
@@ -224,9 +235,8 @@ def _bold(widget: QWidget, scale: float) -> QFont:
 
 
 def _heading() -> QLabel:
-    made = label(tone="muted")
+    made = ShortenedLabel("muted")
     made.setFont(_bold(made, 0.8))
-    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return made
 
 

@@ -209,6 +209,8 @@ class CardController(QObject):
     def _hint(self) -> str:
         if not self._queue.rows:
             return "The memo has no figures or quotations. Select words in it to make a claim."
+        if self._model.tie_out and not self._model.tie_out.sources:
+            return "The memo is checked as soon as it has a PDF."
         if not self._queue.listed:
             return "No claim passes the filter."
         return _CHECKING if self._checks.under_way else "Select a claim, or press J."

@@ -67,6 +67,9 @@ class BackgroundChecks(QObject):
         model.changed.connect(self._notice)
 
     def row(self, entry: Entry) -> ClaimRow:
+        tie_out = self._model.tie_out
+        if entry.claim.span and not entry.pdf and tie_out and not tie_out.sources:
+            return ClaimRow(entry, Obstacle.NO_SOURCES)
         if entry.key in self.under_way:
             return ClaimRow(entry, Obstacle.CHECKING)
         if (entry.recheck or not entry.check) and (failure := self._failure(entry)):

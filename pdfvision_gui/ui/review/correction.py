@@ -31,7 +31,9 @@ _OPERATORS = {
     Operator.PRODUCT: "Product",
 }
 _PAIRED = Operator.DIFFERENCE, Operator.RATIO, Operator.GROWTH
-_HINT = "Click figures on the page, or add a search hit with Ctrl+D. A second click takes one out."
+_HINT = (
+    "Click figures on the page; Ctrl+D adds selected cells or a hit. A second click takes one out."
+)
 
 
 class CorrectionForm(QWidget):
@@ -57,7 +59,7 @@ class CorrectionForm(QWidget):
         self._submit = button("Check Again", self._finish, "primary")
         self._reset = button("Read It from the Memo", lambda: self.submitted.emit(Correction()))
         words = row(self.subject, label("Period"), self.period)
-        words.setStretch(0, 2)
+        words.setStretch(0, 1)
         words.setStretch(2, 1)
         cells = row(self.operator, self._cells, spacing=10)
         cells.setStretch(1, 1)

@@ -6,7 +6,7 @@ from collections import Counter
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from pdfvision_gui.core.claims.review import Outcome
 from pdfvision_gui.core.wording import counted
@@ -16,6 +16,7 @@ from pdfvision_gui.ui.review.rows import FILTERS, Obstacle, RowState
 from pdfvision_gui.ui.theme import colours
 from pdfvision_gui.ui.widgets import (
     LineEdit,
+    ShortenedLabel,
     as_tooltip,
     icon_button,
     label,
@@ -40,12 +41,13 @@ class ReviewHeader(QWidget):
 
     def __init__(self, *tools: QWidget) -> None:
         super().__init__()
-        self.title = _shrinking(label(tone="strong"))
+        self.title = ShortenedLabel("strong", Qt.TextElideMode.ElideMiddle)
         self.tallies = {outcome: label(tone=OUTCOME_TONES[outcome]) for outcome in Outcome}
         for outcome, tally in self.tallies.items():
             tally.setToolTip(_MEANINGS[outcome])
             tally.setStyleSheet("QLabel { font-weight: 600; }")
-        self.progress, self.saved = _shrinking(small_label()), small_label()
+        self.progress, self.saved = ShortenedLabel("muted"), small_label()
+        self.progress.setFont(self.saved.font())
         self._bar = _OutcomeBar()
         self.words = LineEdit(placeholderText="Filter claims", clearButtonEnabled=True)
         self.words.setAccessibleName("Filter claims by words")
@@ -110,11 +112,6 @@ class ReviewHeader(QWidget):
 
     def _narrow(self) -> None:
         self.narrowed.emit(self.filter.currentText(), self.words.text())
-
-
-def _shrinking(made: QLabel) -> QLabel:
-    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return made
 
 
 class _OutcomeBar(QWidget):

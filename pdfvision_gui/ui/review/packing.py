@@ -50,9 +50,10 @@ class PackExport(QObject):
         if parent:
             self.export(_unused(parent / name), False)
             return
+        memo = "the marked memo, and " if self._model.tie_out else ""
         summary = (
-            f"The pack will hold {counted(len(entries), 'claim')} with pictures, verdicts and "
-            "notes, as a web page and a spreadsheet."
+            f"The pack will hold {memo}{counted(len(entries), 'claim')} with pictures, verdicts"
+            " and notes, as a web page and a spreadsheet."
         )
         rows = map(self._checks.row, entries)
         if waiting := sum(row.is_waiting and not row.is_statement for row in rows):

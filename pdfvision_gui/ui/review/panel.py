@@ -316,6 +316,8 @@ class ReviewPanel(QWidget):
     def _is_first_known(self) -> bool:
         """A memo is checked in order, so its first problem is final. A list takes time to sort."""
         queue = self.queue
+        if queue.count(lambda state: state.obstacle is Obstacle.NO_SOURCES):
+            return False
         if not (checking := queue.count(lambda state: state.obstacle is Obstacle.CHECKING)):
             return True
         if queue.follows_memo:

@@ -20,6 +20,7 @@ class Obstacle(Enum):
     """Why an entry's stored status cannot be shown now. The value is what is shown instead."""
 
     CHECKING = "Checking…"
+    NO_SOURCES = "No PDFs yet"
     STALE = "Stale"
     MISSING = "PDF not found"
     LOCKED = "Needs a password"
@@ -66,10 +67,10 @@ class ClaimRow:
 
     @cached_property
     def outcome(self) -> Outcome | None:
-        """None while it is being checked and has no verdict."""
+        """None while it waits for its check and has no verdict."""
         if self.is_judged or not self.obstacle:
             return self.entry.outcome
-        return None if self.obstacle is Obstacle.CHECKING else Outcome.OPEN
+        return None if self.obstacle in (Obstacle.CHECKING, Obstacle.NO_SOURCES) else Outcome.OPEN
 
     @cached_property
     def is_waiting(self) -> bool:

@@ -104,6 +104,13 @@ class Menus:
         self._workspace.sides.reveal(self._panels.evidence)
         self._panels.evidence.focus_numbers()
 
+    def _paste(self) -> None:
+        """In an empty window there is no page to go to, and what is pasted is a memo."""
+        is_empty = not (
+            self._workspace.documents.current or self._workspace.sides.review.isVisible()
+        )
+        self._panels.opener.paste() if is_empty else self._workspace.navigator.paste()
+
     def _print(self, tab: DocumentTab) -> None:
         from pdfvision_gui.ui.shell.printing import ask_to_print
 
@@ -237,7 +244,7 @@ class Menus:
         on_tab("Previous Page", partial(leaf, -1), ["Ctrl+PgUp"], "up")
         on_tab("Next Page", partial(leaf, 1), ["Ctrl+PgDown"], "down")
         on_tab("Go to Page…", lambda _: self._panels.toolbar.ask_for_page(), ["Ctrl+G"])
-        on_tab("Go to Pasted Region", lambda _: workspace.navigator.paste(), ["Ctrl+V"])
+        self._commands.add("Go", "Go to Pasted Region", self._paste, ["Ctrl+V"])
         self._commands.separate("Go")
         on_tab("Back", lambda tab: tab.retrace(forward=False), ["Alt+Left"], "back")
         on_tab("Forward", lambda tab: tab.retrace(forward=True), ["Alt+Right"], "forward")

@@ -38,7 +38,8 @@ class Overlays:
     def refresh(self) -> None:
         for tab in self._documents.panes.in_view:
             pick = self._selection.current
-            here = pick and pick.document is tab.document and not pick.parts
+            # Cells and totals have marks of their own, and no handles to resize them by.
+            here = pick and pick.document is tab.document and not (pick.parts or tab.cells.cells)
             tab.crop.region = (pick.page, pick.region) if pick and here else None
             tab.canvas.viewport().update()
         self._refresh_hits()
