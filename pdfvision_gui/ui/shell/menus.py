@@ -106,10 +106,10 @@ class Menus:
 
     def _paste(self) -> None:
         """In an empty window there is no page to go to, and what is pasted is a memo."""
-        is_empty = not (
-            self._workspace.documents.current or self._workspace.sides.review.isVisible()
-        )
-        self._panels.opener.paste() if is_empty else self._workspace.navigator.paste()
+        if self._workspace.documents.current:
+            self._workspace.navigator.paste()
+        elif not self._workspace.sides.review.isVisible():
+            self._panels.opener.paste()
 
     def _print(self, tab: DocumentTab) -> None:
         from pdfvision_gui.ui.shell.printing import ask_to_print
