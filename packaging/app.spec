@@ -57,9 +57,11 @@ found = Analysis(
     [str(HERE / "launcher.py")],
     binaries=tesseract_binaries,
     datas=[*tesseract_data, (resource_path(), "pdfvision_gui/resources")],
-    # Workers load their tasks by name, and PyMuPDF its layout model.
-    hiddenimports=[*collect_submodules("pdfvision_gui"), "pymupdf.layout"],
+    # Workers load their tasks by name, PyMuPDF its layout model, and isal one extension another.
+    hiddenimports=[*collect_submodules("pdfvision_gui"), "pymupdf.layout", "isal.igzip_lib"],
     excludes=["IPython", "PySide6.QtNetwork", "pymupdf4llm", "readline", "setuptools", "tkinter"],
+    # python-docx opens its templates as parts/../templates, so that folder has to exist.
+    module_collection_mode={"docx.parts": "pyz+py"},
     hookspath=[str(HERE / "hooks")],
 )
 binaries = [entry for entry in found.binaries if not LEFT_TO_THE_SYSTEM.match(entry[0])]
