@@ -19,6 +19,7 @@ CHANGE = re.compile(
 )
 _COMPARES = re.compile(r"(?i)\b(?:vs|versus|over|compared|to|from)\b|[-–/]")
 _ONLY_COMPARES = re.compile(r"(?i)vs\.?|versus|compared (?:to|with)")
+_SHORT_YEARS = re.compile(r"(?<![\d,.$])'?([0-3]\d) vs\.? '?([0-3]\d)\b")
 _SHARE_OF = re.compile(r"(?i)%|\bpercent")
 _FALLS_DUE = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+|payable|through|after|issued|plan|act)\b")
 _BALANCE = re.compile(r"(?i)\bbalances?\b|\boutstanding\b")
@@ -57,7 +58,7 @@ class TablePeriods:
         if not of_column.year and not of_column.into_year:
             of_column = self._like_neighbours.get(column, of_column)
         around = of_column.completed_by(of_section)
-        if own.is_anchored and (own.month or not around.year or not own.year):
+        if own.is_anchored and (own.month or own.fiscal or not around.year or not own.year):
             return self._of_dated_row(row, around)
         if not around.year and (between := self._between_balances.get(row)):
             return between
@@ -212,6 +213,7 @@ def _merged(mentions: Iterable[PeriodMention]) -> PeriodMention:
 
 
 def _of_header(text: str) -> PeriodMention:
+    text = _SHORT_YEARS.sub(r"20\1 vs. 20\2", text)
     """The lowest header leads. Of "2018 versus 2017", the later year does."""
     mentions = [mention for mention in periods_in(text) if not mention.compares]
     dated = [mention for mention in mentions if mention.year]
@@ -237,6 +239,8 @@ def _of_label(label: str) -> PeriodMention:
     # "Net increase during the year" is for whatever period its column is.
     when = mention.year or mention.month
     dates_it = when and (mention.day or mention.months is not None or _BALANCE.search(label))
+    # "Net sales fiscal year 2022" opens a bridge to this year's.
+    dates_it = dates_it or (mention.fiscal and mention.start and mention.end == len(label))
     alone = not re.search(r"\w{3}", re.sub(r"\(.*\)", "", without_periods(label)))
     return mention if alone or (dates_it and not _CLOSING.search(label)) else _NOTHING
 

@@ -311,7 +311,8 @@ class _Sentence:
             if stated[index].baseline:
                 period = own[index] or versus or _A_YEAR_EARLIER
             else:
-                later = (own[other] for other in main if other > index)
+                # "$4 against $3 last year" does not put the first in last year.
+                later = (m for other in main if other > index and (m := own[other]) and not m.shift)
                 before = (own[other] for other in reversed(main) if other < index)
                 period = own[index] or self._period_before(index) or leading
                 if leading and leading.day and not own[index]:

@@ -38,7 +38,8 @@ _STATEMENTS = {
     for statement, subject in _SUBJECTS.items()
 }
 _NO_STATEMENT = re.compile(
-    r"(?i)\b(?:notes? to|selected|summar\w+|consolidating|parent|pro forma|in (?:the|our)"
+    r"(?i)\b(?:notes? to|selected|summar\w+|consolidating|parent|obligor|guarantors?|pro forma"
+    r"|in (?:the|our)"
     r"|on (?:the|our)|see|supplement\w+|reconciliation|effects? o[fn]|impacts?)\b|\.$"
 )
 

@@ -44,7 +44,7 @@ _REFERENCE = re.compile(
     r"|chapters?|articles?|appendix|schedules?|forms?|rules?|regulations?|paragraphs?|clauses?"
     r"|steps?|phases?|levels?|tiers?|stages?|class|series|types?|nos?\.|topic|subtopic|suite|asc"
     r"|asu|ifrs|ias|s?fas|iso|basel|version|slides?|footnotes?|equation|eq\.|s&p|ftse|fortune"
-    r"|russell|nasdaq)\s|[§#]\s?|[a-z]-)\Z"
+    r"|russell|nasdaq|top)\s|[§#]\s?|[a-z]-)\Z"
 )
 _LISTED = re.compile(r"(?:,? and |,? or |, ?| ?[-–] ?| to | through )")
 _NAME_GOES_ON = re.compile(r"(?:st|nd|rd|th|[a-z])\b|\([a-z]\)|-[KQF]s?\b|\s?[ap]\.?m\b")

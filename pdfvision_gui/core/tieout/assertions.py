@@ -135,6 +135,8 @@ class _Reader:
         self._by_digits: dict[Decimal, Assertion] = {}
         self._steps: dict[object, _Steps] = {}
         self._last_name = ""
+        self._goal = ""
+        """The last sentence that named a metric and gave no figure: what is being calculated."""
         self._is_concluded = True
         """The last equation came to a result."""
         self._results: deque[Assertion] = deque(maxlen=_RECENT_RESULTS)
@@ -417,7 +419,8 @@ class _Reader:
         )
         likely = before if before and refers_back else framed if len(framed) == 1 else NO_TERMS
         likely = subject.likely_segments or likely
-        possible = framed | before | names_of(tokens, Role.SEGMENT)
+        so_far = (token for token in tokens if token.start < assertion.figure.start)
+        possible = framed | before | names_of(so_far, Role.SEGMENT)
         return subject._replace(likely_segments=likely, possible_segments=possible - likely)
 
     def _pass(self, sentence: MemoSentence, own: list[Assertion]) -> None:
@@ -432,6 +435,8 @@ class _Reader:
         paragraph.subject = Subject() if own else self._subject(sentence.text, Kind.NUMBER)
         if not paragraph.subject.metrics:
             paragraph.subject = Subject()
+        else:
+            self._goal = sentence.text
         paragraph.assertions += own
 
     # Calculations
@@ -488,7 +493,8 @@ class _Reader:
 
     def _take_operands(self, side: Side, steps: _Steps, name: str) -> None:
         earlier = dict(matched(side.tree, steps.last.tree)) if steps.last else {}
-        named = subject_named(name, Kind.NUMBER, self._glossary)
+        name = name if terms_of(self._tokens(name)) else self._goal
+        named = wording_of(self._tokens(name), Kind.PERCENT, self._vocabulary)
         for leaf in leaves(side.tree):
             operand = self.assertions[figure_index(leaf)]
             operand.is_operand, operand.follows = True, None
@@ -498,10 +504,10 @@ class _Reader:
             self._give_role(operand, leaf, side, steps.formula, named)
 
     def _give_role(
-        self, operand: Assertion, leaf: ast.Name, side: Side, formula: Side | None, named: Subject
+        self, operand: Assertion, leaf: ast.Name, side: Side, formula: Side | None, result: Wording
     ) -> None:
         """An operand is what the formula in words, or else the usual one, has in its place."""
-        own, timing = operand.subject, operand.timing
+        own, timing, named = operand.subject, operand.timing, result.subject
         for label in labels_of(operand.sentence.text, operand.figure, side):
             subject = subject_named(label, operand.kind, self._glossary)
             if subject.metrics:
@@ -525,7 +531,12 @@ class _Reader:
                     subject, operand.timing = _plain(subject), timing._replace(likely=both)
                 operand.wording.subject = subject._replace(context=own.context)
                 return
-        for usual in self._vocabulary.formulas.get(named.metric or "", ()):
+        formulas = self._vocabulary.formulas.get(named.metric or "", ())
+        if named.metric and result.other and result.other.metric:
+            formulas = (
+                ast.BinOp(ast.Name(named.metric), ast.Div(), ast.Name(result.other.metric)),
+            )
+        for usual in formulas:
             part = _part_of(leaf, side.tree, usual)
             metrics = [n.id for n in ast.walk(part) if isinstance(n, ast.Name)] if part else []
             metrics = [key for key in metrics if key in self._vocabulary.metrics]

@@ -70,7 +70,8 @@ class Derivations:
         if self._wording.addends:
             return self._amounts(period)
         if self.is_untyped():
-            return [a._replace(sure=False) for a in self._changes(period) + self._shares(period)]
+            changes = [] if self._subject.segments else self._changes(period)
+            return [answer._replace(sure=False) for answer in changes + self._shares(period)]
         answers = self._resolver.calculated(self._subject, period)
         if timing.years and timing.names_years and self._metric and not self._metric.balance:
             sums = self._resolver.total(self._subject, timing.years)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pdfvision_gui.core.facts.fact import DocumentFacts, Fact
+from pdfvision_gui.core.facts.fact import DocumentFacts, Fact, Statement
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.record import Record
 from pdfvision_gui.core.tieout.subjects import (
@@ -22,6 +22,7 @@ from pdfvision_gui.core.tieout.subjects import (
     Subject,
     Terms,
     all_terms_of,
+    implied_bases,
     names_of,
     terms_of,
 )
@@ -30,6 +31,18 @@ from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary, stem
 from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, joins_ratio, read_wording
 
 _ASIDE = re.compile(r"\([^()]*\)")
+_RIDER = re.compile(
+    r"(?i)(?<=\S),? (?:including|exclusive of|and equity in)\b|\W+net of\b|, less\b"
+    r"|, excluding depreciation"
+)
+"""What follows explains a row: "Receivables, net of allowances" are the receivables."""
+_ONE_ROW = frozenset(
+    {"capex", "cost_of_revenue", "depreciation_amortization", "inventory", "payables", "ppe"}
+    | {"receivables", "long_term_debt", "short_term_debt", "buybacks", "interest_expense"}
+)
+"""A statement has one row for each of these, whatever else the row is said to hold."""
+_CASH_FLOWS = ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow", "capex")
+_PAGES_APART = 9
 _BROKEN_DOWN = ("revenue", "operating_income")
 """The metrics whose breakdowns tell us the names of segments, products and regions."""
 _LONGEST_NAME = 5
@@ -48,6 +61,8 @@ class Description(Record, frozen=True):
     share_of: str | None = None
     words: Terms = NO_TERMS
     """What else its label and column say. A subject that lacks them is another subject."""
+    column: Terms = NO_TERMS
+    """Those of `words` that its column says."""
     nearby: Terms = NO_TERMS
     """The words of its sections, of asides in its label, or of its clause."""
     context: Terms = NO_TERMS
@@ -61,6 +76,8 @@ class Description(Record, frozen=True):
     """Its label says "loss" and nothing else, so a plain number is negative."""
     changes_sign: bool = False
     """Its row is mostly positive, so brackets mean a reversal and not just an outflow."""
+    statement: Statement | None = None
+    """The main statement that it stands in. A subsidiary's or an excerpt does not count."""
     prose: bool = False
     row: str = ""
     """Its label, which tells "Net income" from "Net income attributable to Acme"."""
@@ -158,16 +175,24 @@ class _Reader:
         def place(fact: Fact) -> object:
             return fact.page, fact.cell.table if fact.cell else fact.sentence
 
+        main = _pages_of_statements(facts)
         for _, together in groupby(facts, place):
             group = list(together)
             yield from (
-                _told_apart(list(self._table(group))) if group[0].cell else self._sentence(group)
+                _told_apart(
+                    list(self._table(group, group[0].statement if group[0].page in main else None))
+                )
+                if group[0].cell
+                else self._sentence(group)
             )
 
-    def _table(self, facts: Sequence[Fact]) -> Iterator[Description]:
+    def _table(self, facts: Sequence[Fact], statement: Statement | None) -> Iterator[Description]:
         above = ""
         # What stands over every column, such as the company's name, tells none from the others.
         is_shared = len({fact.column for fact in facts}) == 1 and bool(facts[0].statement)
+        labels_of: dict[str | None, set[str]] = defaultdict(set)
+        for fact in facts:
+            labels_of[self._words(fact.label).head].add(fact.label.lower())
         for label, cells in groupby(facts, lambda fact: fact.label):
             row = list(cells)
             signs = [fact.value > 0 for fact in row if fact.value and not fact.change]
@@ -182,13 +207,18 @@ class _Reader:
                 outer = fact.sections, column, fact.stub, fact.title, fact.headings
                 kind = Kind.of(fact.unit, fact.per_share)
                 labels = (above, label) if continues and above else (label,)
-                found = self._cell(labels, *outer, kind, fact.change, bool(fact.statement))
+                found = self._cell(labels, *outer, kind, fact.change, statement)
+                found = _among_rows(found, words, labels_of[words.head])
                 yield replace(found, changes_sign=True) if changes_sign else found
             above = above if continues else label
 
     def _read_words(self, text: str) -> _Words:
+        label = _ASIDE.sub(" ", text)
+        tokens = self._glossary.tokens(label)
         asides = self._glossary.tokens(" ; ".join(_ASIDE.findall(text)))
-        tokens = self._glossary.tokens(_ASIDE.sub(" ", text))
+        if rider := _RIDER.search(label):
+            asides += [t for t in tokens if t.start >= rider.start()]
+            tokens = [t for t in tokens if t.start < rider.start()]
         roles = [token.role for token in tokens]
         form, share_of = Form.LEVEL, None
         strokes = (n for n, t in enumerate(tokens) if t.name == "/" and joins_ratio(tokens, n))
@@ -199,15 +229,11 @@ class _Reader:
             tokens, asides = tokens[:at], asides + tokens[at:]
         elif any(role in _MOVES for role in roles) or "∆" in text or "Δ" in text:
             form = Form.CHANGE
-        # "Net income including noncontrolling interest" is net income.
-        cut = next(
-            (n for n, t in enumerate(tokens) if t.text.lower() == "including" and n), len(tokens)
-        )
-        tokens, asides = tokens[:cut], asides + tokens[cut:]
         head = _first_head(tokens, self._vocabulary)
-        cut = roles.index(Role.EXCLUDING) if Role.EXCLUDING in roles else len(tokens)
+        cut = next((n for n, t in enumerate(tokens) if t.role is Role.EXCLUDING), len(tokens))
         bases = names_of([*tokens, *asides], Role.BASIS) | ({EXCLUDING} if tokens[cut:] else set())
-        if re.search(r"(?i)\bchange operations\b", text):
+        bases |= implied_bases(tokens, head)
+        if re.search(r"(?i)\b(?:change operations|operations change)\b", text):
             bases |= {"organic"}
         if "dilut" in terms_of(tokens):
             bases -= {"basic"}
@@ -233,17 +259,21 @@ class _Reader:
         headings: tuple[str, ...],
         kind: Kind,
         change: bool,
-        in_statement: bool,
+        statement: Statement | None,
     ) -> Description:
         own = [self._words(text) for text in (*labels, column)]
         inner = [self._words(text) for text in (*reversed(sections), stub)]
         outer = [self._words(text) for text in (title, *reversed(headings))]
         named = [part.head for part in own + inner if part.head]
-        titled = [] if in_statement else [part.head for part in outer[:2] if part.head]
+        titled = [] if statement else [part.head for part in outer[:2] if part.head]
         heads = named + [key for key in titled if not self._vocabulary.metrics[key].vague]
         metric = heads[0] if heads else None
+        if metric == "debt" and statement and not labels[0].lower().startswith("total"):
+            metric = _debt_under(sections)
+        # The total under "Changes in operating assets" is no change.
+        formed = own[::-1] + ([] if statement and metric in _CASH_FLOWS else inner)
         form, share_of = next(
-            ((p.form, p.share_of) for p in own[::-1] + inner if p.form is not Form.LEVEL),
+            ((p.form, p.share_of) for p in formed if p.form is not Form.LEVEL),
             (Form.LEVEL, None),
         )
         if "margin" in named[1:] and len(labels) > 1:
@@ -257,6 +287,8 @@ class _Reader:
         words |= {
             part.head for part in own if part.head and part.head not in (heads[0], metric, "margin")
         }
+        if metric == "eps" and heads[0] == "continuing_income":
+            words |= {"continu"}
         if not own[0].head and metric:
             # "Diluted" under "Adjusted earnings per share" is all of that.
             words |= next((part.words for part in inner if part.head), NO_TERMS) & _NARROWING
@@ -268,16 +300,16 @@ class _Reader:
                 outer_metric=not named,
                 share_of=share_of,
                 words=words,
+                column=own[-1].words,
                 nearby=_union(part.terms for part in inner) | _union(p.asides for p in own),
                 context=_union(part.terms for part in outer),
                 segments=segments,
                 parents=segments - _nearest_segments([own[0], *inner]) - own[-1].segments,
-                outer_segments=NO_TERMS if in_statement else _nearest_segments(outer),
+                outer_segments=NO_TERMS if statement else _nearest_segments(outer),
                 bases=_union(part.bases for part in own + inner[:-1]),
-                outer_bases=NO_TERMS
-                if in_statement
-                else _union(p.bases for p in inner + outer[:2]),
+                outer_bases=NO_TERMS if statement else _union(p.bases for p in inner + outer[:2]),
                 negative=own[0].negative,
+                statement=statement,
                 row=labels[-1].lower(),
             )
         )
@@ -329,13 +361,43 @@ class _Reader:
 _NARROWING = frozenset({"continu", "dilut"})
 
 
+def _pages_of_statements(facts: Sequence[Fact]) -> set[int]:
+    """The main statements stand together, around the first one of cash flows."""
+    kinds = {(fact.page, fact.statement) for fact in facts if fact.statement}
+    flows = min((page for page, kind in kinds if kind is Statement.CASH_FLOWS), default=None)
+    near = {(page, kind) for page, kind in kinds if flows and abs(page - flows) <= _PAGES_APART}
+    found = {kind for _, kind in near}
+    return {page for page, kind in kinds if (page, kind) in near or kind not in found}
+
+
+def _debt_under(sections: Sequence[str]) -> str:
+    """A balance sheet may call both parts "Debt", and leave the rest to its sections."""
+    section = " ".join(sections[-1:]).lower()
+    if re.search(r"non-?current|long-term", section):
+        return "long_term_debt"
+    return "short_term_debt" if "current" in section else "debt"
+
+
+def _among_rows(cell: Description, label: _Words, alike: set[str]) -> Description:
+    """`alike` are the labels in its table that name the same metric."""
+    if label.head == "ppe" and "net" not in cell.row and any("net" in row for row in alike):
+        return replace(cell, words=cell.words | {"gross"})
+    if cell.statement and label.head in _ONE_ROW and len(alike) == 1:
+        rest = label.words - {"other"} if cell.row.startswith("other") else label.words
+        return replace(cell, words=cell.words - rest, nearby=cell.nearby | rest)
+    return cell
+
+
 def _told_apart(table: list[Description]) -> list[Description]:
     """Where some rows are called adjusted, the others are not, whatever the title says."""
-    named = _union(one.bases for one in table) - {"forecast"}
-    return [
-        replace(one, outer_bases=one.outer_bases - named) if one.outer_bases & named else one
-        for one in table
-    ]
+    bases = _union(one.bases for one in table) - {"forecast"}
+    words = _union(one.words for one in table if one.metric is None)
+
+    @cache
+    def own(one: Description) -> Description:
+        return replace(one, outer_bases=one.outer_bases - bases, context=one.context - words)
+
+    return list(map(own, table))
 
 
 def _first_head(tokens: Sequence[Token], vocabulary: Vocabulary) -> Token | None:

@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from functools import cached_property
 
 from pdfvision_gui.core.numbers.vocabulary import Measure
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.derivations import Derivations, Settled
-from pdfvision_gui.core.tieout.lookup import MARGIN, TIED, Candidate, Lookup, Wanted, best_tier
+from pdfvision_gui.core.tieout.lookup import (
+    MARGIN,
+    TIED,
+    Candidate,
+    Lookup,
+    Wanted,
+    best_of_their_tables,
+    best_tier,
+)
 from pdfvision_gui.core.tieout.resolver import Answer, Focus, Resolver
 from pdfvision_gui.core.tieout.subjects import NO_TERMS
 from pdfvision_gui.core.tieout.values import (
@@ -30,6 +39,8 @@ _LEAST_FOR_LONG_NUMBERS = 0.6
 _SURE_OF_WORDS = 2.5
 """The score from which words alone, with no metric, say what the source has."""
 _CLEARLY_BETTER = 1.4
+_MOST_UNSAID = 3
+_SAME_ITEM = Decimal("0.1")
 _FEW_LABELS = 2
 _WELL_NAMED = 0.5
 _MOST_CANDIDATES = 8
@@ -72,7 +83,14 @@ class Evidence:
         """The facts about the subject, of any period, that are in a unit like the figure's."""
         if self._wording.addends:
             return []
-        return [one for one in self.resolver.ranked(self._wanted) if self._is_comparable(one)]
+        found = [one for one in self.resolver.ranked(self._wanted) if self._is_comparable(one)]
+        if self._wording.form is not Form.LEVEL:
+            return found
+        if self._subject.segments and self.derivations.is_untyped():
+            # Without a sign or a verb, "Asia 24%" is a share.
+            found = [one for one in found if one.description.form is not Form.CHANGE]
+        strays = self.resolver.strays(self._subject, self._timing.period, found)
+        return [one for one in found if one.row not in strays]
 
     @cached_property
     def current(self) -> list[Candidate]:
@@ -114,7 +132,9 @@ class Evidence:
                     if not near.conflict and self._is_comparable(near)
                     if self.is_current(near) or self._may_stand_in(near, 0)
                 ]
-                return [near for near in found if near.score > max(found[0].score - 0.5, -0.5)]
+                bar = max([-0.2, *(near.score - 0.3 for near in found[:1])])
+                bar = max([bar, *(best.score - _CLEARLY_BETTER for best in self.current[:1])])
+                return [near for near in found if near.score > bar]
         return []
 
     @cached_property
@@ -132,7 +152,7 @@ class Evidence:
     @cached_property
     def _is_misdated(self) -> bool:
         """The very row or formula has the figure, but for another period."""
-        cells = [one for one in self._sure if one.fact.cell]
+        cells = [one for one in self._sure or self._tier[:1] if one.fact.cell]
         if any(map(self._agrees, cells)):
             return False
         rows = {one.row for one in cells}
@@ -207,7 +227,11 @@ class Evidence:
             return is_money or is_bare or candidate.fact.cell is not None
         if kind.is_ratio:
             return printed is kind or {kind, printed} == {Kind.PERCENT, Kind.POINTS}
-        return not printed.is_ratio
+        if kind is Kind.PER_SHARE and unit.exponent > 0:
+            return False
+        return not printed.is_ratio and not (
+            printed is Kind.PER_SHARE and self._figure.unit.exponent > 0
+        )
 
     def _agrees(self, candidate: Candidate) -> bool:
         return agrees(self._figure, self.resolver.value_of(candidate))
@@ -222,6 +246,7 @@ class Evidence:
         """The values for the subject and the period that have the figure's size, the best first."""
         least = self._least
         printed = [one for one in self._tier if one.score >= least and self._agrees(one)]
+        printed = printed or self._variants()
         if not (printed or self._sure or self._is_recalculated):
             printed = list(filter(self._agrees, self._in_passage)) or self._well_named(least)
         if self._digits < 3 and self._is_recalculated:
@@ -245,17 +270,27 @@ class Evidence:
         derived = [answer for answer in self.derived if agrees(self._figure, answer.value)]
         return [*map(self._answer, printed), *derived]
 
+    def _variants(self) -> list[Candidate]:
+        """A summary may give loans before their reserve, under the name that the statement uses."""
+        sizes = [abs(one.fact.value) for one in self._sure if one.description.statement]
+        return [
+            one
+            for one in self.current
+            if one.exact and one.fact.cell and self._digits > 2 and self._agrees(one)
+            if self._is_sure(one) and not one.description.outer_metric and not self._is_misdated
+            if any(abs(abs(one.fact.value) - size) < size * _SAME_ITEM for size in sizes)
+        ]
+
     def _well_named(self, least: float) -> list[Candidate]:
         """Where nothing is surely meant, a fact with the value and enough of the words will do."""
-        best: dict[object, float] = {}
-        for one in self.current:
-            best.setdefault(one.table, one.score)
-        return [
+        named = (
             one
             for one in self.same_size
             if self._digits > 1 and not one.conflict and one.score >= least + _WELL_NAMED
-            if one.score > best.get(one.table, 0) - 0.5 and self.is_current(one)
-        ]
+            if one.description.form is self._wording.form or not self._assertion.kind.is_ratio
+            if self.is_current(one)
+        )
+        return best_of_their_tables(named, self.current)
 
     def expected(self) -> list[Answer]:
         """What the source surely has for the subject and the period."""
@@ -268,25 +303,28 @@ class Evidence:
         is_level = self._wording.form is Form.LEVEL and "average" not in self._subject.bases
         found = printed + derived if is_level else derived + printed
         # Of two rows that may be meant, the one whose digits the memo has.
-        scaled = (self._answer(one) for one in self.current[:10] if one.exact and self._digits > 2)
-        found += [a for a in scaled if found and in_other_scale(self._figure, a.value)]
+        others = (self._answer(one) for one in self.current[:10] if one.exact and self._digits > 2)
+        found += [a for a in others if found and self._is_garbled(a)]
         return found or self._miscopied(usable)
 
     def _miscopied(self, usable: list[Candidate]) -> list[Answer]:
         """A looser tie will do where the figure is plainly a bad copy of it or of its neighbour."""
-        figure = self._figure
         least = _LEAST_SCORE.get(max(self._digits, 2), _LEAST_FOR_LONG_NUMBERS)
         tied = [one for one in usable if one.score >= least] + self._in_passage
         answers = [self._answer(one) for one in tied] + (self.derived if self._digits > 2 else [])
-        garbled = [
-            a for a in answers if in_other_scale(figure, a.value) or is_slip(figure, a.value)
-        ]
+        garbled = list(filter(self._is_garbled, answers))
         if garbled or self._digits < 2:
             return garbled
         rows = {one.row for one in self.same_size if one.fact.cell}
         tables = {one.table for one in self.same_size if one.fact.cell and self._digits > 2}
         beside = (one for one in tied if one.row in rows or (one.table in tables and one.exact))
         return [self._answer(one) for one in beside if one.fact.cell and one.score >= TIED]
+
+    def _is_garbled(self, answer: Answer) -> bool:
+        figure, value = self._figure, answer.value
+        return in_other_scale(figure, value) or (
+            is_slip(figure, value) and not is_close(figure, value)
+        )
 
     def _is_sure(self, candidate: Candidate) -> bool:
         description, subject = candidate.description, self._subject
@@ -304,7 +342,10 @@ class Evidence:
             return False
         is_dated = candidate.fact.period is not None or self._lookup.calendar.current is None
         if self.is_firm and description.metric:
-            return is_dated and not (description.prose and description.outer_metric)
+            # "The fair value of the debt" is not the debt.
+            unsaid = description.nearby - subject.context - subject.spelled
+            is_loose = description.outer_metric or len(unsaid) > _MOST_UNSAID
+            return is_dated and not (description.prose and is_loose)
         return is_dated and not description.prose and candidate.score >= _SURE_OF_WORDS
 
     def excuse(self) -> Candidate | Period | None:
@@ -358,7 +399,8 @@ class Evidence:
             is_twin = other is not own and _reading(other) == _reading(own) and not other.is_operand
             if is_twin and any(agrees(other.figure, answer.value) for answer in expected):
                 return True
-        if self._is_plainly_read() or self._is_misdated:
+        in_statement = any(place.fact.statement for a in expected for place in a.value.operands)
+        if (in_statement and self._is_plainly_read()) or self._is_misdated:
             return False
         sizes = (size for answer in expected for size in as_written(figure, answer.value))
         is_near = any(figure.size / 2 <= size <= figure.size * 2 for size in sizes)

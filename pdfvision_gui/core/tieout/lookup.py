@@ -19,7 +19,14 @@ from pdfvision_gui.core.facts.fact import DocumentFacts, Fact, Statement
 from pdfvision_gui.core.periods.calendar import FiscalCalendar
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.descriptions import Description, SourceDescriptions
-from pdfvision_gui.core.tieout.subjects import NO_TERMS, Glossary, Subject, Terms
+from pdfvision_gui.core.tieout.subjects import (
+    ATTRIBUTABLE,
+    NO_TERMS,
+    SEGMENTS,
+    Glossary,
+    Subject,
+    Terms,
+)
 from pdfvision_gui.core.tieout.values import Place
 from pdfvision_gui.core.tieout.vocabulary import Vocabulary
 from pdfvision_gui.core.tieout.wording import Form
@@ -31,6 +38,7 @@ MARGIN = 0.9
 
 _LOOSE_MARGIN = 1.9
 _SIBLING_MARGIN = 0.35
+_PROSE_MARGIN = 0.25
 _METRIC = 3.0
 _SEGMENT = 3.0
 _WORD = 1.5
@@ -266,8 +274,12 @@ class _Scorer:
         score = fit.score + (0.0 if description.prose else 0.2)
         if fact.period is None and self._is_dated:
             score -= 0.2 if description.prose else 1.0
-        if description.metric in self._metrics and fact.statement and not self._subject.guessed:
-            score += _PROMINENCE.get(fact.statement, 0.0)
+        if (
+            description.metric in self._metrics
+            and description.statement
+            and not self._subject.guessed
+        ):
+            score += _PROMINENCE.get(description.statement, 0.0)
         # In the statement of cash flows, "Inventories" is their change. In that of income,
         # "Loans" is what they earned or cost.
         is_flow = fact.statement in (Statement.CASH_FLOWS, Statement.INCOME)
@@ -305,7 +317,7 @@ class _Scorer:
             return Fit(-0.5, False, False)
         # Sentences are harder to read than tables, so a level may have been taken for a change.
         moves = {fact.form, self._form} == {Form.LEVEL, Form.CHANGE}
-        if moves and not self._is_firm and not self._subject.segments:
+        if moves and fact.form is Form.LEVEL and not (self._is_firm or self._subject.segments):
             # In "acquisitions added $5 million" the amount is the acquisitions' own.
             return Fit(-0.4, False, False)
         is_misread = moves and fact.prose and not fact.kind.is_ratio
@@ -371,13 +383,16 @@ class _Scorer:
                 # Under the heading of a segment, "sales" are that segment's.
                 if self._is_firm or subject.metric == "profit":
                     return _CONFLICT
-                score, exact = score - 0.5, False
+                score, exact = score - (0.5 if fact.prose else 1.5), False
         return Fit(score, False, exact)
 
     def _of_bases(self, fact: Description) -> Fit:
         said, score, exact = self._subject.bases, 0.0, True
-        for basis in said ^ fact.bases:
-            if basis in said and basis in fact.outer_bases:
+        for basis in (said ^ fact.bases) - {ATTRIBUTABLE}:
+            if basis == SEGMENTS:
+                is_total = not (fact.segments or fact.outer_segments)
+                score, exact = score - 1.3 * is_total, exact and not is_total
+            elif basis in said and basis in fact.outer_bases:
                 score += 0.5
             elif basis not in said and basis in self._subject.context:
                 score -= 0.2
@@ -387,7 +402,7 @@ class _Scorer:
                 score, exact = score - 1.0, False
             else:
                 return _CONFLICT
-        score += len(said & fact.bases)
+        score += len(said & fact.bases - {SEGMENTS})
         if fact.outer_bases - said - {"basic"}:
             score -= 0.4
             exact = exact and "forecast" not in fact.outer_bases
@@ -409,13 +424,19 @@ class _Scorer:
             score -= min(1.1 * len(unsaid) + 0.3 * len(around), 3.3)
             score -= 1.1 * len(lacking & self._telling)
             score -= 1.5 if lacking & self._telling & subject.names else 0.0
-            return Fit(
-                score, False, not (lacking or unsaid or around or self._labelled - terms - own)
-            )
+            # Beside a main statement's row, words that no table has are the writer's colour.
+            lacking &= self._telling if fact.statement else lacking
+            differ = lacking or unsaid or around or self._labelled - terms - own
+            return Fit(score, False, not differ)
         if fact.prose:
             # A rare name ties a sentence to the subject, wherever in that sentence it stands.
             score += 0.7 * any(self._weights[name] > 1 for name in self._names & terms)
         far = subject.context - subject.words - subject.nearby
+        for part in () if fact.prose else (fact.column, fact.words - fact.column):
+            if part & (subject.words | subject.nearby):
+                # Once the clause names row A, a B in the sentence before does not make it "A + B".
+                score -= 0.1 * len(part & far)
+                far -= part
         score += min(self._weighed(far, places, (0.4, 0.25, 0.15)), 1.2)
         score -= min(0.2 * len(unsaid), 0.6) if fact.prose else min(0.5 * len(unsaid), 2.0)
         is_named = len(unsaid) <= len(fact.words) // 3 and not around
@@ -460,10 +481,23 @@ def best_tier(candidates: Sequence[Candidate], *, loosely: bool = False) -> list
         return []
     cell = next((one.score for one in candidates if one.fact.cell), 0.0)
     bar = max(candidates[0].score - _LOOSE_MARGIN, cell - (_LOOSE_MARGIN if loosely else MARGIN))
-    best: dict[object, float] = {}
-    tier = []
-    for one in takewhile(lambda one: one.score > bar, candidates):
-        margin = _SIBLING_MARGIN if loosely or one.description.prose else MARGIN
-        if one.score > best.setdefault(one.table, one.score) - margin:
-            tier.append(one)
-    return tier
+    near = list(takewhile(lambda one: one.score > bar, candidates))
+    return best_of_their_tables(near, near, _SIBLING_MARGIN if loosely else MARGIN)
+
+
+def best_of_their_tables(
+    found: Iterable[Candidate], rivals: Sequence[Candidate], margin: float = _SIBLING_MARGIN
+) -> list[Candidate]:
+    """Those that no rival in the same table or sentence fits better. `rivals` are in order."""
+    best = {one.table: one for one in reversed(rivals)}
+
+    def holds(one: Candidate) -> bool:
+        rival = best.get(one.table, one)
+        # "In-game bookings" are not the bookings of the row above.
+        is_narrower = (
+            not one.exact and rival.exact and one.description.words > rival.description.words
+        )
+        room = _PROSE_MARGIN if one.description.prose else 0.05 if is_narrower else margin
+        return one.score > rival.score - room
+
+    return list(filter(holds, found))

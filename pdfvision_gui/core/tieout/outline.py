@@ -28,11 +28,14 @@ _QUOTATION = re.compile(
 _LABEL = re.compile(r"([^:.!?=\n]{1,60}):\s")
 _SUMS_UP = re.compile(r"(?i)(?:the )?bottom line ?[:.] (?=[^\W\d])")
 """Here the bottom line is no profit."""
+_ITEM_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*[.)] ")
+_HEADING_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*(?:[.)] | (?=[A-Z]))")
 _ENDS_LINE = re.compile(r"(?:[\d%)]|illion|[.:!?])[ \t]*\Z")
 _STROKE = re.compile(r"(?<=[\d%])/(?=[\d$(])")
 _RESTATED = re.compile(r"(\.\d+) or (?=[\d.]+ ?%)")
 _DATE = re.compile(r"\b\d\d?/\d\d?/\d{2,4}\b")
 _ASIDE = re.compile(r"\(([^()]*)\)")
+_UNIT_OF_SENTENCE = re.compile(r"(?i)\bin (?:USD |US\$ ?|[$€£] ?)?(?:thousand|[mb]illion)s\b")
 _SHARE_SIGN = re.compile(r"\(%\)|, ?%\Z|\bin %")
 _LONGEST_SENTENCE = 2_000
 _LONGEST_LEAD = 40
@@ -147,8 +150,11 @@ class _Outline:
         # A name in quotation marks may be the subject of the figure beside it.
         passages = [span for span in quotations if not _is_name(shown.text[slice(*span)])]
         readable = _blanked(shown.text, [*passages, *(citation.span for citation in cited)], " ")
-        if idiom := _SUMS_UP.match(readable):
-            masked, readable = (_blanked(t, [Span(*idiom.span())], " ") for t in (masked, readable))
+        numbering = _HEADING_NUMBER if block.kind is BlockKind.HEADING else _ITEM_NUMBER
+        unread = [
+            Span(*m.span()) for m in (_SUMS_UP.match(readable), numbering.match(readable)) if m
+        ]
+        masked, readable = _blanked(masked, unread, " "), _blanked(readable, unread, " ")
         citations = [c._replace(span=shown.span(*c.span)) for c in cited] + self._noted(block)
         introductions = tuple(text for _, text in reversed(self._introductions))
         lead, sentences = "", []
@@ -168,7 +174,7 @@ class _Outline:
                     lead,
                     introductions,
                     self._heading_texts(block),
-                    self._figures(text, introductions[:1]),
+                    self._figures(text, (*_UNIT_OF_SENTENCE.findall(text), *introductions[:1])),
                     [
                         (shown.span(*quoted), " ".join(shown.text[slice(*quoted)].split()))
                         for quoted in quotations

@@ -5,9 +5,11 @@ from __future__ import annotations
 from decimal import ROUND_HALF_UP, Decimal
 
 from pdfvision_gui.core.claims.model import Interpretation
+from pdfvision_gui.core.facts.fact import Fact
 from pdfvision_gui.core.numbers.figures import Figure
 from pdfvision_gui.core.numbers.vocabulary import CENTS, SCALE_NAMES, Measure
 from pdfvision_gui.core.periods.calendar import FiscalCalendar
+from pdfvision_gui.core.periods.mentions import without_periods
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.values import HUNDRED, Kind, Place, Value
@@ -15,6 +17,7 @@ from pdfvision_gui.core.tieout.wording import Form
 
 _SIGNS = {"$": "$", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "¥": "¥", "INR": "₹"}
 _LONGEST_LABEL = 70
+_WORDS_BEFORE, _WORDS_AFTER = 10, 7
 _FORMS = {Form.CHANGE: "change in {}", Form.CAGR: "compound annual growth of {}"}
 
 
@@ -56,7 +59,10 @@ def _with_unit(number: Decimal, value: Value, kind: Kind) -> str:
 def label_of(place: Place) -> str:
     """What the source calls a fact."""
     fact = place.fact
-    label = ", ".join(filter(None, (fact.row_name or fact.label, fact.column)))
+    # Its period is told apart, so "2022: Sales" is just "Sales".
+    section, _, rest = fact.row_name.partition(": ")
+    row = rest if rest and not without_periods(section) else fact.row_name or fact.label
+    label = ", ".join(filter(None, (row, fact.column)))
     return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1].rstrip() + "…"
 
 
@@ -68,7 +74,18 @@ def what_it_is(place: Place, calendar: FiscalCalendar) -> str:
     """As in " for “Net sales” in 2018"."""
     label, period = label_of(place), place.fact.period
     when = f" {'in' if period.months else 'at'} {calendar.describe(period)}" if period else ""
+    if not place.fact.cell:
+        return f"{when}, where it says “{_excerpt(place.fact)}”" if place.fact.sentence else when
     return (f" for “{label}”" if label else "") + when
+
+
+def _excerpt(fact: Fact) -> str:
+    """The words around a figure say more than the subject that we took from them."""
+    before = fact.sentence[: fact.emphasis.start].split(" ")
+    after = fact.sentence[fact.emphasis.start :].rstrip(". ").split(" ")
+    words = " ".join(before[-_WORDS_BEFORE:]) + " ".join(after[:_WORDS_AFTER])
+    opening = "…" if len(before) > _WORDS_BEFORE else ""
+    return opening + " ".join(words.split()) + ("…" if len(after) > _WORDS_AFTER else "")
 
 
 def pages_of(value: Value) -> str:

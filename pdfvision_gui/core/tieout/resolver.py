@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.lookup import TIED, Candidate, Lookup, Wanted, best_tier
-from pdfvision_gui.core.tieout.subjects import NO_TERMS, Subject
+from pdfvision_gui.core.tieout.subjects import ATTRIBUTABLE, NO_TERMS, SEGMENTS, Subject
 from pdfvision_gui.core.tieout.timing import is_within
 from pdfvision_gui.core.tieout.values import OPERATIONS, Kind, Place, Value, mean, total
 from pdfvision_gui.core.tieout.wording import Form
 
 _MOST_PRINTED = 4
 _MOST_VARIANTS = 16
+_FAR = 3
 
 
 class Answer(NamedTuple):
@@ -41,6 +42,7 @@ class Resolver:
     def __init__(self, lookup: Lookup, focus: Focus) -> None:
         self._lookup, self._focus = lookup, focus
         self._vocabulary = lookup.vocabulary
+        self._testing: set[str] = set()
 
     def ranked(self, wanted: Wanted) -> list[Candidate]:
         return self.allowed(self._lookup.ranked(wanted))
@@ -104,7 +106,8 @@ class Resolver:
             if _has_unit(one, is_ratio, metric.unit if metric else None)
             and self.is_for(one, [period])
         ]
-        tier = best_tier(found, loosely=metric is None)
+        strays = self.strays(subject, period, found)
+        tier = best_tier([one for one in found if one.row not in strays], loosely=metric is None)
         # A table's 32,765 makes a better operand than a sentence's "$32.8 billion".
         tier = [one for one in tier if not one.description.prose] or tier
         answers = [
@@ -119,6 +122,35 @@ class Resolver:
         ]
         # Two rows that agree in one year may part in another, so a change needs them both.
         return (answers if every_row else _distinct(answers))[: _MOST_PRINTED + 2 * every_row]
+
+    def strays(
+        self, subject: Subject, period: Period | None, found: Sequence[Candidate]
+    ) -> set[tuple[object, ...]]:
+        """The rows of notes that the statements rule out, such as an investee's gross profit."""
+        key = subject.metric or ""
+        metric = self._vocabulary.metrics.get(key)
+        is_plain = not (subject.guessed or subject.words or subject.segments or subject.bases)
+        if not (metric and metric.unit == "money" and metric.formulas and is_plain):
+            return set()
+        if subject.likely_segments or key in self._testing:
+            return set()
+        self._testing.add(key)
+        try:
+            answers = self.calculated(Subject((key,), whole=True), period)
+        finally:
+            self._testing.discard(key)
+        sizes = [
+            abs(answer.value.number)
+            for answer in answers
+            if answer.sure and all(place.fact.statement for place in answer.value.operands)
+        ]
+        return {
+            one.row
+            for one in found
+            if sizes and not one.description.statement and self.is_for(one, [period])
+            if not (one.description.segments or one.description.outer_segments)
+            if not min(sizes) / _FAR <= abs(one.fact.value) <= max(sizes) * _FAR
+        }
 
     def calculated(
         self, subject: Subject, period: Period | None, *, within: frozenset[str] = NO_TERMS
@@ -219,6 +251,8 @@ class Resolver:
     ) -> list[Answer]:
         if key in within:
             return self.printed(subject.of_metric(key), period)
+        if key == "revenue":
+            subject = subject._replace(bases=subject.bases - {SEGMENTS, ATTRIBUTABLE})
         found = self.levels(subject.of_metric(key), period, within=within)
         if found or not subject.bases:
             return found
@@ -235,18 +269,30 @@ _NOTHING = Answer(Value.constant(0), True)
 def combined(
     lefts: Sequence[Answer], rights: Sequence[Answer], operation: Callable[[Value, Value], Value]
 ) -> Iterator[Answer]:
-    for left, right in islice(product(lefts, rights), _MOST_VARIANTS):
+    pairs = list(islice(product(lefts, rights), _MOST_VARIANTS))
+    if any(_in_one_note(*pair) for pair in pairs):
+        # A segment's profit goes with the sales beside it, not with those of a like-named region.
+        pairs = [pair for pair in pairs if pair is pairs[0] or _in_one_table(*pair)]
+    for left, right in pairs:
         if right is _NOTHING:
             yield left
         elif left.value.operands != right.value.operands:
             with suppress(ArithmeticError):
                 value = operation(left.value, right.value)
                 # One table in millions and one with no scale: we have missed a unit line.
-                alike = (
-                    left.value.lacks_scale == right.value.lacks_scale
-                    or value.kind is not Kind.MONEY
-                )
-                yield Answer(value, left.sure and right.sure and alike, left.recipe + right.recipe)
+                is_mixed = left.value.lacks_scale != right.value.lacks_scale
+                if not (is_mixed and left.value.kind is right.value.kind is Kind.MONEY):
+                    yield Answer(value, left.sure and right.sure, left.recipe + right.recipe)
+
+
+def _in_one_table(*answers: Answer) -> bool:
+    places = [place for answer in answers for place in answer.value.operands]
+    return len({(source, f.page, f.cell and f.cell.table) for source, f in places}) == 1
+
+
+def _in_one_note(*answers: Answer) -> bool:
+    is_main = any(place.fact.statement for answer in answers for place in answer.value.operands)
+    return not is_main and _NOTHING not in answers and _in_one_table(*answers)
 
 
 def _has_unit(candidate: Candidate, is_ratio: bool | None, unit: str | None) -> bool:

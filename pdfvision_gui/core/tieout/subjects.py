@@ -25,6 +25,11 @@ PREPOSITIONS = frozenset({Role.OF, Role.IN, Role.FROM, Role.TO, Role.PER})
 EXCLUDING = "excluding"
 """The basis of "sales excluding fuel"."""
 
+SEGMENTS = "segments"
+"""That of "segment profit": of all segments together, before what the group alone bears."""
+ATTRIBUTABLE = "attributable"
+"""That of a profit without the minorities' share. Writers seldom say so, but then mean it."""
+
 _WITHIN_NAME = frozenset({Role.AND, Role.OF, Role.PART})
 _ADVERB = re.compile(r"[a-z]{3,}(?<!pp)(?<!mi)(?<!mb)(?<!dai)(?<!month)(?<!week)(?<!hour)ly")
 _PAST_TENSE = re.compile(r"[a-z]{2,}[^e]ed|threw|drew|kept|sent|brought|became|began|swept|won")
@@ -136,7 +141,9 @@ def subject_of(tokens: Sequence[Token], head: Token | None) -> Subject:
     return Subject(
         metrics=(head.name,) if head else (),
         segments=names_of(tokens[:cut], Role.SEGMENT),
-        bases=names_of(tokens, Role.BASIS) | ({EXCLUDING} if tokens[cut:] else NO_TERMS),
+        bases=names_of(tokens, Role.BASIS)
+        | ({EXCLUDING} if tokens[cut:] else NO_TERMS)
+        | implied_bases(tokens, head),
         words=words,
         names=terms_of(t for t in tokens if _is_name(t)),
         actors=_actors(tokens),
@@ -145,6 +152,18 @@ def subject_of(tokens: Sequence[Token], head: Token | None) -> Subject:
         whole=any(t.role in (Role.TOTAL, Role.COMPANY) for t in tokens),
         text=" ".join(dict.fromkeys(t.text for t in shown if t.role is not Role.COMPANY)),
     )
+
+
+def implied_bases(tokens: Sequence[Token], head: Token | None) -> Terms:
+    """Those that tell one profit from another, and are no more than a word in its name."""
+    if head and head.name in ("net_income", "profit", "equity"):
+        is_said = any(re.search(r"(?i)attributable|applicable", token.text) for token in tokens)
+        return frozenset({ATTRIBUTABLE}) if is_said else NO_TERMS
+    if head is None or head.name not in ("operating_income", "operating_margin", "ebitda"):
+        return NO_TERMS
+    words = (token.text.lower() for token in tokens if token.start <= head.start)
+    is_said = any(word.startswith("segment") for word in words)
+    return frozenset({SEGMENTS}) if is_said and not names_of(tokens, Role.SEGMENT) else NO_TERMS
 
 
 _QUALIFIERS = (Role.SEGMENT, Role.BASIS)

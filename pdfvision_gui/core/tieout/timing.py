@@ -29,7 +29,7 @@ _MEASURED_FROM = re.compile(
     r"(?: the| its| that of)* \Z"
 )
 _OWNS = re.compile(r"(?:['’]s)? (?:\w+ of )?")
-_MEMO_OPENING = 4
+_MEMO_OPENING = 7
 _MOST_YEARS = 10
 
 
@@ -115,7 +115,8 @@ class PeriodReader:
             timing = self._timing(sentence, stated, period, around, main)
             main = main if stated.baseline else timing.period
             timings.append(timing)
-        if topic := self._topic(_without_baselines(sentence.text, sentence.stated), around.period):
+        topic = self._topic(_without_baselines(sentence.text, sentence.stated), around.period)
+        if topic and not sentence.block.cell:
             self._latest = topic
             first = self.mentions(sentence.text)[0]
             self._is_topic = bool(_OPENS.fullmatch(sentence.text, 0, first.start))
@@ -138,7 +139,7 @@ class PeriodReader:
             # A list goes on with the period that its paragraph was about.
             likely.insert(0, self._earlier)
         possible = [*others, self._earlier if not sentence.lead or not framed else None]
-        if not (framed or self._main) and current:
+        if not (framed or self._main or self._earlier) and current:
             # The memo has not said which year it is about.
             possible += [current.shifted(-12), current.shifted(-24), current.lasting(3)]
         if self._latest and self._is_topic:
@@ -185,9 +186,8 @@ class PeriodReader:
                 timing = around._replace(likely=distinct([*timing.likely, *around.likely]))
             elif not is_written:
                 # A baseline with no period of its own is a year earlier, or the one last named.
-                timing = timing._replace(
-                    likely=distinct([period, *around.versus, *self._before(main)])
-                )
+                named = (other for other in around.versus if not (main and other.ends_with(main)))
+                timing = timing._replace(likely=distinct([period, *named, *self._before(main)]))
             elif not mention.year and not stated.baseline:
                 others = (self._calendar.resolve(mention, other) for other in around.likely[1:])
                 timing = timing._replace(likely=distinct([*timing.likely, *others]))

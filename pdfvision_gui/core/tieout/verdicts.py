@@ -262,6 +262,12 @@ class _Case:
                 and figure.unit.currency
             ):
                 return self._ruled(Status.NEEDS_REVIEW, answer, ", and no scale was found for it")
+            if (
+                in_other_scale(figure, answer.value)
+                and not figure.unit.exponent
+                and answer.value.exponent
+            ):
+                return self._ruled(Status.NEEDS_REVIEW, answer, f", and {text} has no scale")
             if in_other_scale(figure, answer.value):
                 return self._ruled(Status.DIFFERS, answer, f", so {text} is in the wrong unit")
         answer = next((one for one in expected if is_slip(figure, one.value)), expected[0])
@@ -337,6 +343,8 @@ class _Case:
         if not (named and named.status is Status.DIFFERS and named.answer):
             return self._ruled(Status.CONFIRMED, answer)
         usual = named.answer.value
+        if value.kind.is_ratio and usual.kind is Kind.MONEY:
+            return self._ruled(Status.CONFIRMED, answer)
         if agrees(figure, usual):
             # Only the sign is at issue, which a difference taken the other way round need not have.
             return named if self._wording.direction else self._ruled(Status.CONFIRMED, answer)

@@ -226,7 +226,11 @@ class Vocabulary:
         node, found = self._phrases, (first, None)
         for at in range(first, len(keys)):
             # "Provided by/(used in)" and "full- and part-time" leave stray marks in a name.
-            if at > first and keys[at] in (",", "the", "/", "-") and keys[at] not in node:
+            if (
+                at > first
+                and keys[at] in (",", "the", "/", "-", "—", "’", "'")
+                and keys[at] not in node
+            ):
                 continue
             if keys[at] not in node:
                 break

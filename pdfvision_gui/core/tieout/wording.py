@@ -33,6 +33,7 @@ _COMPARES = frozenset({Role.MORE, Role.LESS, Role.BEATS, Role.TRAILS})
 _ASIDES = frozenset({Role.ASIDE, Role.RELATIVE, Role.OF_WHICH})
 _SILENT = frozenset({Role.FILLER, Role.PERIOD, Role.PRONOUN, Role.ACTION})
 _LEADS_ON = frozenset({Role.TO, Role.FROM, Role.VERSUS, Role.BY, Role.OR})
+_OUTCOMES = frozenset({"benefit", "charg", "gain", "credit", "releas"})
 _BREAKS = frozenset(",;:()[]—–-=≈|+÷*×")
 
 
@@ -226,6 +227,13 @@ class _Sentence:
         stops = _MOVES | _COMPARES | {Role.VERSUS, Role.OR, Role.COVERS, Role.SHARE, Role.PLUS}
         skip = 1 if after and after[0].role in _MOVES | _COMPARES and not leads_on else 0
         end = next((n for n, t in enumerate(after) if n >= skip and t.role in stops), len(after))
+        verbs = (
+            n for n, t in enumerate(after[:end]) if t.role is Role.WORD and t.text.endswith("ed")
+        )
+        verb = next(verbs, end)
+        if leads_on and names_of(after[verb:end], Role.METRIC):
+            # In "capex of $2 million dragged cash flow down to" the cash flow is the next one's.
+            return after[:verb]
         if not leads_on or end < len(after):
             return after[:end]
         if after and after[-1].role in _LEADS_ON:
@@ -286,7 +294,8 @@ class _Sentence:
         said = before
         before, after = self._split_off_other(wording, kind, before, after, at)
         self._name(wording, index, before, after, earlier)
-        moved = last is Role.FROM and any(token.role in _MOVES for token in before)
+        goes_on = self._role(at + len(self._after(at))) is Role.TO
+        moved = last is Role.FROM and (goes_on or any(token.role in _MOVES for token in before))
         if wording.baseline and index and wording.follows is None and not moved:
             # In "cash of $2 billion against debt of $5 billion" the debt is not last year's.
             previous = self._read[index - 1].subject
@@ -337,12 +346,10 @@ class _Sentence:
         if kind is Kind.PERCENT and self._is_of_that(at + 1):
             wording.form, wording.other, wording.of_that = Form.SHARE, Subject(), True
             return before, ()
-        # "The 31% of 2020" is no share.
-        of = (
-            bool(whole)
-            and whole[0].role is Role.OF
-            and [t.role for t in whole[1:] if t.role is not Role.MARK] != [Role.PERIOD]
-        )
+        # "The 31% of 2020" and "78% of the time" are no shares.
+        what = [t for t in whole[1:] if t.role is not Role.MARK and t.name != "the"]
+        is_when = len(what) == 1 and (what[0].role is Role.PERIOD or what[0].text == "time")
+        of = bool(whole) and whole[0].role is Role.OF and not is_when
         if (kind is Kind.PERCENT and of) or (kind is Kind.MULTIPLE and terms_of(whole[:4])):
             # In "40% of sales came from Asia" the part follows the whole.
             spoken = next((n for n, t in enumerate(whole) if t.role in NOUN_PHRASE), len(whole))
@@ -387,6 +394,16 @@ class _Sentence:
             and {Role.TO, Role.FROM, Role.VERSUS} & {t.role for t in before}
         ):
             subject = subject._replace(metrics=())
+        is_vague = not own.metric or self._vocabulary.metrics[own.metric].vague
+        if (
+            wording.baseline
+            and previous
+            and previous.metrics
+            and is_vague
+            and own.words <= _OUTCOMES
+        ):
+            # "A provision of $2 million against a $5 million expense"
+            subject = subject._replace(metrics=(), words=NO_TERMS)
         if source and not leading and not (subject.metrics or subject.segments):
             wording.follows = antecedent
         if wording.form is Form.SHARE and subject.is_empty and source is None:
@@ -609,6 +626,8 @@ class _Sentence:
         """As in "rose $5 million, or 3%", "grew 3%, against 5%" and "Asia grew 3%, Europe 2%"."""
         previous, kind = self._read[index - 1], self._kinds[index]
         if previous.form is Form.LEVEL or (spoken and spoken[-1].role is Role.TO):
+            return False
+        if spoken and spoken[-1].text == "at" and not is_rate:
             return False
         alike = kind is self._kinds[index - 1]
         if wording.baseline:
