@@ -8,10 +8,11 @@ from functools import reduce
 
 from pdfvision_gui.core.claims.model import Correction, InvalidClaim, Operator
 from pdfvision_gui.core.tieout.assertions import Assertion
-from pdfvision_gui.core.tieout.lookup import Lookup
+from pdfvision_gui.core.tieout.lookup import FactLookup
+from pdfvision_gui.core.tieout.sentences import wording_of
 from pdfvision_gui.core.tieout.timing import PeriodReader, Timing
-from pdfvision_gui.core.tieout.values import Place, Value, mean, total
-from pdfvision_gui.core.tieout.wording import Form, wording_of
+from pdfvision_gui.core.tieout.values import SourceFact, Value, mean, total
+from pdfvision_gui.core.tieout.wording import Form
 
 _OPERATIONS: dict[Operator, Callable[[Sequence[Value]], Value]] = {
     Operator.VALUE: lambda values: values[0],
@@ -25,7 +26,7 @@ _OPERATIONS: dict[Operator, Callable[[Sequence[Value]], Value]] = {
 _COUNTS = {Operator.VALUE: 1, Operator.RATIO: 2, Operator.GROWTH: 2}
 
 
-def corrected(assertion: Assertion, correction: Correction, lookup: Lookup) -> Assertion:
+def corrected(assertion: Assertion, correction: Correction, lookup: FactLookup) -> Assertion:
     """With the subject and the period that the person typed."""
     wording, timing = assertion.wording, assertion.timing
     if not (correction.subject or correction.period):
@@ -65,11 +66,11 @@ def corrected(assertion: Assertion, correction: Correction, lookup: Lookup) -> A
     )
 
 
-def _is_rate(metric: str | None, lookup: Lookup) -> bool:
+def _is_rate(metric: str | None, lookup: FactLookup) -> bool:
     return metric is not None and lookup.vocabulary.metrics[metric].unit in ("percent", "ratio")
 
 
-def calculated(operator: Operator | None, places: Sequence[Place]) -> list[Value]:
+def calculated(operator: Operator | None, places: Sequence[SourceFact]) -> list[Value]:
     """The result for the picked figures as printed, and then without the brackets of outflows."""
     operator = operator or (Operator.SUM if places[1:] else Operator.VALUE)
     wanted = _COUNTS.get(operator)

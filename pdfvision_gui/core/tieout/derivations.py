@@ -11,7 +11,8 @@ from decimal import Decimal
 
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
-from pdfvision_gui.core.tieout.lookup import Lookup, Wanted, best_tier
+from pdfvision_gui.core.tieout.fit import Wanted
+from pdfvision_gui.core.tieout.lookup import FactLookup, best_tier
 from pdfvision_gui.core.tieout.resolver import Answer, Resolver, combined
 from pdfvision_gui.core.tieout.subjects import NO_TERMS, Subject
 from pdfvision_gui.core.tieout.timing import distinct
@@ -26,7 +27,7 @@ class Derivations:
     """The values that the sources yield for one assertion."""
 
     def __init__(
-        self, assertion: Assertion, lookup: Lookup, resolver: Resolver, settled: Settled
+        self, assertion: Assertion, lookup: FactLookup, resolver: Resolver, settled: Settled
     ) -> None:
         self._assertion, self._wording, self._timing = (
             assertion,

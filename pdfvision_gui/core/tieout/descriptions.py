@@ -15,10 +15,11 @@ from msgspec.structs import replace
 from pdfvision_gui.core.facts.fact import DocumentFacts, Fact, Statement
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.record import Record
+from pdfvision_gui.core.tieout.glossary import Glossary
+from pdfvision_gui.core.tieout.sentences import read_wording
 from pdfvision_gui.core.tieout.subjects import (
     EXCLUDING,
     NO_TERMS,
-    Glossary,
     Subject,
     Terms,
     all_terms_of,
@@ -27,8 +28,8 @@ from pdfvision_gui.core.tieout.subjects import (
     terms_of,
 )
 from pdfvision_gui.core.tieout.values import Kind
-from pdfvision_gui.core.tieout.vocabulary import Role, Token, Vocabulary, stem
-from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, joins_ratio, read_wording
+from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, stem
+from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, joins_ratio
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _RIDER = re.compile(
@@ -94,7 +95,7 @@ def describe(source: DocumentFacts, vocabulary: Vocabulary) -> SourceDescription
     company = source.company
     glossary = Glossary(vocabulary, company, source.abbreviations)
     segments = _segment_names(source.facts, glossary)
-    reader = _Reader(Glossary(vocabulary, company, source.abbreviations, segments))
+    reader = _DescriptionReader(Glossary(vocabulary, company, source.abbreviations, segments))
     described: dict[Description, list[int]] = defaultdict(list)
     for index, description in enumerate(reader.read(source.facts)):
         described[description].append(index)
@@ -164,7 +165,7 @@ class _Words(NamedTuple):
         return self.words.union(self.asides, named, filter(None, [self.head]))
 
 
-class _Reader:
+class _DescriptionReader:
     def __init__(self, glossary: Glossary) -> None:
         self._glossary = glossary
         self._vocabulary = glossary.vocabulary
@@ -317,7 +318,7 @@ class _Reader:
     def _sentence(self, facts: Sequence[Fact]) -> Iterator[Description]:
         first = facts[0]
         kinds = [Kind.of(fact.unit, fact.per_share) for fact in facts]
-        figures = [Token(*fact.emphasis, Role.FIGURE, "", fact.text) for fact in facts]
+        figures = [RoleToken(*fact.emphasis, Role.FIGURE, "", fact.text) for fact in facts]
         tokens = self._glossary.tokens(first.sentence, figures)
         wordings = read_wording(tokens, kinds, self._vocabulary)
         outer = [self._words(text) for text in reversed(first.headings)]
@@ -400,7 +401,7 @@ def _told_apart(table: list[Description]) -> list[Description]:
     return list(map(own, table))
 
 
-def _first_head(tokens: Sequence[Token], vocabulary: Vocabulary) -> Token | None:
+def _first_head(tokens: Sequence[RoleToken], vocabulary: Vocabulary) -> RoleToken | None:
     """The metric of a label's first phrase: "Revenue, net of interest expense" is revenue."""
     first = next((n for n, token in enumerate(tokens) if token.role is Role.METRIC), None)
     if first is None:

@@ -10,12 +10,11 @@ from pdfvision_gui.core.numbers.vocabulary import Measure
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.derivations import Derivations, Settled
+from pdfvision_gui.core.tieout.fit import Candidate, Wanted
 from pdfvision_gui.core.tieout.lookup import (
     MARGIN,
     TIED,
-    Candidate,
-    Lookup,
-    Wanted,
+    FactLookup,
     best_of_their_tables,
     best_tier,
 )
@@ -23,7 +22,7 @@ from pdfvision_gui.core.tieout.resolver import Answer, Focus, Resolver
 from pdfvision_gui.core.tieout.subjects import NO_TERMS
 from pdfvision_gui.core.tieout.values import (
     Kind,
-    Place,
+    SourceFact,
     agrees,
     as_written,
     in_other_scale,
@@ -47,9 +46,9 @@ _MOST_CANDIDATES = 8
 _FIGURES_BACK = 2
 
 
-class Evidence:
+class FigureEvidence:
     def __init__(
-        self, assertion: Assertion, lookup: Lookup, focus: Focus, settled: Settled
+        self, assertion: Assertion, lookup: FactLookup, focus: Focus, settled: Settled
     ) -> None:
         self._assertion, self._lookup, self._focus = assertion, lookup, focus
         self._figure, self._subject = assertion.figure, assertion.subject
@@ -459,7 +458,7 @@ class Evidence:
         printed = [self._answer(one) for one in self.current[:1] if one.score >= TIED]
         return next(iter(printed + self.derived), None)
 
-    def candidates(self, *, agreeing: bool = False) -> tuple[Place, ...]:
+    def candidates(self, *, agreeing: bool = False) -> tuple[SourceFact, ...]:
         """Other places that a person may want to see, the best first."""
         tied = [one for one in self.current[:40] if one.score >= TIED]
         found: Iterable[Candidate] = filter(self._agrees, tied)

@@ -12,7 +12,7 @@ from pdfvision_gui.core.periods.calendar import FiscalCalendar
 from pdfvision_gui.core.periods.mentions import without_periods
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
-from pdfvision_gui.core.tieout.values import HUNDRED, Kind, Place, Value
+from pdfvision_gui.core.tieout.values import HUNDRED, Kind, SourceFact, Value
 from pdfvision_gui.core.tieout.wording import Form
 
 _SIGNS = {"$": "$", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "¥": "¥", "INR": "₹"}
@@ -56,7 +56,7 @@ def _with_unit(number: Decimal, value: Value, kind: Kind) -> str:
     return f"{sign}{currency}{digits} {scale}".rstrip()
 
 
-def label_of(place: Place) -> str:
+def label_of(place: SourceFact) -> str:
     """What the source calls a fact."""
     fact = place.fact
     # Its period is told apart, so "2022: Sales" is just "Sales".
@@ -70,7 +70,7 @@ def period_in_words(period: Period | None, calendar: FiscalCalendar) -> str:
     return calendar.describe(period) if period else ""
 
 
-def what_it_is(place: Place, calendar: FiscalCalendar) -> str:
+def what_it_is(place: SourceFact, calendar: FiscalCalendar) -> str:
     """As in " for “Net sales” in 2018"."""
     label, period = label_of(place), place.fact.period
     when = f" {'in' if period.months else 'at'} {calendar.describe(period)}" if period else ""

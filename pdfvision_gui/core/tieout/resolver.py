@@ -10,10 +10,11 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from pdfvision_gui.core.periods.period import Period
-from pdfvision_gui.core.tieout.lookup import TIED, Candidate, Lookup, Wanted, best_tier
+from pdfvision_gui.core.tieout.fit import Candidate, Wanted
+from pdfvision_gui.core.tieout.lookup import TIED, FactLookup, best_tier
 from pdfvision_gui.core.tieout.subjects import ATTRIBUTABLE, NO_TERMS, SEGMENTS, Subject
 from pdfvision_gui.core.tieout.timing import is_within
-from pdfvision_gui.core.tieout.values import OPERATIONS, Kind, Place, Value, mean, total
+from pdfvision_gui.core.tieout.values import OPERATIONS, Kind, SourceFact, Value, mean, total
 from pdfvision_gui.core.tieout.wording import Form
 
 _MOST_PRINTED = 4
@@ -35,11 +36,11 @@ class Focus(NamedTuple):
     """What a citation or a person says of the evidence."""
 
     pages: tuple[int, ...] = ()
-    excludes: Callable[[Place], bool] | None = None
+    excludes: Callable[[SourceFact], bool] | None = None
 
 
 class Resolver:
-    def __init__(self, lookup: Lookup, focus: Focus) -> None:
+    def __init__(self, lookup: FactLookup, focus: Focus) -> None:
         self._lookup, self._focus = lookup, focus
         self._vocabulary = lookup.vocabulary
         self._testing: set[str] = set()

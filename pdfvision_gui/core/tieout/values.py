@@ -51,7 +51,7 @@ _KINDS: dict[Measure | None, Kind] = {
 }
 
 
-class Place(NamedTuple):
+class SourceFact(NamedTuple):
     """A fact, and the number of the source that prints it."""
 
     source: int
@@ -64,7 +64,7 @@ class Value(NamedTuple):
     number: Decimal
     kind: Kind = Kind.NUMBER
     formula: str = ""
-    operands: tuple[Place, ...] = ()
+    operands: tuple[SourceFact, ...] = ()
     slack: Decimal = ZERO
     """How far the source's own rounding may have moved it."""
     exponent: int = 0
@@ -74,7 +74,7 @@ class Value(NamedTuple):
     is_constant: bool = False
 
     @classmethod
-    def printed(cls, place: Place, *, signed: bool = True) -> Value:
+    def printed(cls, place: SourceFact, *, signed: bool = True) -> Value:
         fact = place.fact
         kind = Kind.of(fact.unit, fact.per_share)
         percent = kind in (Kind.PERCENT, Kind.POINTS)

@@ -12,8 +12,8 @@ from pdfvision_gui.core.numbers.amounts import Sign
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.calculations import evaluated, figure_index, leaves
-from pdfvision_gui.core.tieout.evidence import Evidence
-from pdfvision_gui.core.tieout.lookup import Lookup
+from pdfvision_gui.core.tieout.evidence import FigureEvidence
+from pdfvision_gui.core.tieout.lookup import FactLookup
 from pdfvision_gui.core.tieout.reasons import (
     source_gives,
     subject_in_words,
@@ -24,7 +24,7 @@ from pdfvision_gui.core.tieout.resolver import Answer, Focus
 from pdfvision_gui.core.tieout.values import (
     ZERO,
     Kind,
-    Place,
+    SourceFact,
     Value,
     agrees,
     as_written,
@@ -43,7 +43,7 @@ class Ruling(NamedTuple):
     reason: str
     answer: Answer | None = None
     """What the sources have for the figure's subject."""
-    candidates: tuple[Place, ...] = ()
+    candidates: tuple[SourceFact, ...] = ()
     """Other places that a person may want to see, the best first."""
 
     def in_doubt(self, why: str) -> Ruling:
@@ -53,7 +53,7 @@ class Ruling(NamedTuple):
 class Auditor:
     """Rules on the assertions of one memo against the sources of one company."""
 
-    def __init__(self, lookup: Lookup, assertions: Sequence[Assertion]) -> None:
+    def __init__(self, lookup: FactLookup, assertions: Sequence[Assertion]) -> None:
         self.lookup = lookup
         self.assertions = assertions
         self._rulings: dict[Assertion, Ruling] = {}
@@ -90,7 +90,7 @@ class Auditor:
         return ruling.answer if ruling.status is Status.DIFFERS else None
 
 
-def claims_negative(assertion: Assertion, lookup: Lookup) -> bool:
+def claims_negative(assertion: Assertion, lookup: FactLookup) -> bool:
     """Whether the memo says that it is a fall or a loss."""
     wording, figure = assertion.wording, assertion.figure
     if wording.form.is_movement:
@@ -111,7 +111,7 @@ class _Case:
         self._auditor, self._lookup, self._assertion = auditor, auditor.lookup, assertion
         self._figure, self._text = assertion.figure, assertion.text
         self._wording, self._subject = assertion.wording, assertion.subject
-        self._evidence = Evidence(assertion, self._lookup, focus, auditor.settled)
+        self._evidence = FigureEvidence(assertion, self._lookup, focus, auditor.settled)
 
     def ruling(self) -> Ruling:
         assertion, earlier = self._assertion, self._assertion.repeats
@@ -372,7 +372,7 @@ class _Case:
     def _review(self, reason: str) -> Ruling:
         return Ruling(Status.NEEDS_REVIEW, reason, None, self._evidence.candidates())
 
-    def _what(self, place: Place) -> str:
+    def _what(self, place: SourceFact) -> str:
         return what_it_is(place, self._lookup.calendar_of(place))
 
 

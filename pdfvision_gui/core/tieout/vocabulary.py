@@ -89,7 +89,7 @@ class Role(StrEnum):
     FILLER = "filler"
 
 
-class Token(NamedTuple):
+class RoleToken(NamedTuple):
     start: int
     end: int
     role: Role
@@ -204,11 +204,11 @@ class Vocabulary:
         """Whether a stem is part of some name of the metric, as "stock" is of buybacks."""
         return any(word in spelled(name) for name in self.metrics[key].names)
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens(self, text: str) -> list[RoleToken]:
         """`text` as the longest known names, single other words, and marks."""
         words = [word for word in _WORD.finditer(text) if not _is_hyphen(word)]
         keys = [_key(word[0]) for word in words]
-        tokens: list[Token] = []
+        tokens: list[RoleToken] = []
         at = 0
         while at < len(words):
             last, meaning = self._longest(keys, at)
@@ -218,7 +218,7 @@ class Vocabulary:
             elif meaning is None:
                 is_word = keys[at][0].isalnum()
                 meaning = (Role.WORD, stem(keys[at])) if is_word else (Role.MARK, keys[at])
-            tokens.append(Token(start, end, *meaning, text[start:end]))
+            tokens.append(RoleToken(start, end, *meaning, text[start:end]))
             at = last + 1
         return tokens
 
@@ -339,5 +339,5 @@ def _key(word: str) -> str:
     return key[:-2] if key.endswith(("sses", "xes", "ches", "shes")) else key[:-1]
 
 
-def is_possessive(token: Token) -> bool:
+def is_possessive(token: RoleToken) -> bool:
     return token.text.endswith(_POSSESSIVE)

@@ -25,16 +25,17 @@ from pdfvision_gui.core.claims.model import (
 from pdfvision_gui.core.numbers.figures import find_figures, is_figure
 from pdfvision_gui.core.search.hit import Hit, Origin
 from pdfvision_gui.core.text.layer import Span
-from pdfvision_gui.core.tieout.assertions import Assertion, read_assertions
+from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.claims import claims_of, selected_claim, sentences_for
 from pdfvision_gui.core.tieout.companies import Company, CompanyReader, companies_of, covering
 from pdfvision_gui.core.tieout.corrections import calculated, corrected
 from pdfvision_gui.core.tieout.descriptions import SourceDescriptions, describe
-from pdfvision_gui.core.tieout.lookup import Lookup, SourceIndex
+from pdfvision_gui.core.tieout.lookup import FactLookup, SourceIndex
+from pdfvision_gui.core.tieout.memo_reader import read_assertions
 from pdfvision_gui.core.tieout.outline import MemoSentence, memo_of, read_outline
 from pdfvision_gui.core.tieout.reasons import memo_says, source_says
 from pdfvision_gui.core.tieout.resolver import Focus
-from pdfvision_gui.core.tieout.values import Place
+from pdfvision_gui.core.tieout.values import SourceFact
 from pdfvision_gui.core.tieout.verdicts import Auditor, Ruling, claims_negative
 from pdfvision_gui.services.check.statuses import pages_named
 from pdfvision_gui.services.documents.document import Document, Ocr
@@ -175,7 +176,7 @@ class FigureChecker:
     def _audit(self, company: Company) -> _Audit:
         if company not in self._audits:
             indexes = {number: self._index(number) for number in self._sources_of(company)}
-            lookup = Lookup(indexes, load_vocabulary()[0])
+            lookup = FactLookup(indexes, load_vocabulary()[0])
             assertions = read_assertions(self._sentences, lookup.glossary, lookup.calendar)
             starts = [assertion.span.start for assertion in assertions]
             self._audits[company] = _Audit(Auditor(lookup, assertions), starts)
@@ -241,27 +242,27 @@ class FigureChecker:
         if correction.excluded:
             excluded = {(hit.sha256, hit.page) for hit in correction.excluded}
 
-            def excludes(place: Place) -> bool:
+            def excludes(place: SourceFact) -> bool:
                 on_page = (self._documents[place.source].file.sha256, place.fact.page) in excluded
                 return on_page and correction.excludes(self._hit(place))
 
             return Focus(claim.pages, excludes)
         return Focus(claim.pages) if claim.pages else None
 
-    def _hit(self, place: Place) -> Hit:
+    def _hit(self, place: SourceFact) -> Hit:
         key = place.source, id(place.fact)
         if key not in self._hits:
             hit = fact_hit(self._documents[place.source], place.fact, self._ocr_of(place.source))
             self._hits[key] = replace(hit, origin=Origin.CHECK)
         return self._hits[key]
 
-    def _place_of(self, hit: Hit) -> Place:
+    def _place_of(self, hit: Hit) -> SourceFact:
         """The fact under a cell that a person picked."""
         for number, document in enumerate(self._documents):
             if (document.file.sha256, document.file.attachment) == (hit.sha256, hit.attachment):
                 for fact in self._index(number).source.facts:
                     if fact.page == hit.page and fact.box.contains(*hit.bbox.centre):
-                        return Place(number, fact)
+                        return SourceFact(number, fact)
         raise InvalidClaim(
             f"The figure picked on page {hit.page} is not in the sources as they are now.",
             "Pick it again.",

@@ -1,0 +1,213 @@
+"""Cut a text into tokens, knowing what the sources call their company and its parts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from pdfvision_gui.core.periods.period import MONTH_NAMES
+from pdfvision_gui.core.tieout.subjects import NOUN_PHRASE, names_of
+from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, stem
+
+_WITHIN_NAME = frozenset({Role.AND, Role.OF, Role.PART})
+_ADVERB = re.compile(r"[a-z]{3,}(?<!pp)(?<!mi)(?<!mb)(?<!dai)(?<!month)(?<!week)(?<!hour)ly")
+_PAST_TENSE = re.compile(r"[a-z]{2,}[^e]ed|threw|drew|kept|sent|brought|became|began|swept|won")
+_YEAR = re.compile(r"(?:fy)?(?:19|20)\d\d|\d")
+_KEPT = frozenset({Role.WORD, Role.METRIC, Role.BASIS})
+
+
+class Glossary:
+    """The vocabulary, with what the sources themselves name: the company, segments, acronyms."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        company: str = "",
+        abbreviations: Mapping[str, str] | None = None,
+        segments: Iterable[str] = (),
+    ) -> None:
+        self.vocabulary = vocabulary
+        self._company = company
+        self._company_words = names_of(vocabulary.tokens(company), Role.WORD)
+        self.abbreviations = abbreviations or {}
+        self.segments = frozenset(segments)
+        self._long_forms: dict[str, list[list[str]]] = {}
+        for long_form in self.abbreviations.values():
+            kept = [token for token in vocabulary.tokens(long_form) if token.role in _KEPT]
+            if kept[1:] and all(token.role is Role.WORD for token in kept):
+                self._long_forms.setdefault(kept[0].name, []).append([t.name for t in kept])
+        self._by_first_word: dict[str, list[list[str]]] = {}
+        for segment in sorted(self.segments):
+            self._by_first_word.setdefault(segment.split()[0], []).append(segment.split())
+
+    def tokens(
+        self, text: str, known: Sequence[RoleToken] = (), *, loosely: bool = False
+    ) -> list[RoleToken]:
+        """`known` are the text's figures and periods, which become tokens as they are.
+
+        Writers name a segment `loosely`, as "the consumer bank" or "Rigids".
+        """
+        for start, end, role, *_ in known:
+            if role is Role.FIGURE:
+                text = f"{text[:start]}{'#' * (end - start)}{text[end:]}"
+        tokens = _merged(self.plain_tokens(text), known) if known else self.plain_tokens(text)
+        tokens = self._with_acronyms(self._with_segments(tokens, loosely))
+        return self._with_actions(tokens) if known else tokens
+
+    def plain_tokens(self, text: str) -> list[RoleToken]:
+        tokens: list[RoleToken] = []
+        for token in self.vocabulary.tokens(text):
+            if token.role is not Role.WORD:
+                tokens.append(token)
+            elif token.name in self._company_words and not token.text.islower():
+                tokens.append(token._replace(role=Role.COMPANY))
+            elif long_form := self.abbreviations.get(re.sub(r"['’]?s\Z", "", token.text)):
+                parts = (t for t in self.vocabulary.tokens(long_form) if t.role in _KEPT)
+                tokens += (token._replace(role=part.role, name=part.name) for part in parts)
+            elif _YEAR.fullmatch(token.name) or (
+                token.name.isdecimal() and tokens and tokens[-1].text in MONTH_NAMES
+            ):
+                tokens.append(token._replace(role=Role.FILLER))
+            else:
+                tokens.append(token)
+        return tokens
+
+    def is_nickname(self, word: str) -> bool:
+        """Whether a word shortens the company's name, as a ticker or "Amex" does."""
+        letters = self._company.lower().removeprefix("the ")
+        rest = iter(letters)
+        return word[0] == letters[:1] and all(letter in rest for letter in word)
+
+    def _with_actions(self, tokens: list[RoleToken]) -> list[RoleToken]:
+        """The vocabulary cannot list every verb and adverb, but their endings give most away."""
+        marked = []
+        for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+            ends_phrase = after is None or after.role not in NOUN_PHRASE
+            is_plain = token.role is Role.WORD and token.name not in self.vocabulary.synonyms
+            if is_plain and _ADVERB.fullmatch(token.text):
+                token = token._replace(role=Role.FILLER)
+            elif is_plain and ends_phrase and _PAST_TENSE.fullmatch(token.text):
+                token = token._replace(role=Role.ACTION)
+            elif token.role is Role.BASIS and before and after and after.role is Role.TO:
+                # "The rate normalised to 24%"
+                is_verb = before.role is Role.METRIC and token.name == "adjusted"
+                token = token._replace(role=Role.FILLER) if is_verb else token
+            elif token.text == "as" and after and after.role is Role.FIGURE:
+                token = token._replace(role=Role.FILLER)
+            marked.append(token)
+        return marked
+
+    def _with_acronyms(self, tokens: list[RoleToken]) -> list[RoleToken]:
+        """A name that has an acronym is one word, and weighs no more than any other."""
+        joined: list[RoleToken] = []
+        at = 0
+        while at < len(tokens):
+            token = tokens[at]
+            for words in self._long_forms.get(token.name, ()) if token.role is Role.WORD else ():
+                count, last = _shared_words(words, tokens, at)
+                if count == len(words):
+                    text = " ".join(dict.fromkeys(t.text for t in tokens[at : last + 1]))
+                    token = RoleToken(
+                        token.start, tokens[last].end, Role.WORD, "_".join(words), text
+                    )
+                    at = last
+                    break
+            joined.append(token)
+            at += 1
+        return joined
+
+    def _with_segments(self, tokens: list[RoleToken], loosely: bool) -> list[RoleToken]:
+        marked: list[RoleToken] = []
+        at = 0
+        while at < len(tokens):
+            token = tokens[at]
+            if loosely and token.role is Role.WORD and (name := self._shortened(token)):
+                token = tokens[at] = token._replace(name=name)
+                token = token._replace(role=Role.SEGMENT) if " " in name else token
+            if (
+                token.role is Role.PART
+                and token.text.istitle()
+                and stem(token.text.lower()) in self.segments
+            ):
+                # A company may call one of its segments "Business".
+                token = token._replace(role=Role.SEGMENT, name=stem(token.text.lower()))
+            known = token.role is Role.WORD and token.name in self._by_first_word
+            if known and (found := self._segment(tokens, at, loosely)):
+                name, last = found
+                text = " ".join(dict.fromkeys(t.text for t in tokens[at : last + 1]))
+                token, at = RoleToken(token.start, tokens[last].end, Role.SEGMENT, name, text), last
+            marked.append(token)
+            at += 1
+        return marked
+
+    def _shortened(self, token: RoleToken) -> str | None:
+        """The segment whose initials these are, or the first word that "Pharma" is short for."""
+        if token.text.islower() or token.name in self._by_first_word:
+            return None
+        letters = token.text.lower()
+        if token.text.isupper() and len(letters) > 2:
+            found = [s for s in self.segments if letters == "".join(w[0] for w in s.split())]
+        else:
+            found = [word for word in self._by_first_word if word.startswith(letters)]
+        return found[0] if len(found) == 1 and len(letters) > 3 - token.text.isupper() else None
+
+    def _segment(
+        self, tokens: list[RoleToken], first: int, loosely: bool
+    ) -> tuple[str, int] | None:
+        """The segment whose name starts at `first`, and the index of its last token."""
+        found = []
+        for words in self._by_first_word[tokens[first].name]:
+            count, last = _shared_words(words, tokens, first)
+            if count == len(words) or loosely:
+                found.append((count, count == len(words), " ".join(words), last))
+        found.sort(reverse=True)
+        if not found or (found[1:] and found[0][:2] == found[1][:2]):
+            return None
+        count, complete, name, last = found[0]
+        after = tokens[last + 1].role if tokens[last + 1 :] else None
+        # "Consumer demand" is no segment, but "consumer sales" and "the consumer arm" are.
+        is_proper = complete and tokens[first].start > 0 and tokens[first].text[0].isupper()
+        may_be_verb = after is Role.WORD and tokens[last + 1].text.islower()
+        is_acting = may_be_verb and tokens[last + 1].text.endswith(
+            ("ed", "s") if is_proper else "ed"
+        )
+        if count == 1 and after is Role.WORD and not is_acting:
+            return None
+        is_region = complete and name in self.vocabulary.synonyms
+        lone = count == 1 and tokens[first].text.islower()
+        lone = lone and not is_region and not (complete and not loosely)
+        is_definite = first > 0 and tokens[first - 1].name == "the"
+        acts = (
+            complete
+            and not is_definite
+            and after in (Role.SHARE, Role.VERB, Role.UP, Role.DOWN, Role.FIGURE)
+        )
+        # "Securities losses" are not those of Securities Services.
+        measured = after is Role.METRIC and (complete or tokens[last + 1].name == "revenue")
+        return None if lone and not (acts or measured or after is Role.PART) else (name, last)
+
+
+def _merged(tokens: Sequence[RoleToken], known: Sequence[RoleToken]) -> list[RoleToken]:
+    """In order, without the tokens that lie within a figure or a period."""
+    merged: list[RoleToken] = []
+    covered = 0
+    for token in sorted([*known, *tokens], key=lambda token: (token.start, -token.end)):
+        is_known = token.role in (Role.FIGURE, Role.PERIOD)
+        # "Profit for the year" is a metric, though part of it is a period.
+        overhangs = token.role is Role.METRIC and token.end > covered
+        if token.start >= covered or overhangs or token.role is Role.FIGURE:
+            merged.append(token)
+        covered = max(covered, token.end) if is_known else covered
+    return merged
+
+
+def _shared_words(words: list[str], tokens: list[RoleToken], first: int) -> tuple[int, int]:
+    """How many of a name's words follow in order, and the index of the last of them."""
+    rest, count, last = words, 0, first
+    for at in range(first, len(tokens)):
+        token = tokens[at]
+        if token.role is Role.WORD and token.name in rest:
+            rest, count, last = rest[rest.index(token.name) + 1 :], count + 1, at
+        elif not rest or not (token.role in _WITHIN_NAME or token.name in ",/"):
+            break
+    return count, last
