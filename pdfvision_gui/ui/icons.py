@@ -42,17 +42,26 @@ class _IconEngine(QIconEngine):
         return _IconEngine(self._name)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        theme = colours()
-        colour = theme.accent if state == QIcon.State.On else theme.text
-        colour = theme.faint if mode == QIcon.Mode.Disabled else colour
-        paint_icon(painter, QRectF(rect), self._name, QColor(colour))
+        paint_icon(painter, QRectF(rect), self._name, QColor(_colour(mode, state)))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, pixmap.rect(), mode, state)
-        return pixmap
+        return QPixmap(_drawn(self._name, size.width(), size.height(), _colour(mode, state)))
+
+
+def _colour(mode: QIcon.Mode, state: QIcon.State) -> str:
+    theme = colours()
+    if mode == QIcon.Mode.Disabled:
+        return theme.faint
+    return theme.accent if state == QIcon.State.On else theme.text
+
+
+@cache
+def _drawn(name: str, width: int, height: int, colour: str) -> QPixmap:
+    pixmap = QPixmap(width, height)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        paint_icon(painter, QRectF(pixmap.rect()), name, QColor(colour))
+    return pixmap
 
 
 @cache

@@ -77,7 +77,7 @@ def test_a_page_is_reached_by_number_or_label_and_left_by_going_back(viewer, led
         document.set_page_labels([{"startpage": 0, "style": "r", "firstpagenum": 1}])
         document.save(tmp_path / "roman.pdf")
     v = viewer(tmp_path / "roman.pdf")
-    v.results()
+    v.wait(lambda: v.tab.labels)
 
     for typed, page in (("41", 41), ("XIV", 14), ("99", 14)):
         v.press("Ctrl+G")

@@ -1,5 +1,5 @@
 import pymupdf
-from PySide6.QtWidgets import QLabel, QListWidget
+from PySide6.QtWidgets import QLabel, QListWidget, QPushButton
 
 from pdfvision_gui.core.text.layer import Source
 from pdfvision_gui.ui.canvas.marks import MarkStyle
@@ -24,6 +24,22 @@ def test_scans_are_read_unasked_and_with_progress(viewer, sample):
     assert (hit.page, hit.source) == (3, Source.OCR)
     assert "Reading scans with OCR: 0 of 1 page done." in told
     assert v.coverage.startswith("4 of 4 pages searched")
+
+
+def test_cancelled_scans_stay_unread_and_are_named(viewer, sample):
+    v = viewer(sample)
+    session, banner = v.window.search.session, v.window.search.coverage
+
+    def cancel():
+        if banner.text.startswith("Reading scans"):
+            session.progressed.disconnect(cancel)
+            banner.findChildren(QPushButton)[-1].click()
+
+    session.progressed.connect(cancel)
+    v.wait(lambda: not session.ocr.is_automatic)
+
+    assert v.search("gearbox") == []
+    assert "Page 3 cannot be searched" in banner.text
 
 
 def test_a_miss_is_not_passed_off_as_absence_and_ocr_mends_it(viewer, sample):
@@ -292,6 +308,21 @@ def test_a_pdf_inside_another_is_searched_named_shown_and_exported(viewer, ledge
     assert "(annex.pdf in bundle.pdf, page 41," in v.copied("Ctrl+C")
     v.press("Ctrl+E")
     assert [match["attachment"] for match in v.exported()["matches"]] == ["annex.pdf"]
+
+
+def test_an_attached_pdf_opens_from_the_menu_and_its_scans_are_read(viewer, sample, tmp_path):
+    with pymupdf.open(text_pdf(tmp_path / "letter.pdf", [(72, 100, "See the annex.")])) as letter:
+        letter.embfile_add("annex.pdf", sample.read_bytes())
+        letter.save(tmp_path / "bundle.pdf")
+    v = viewer(tmp_path / "bundle.pdf")
+
+    [hit] = v.search("gearbox")
+
+    assert (hit.attachment, hit.source) == ("annex.pdf", Source.OCR)
+    menu = v.window.commands.menus["Go"].actions()[-1].menu()
+    menu.aboutToShow.emit()
+    menu.actions()[0].trigger()
+    v.wait(lambda: v.window.windowTitle().startswith("annex.pdf in bundle.pdf"))
 
 
 def test_a_struck_hit_is_drawn_differently_and_called_out(viewer, tmp_path):

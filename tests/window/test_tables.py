@@ -1,3 +1,4 @@
+import pymupdf
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
@@ -55,6 +56,20 @@ def test_a_whole_table_is_copied_from_the_menu_or_a_region(v):
     v.press("C")
     v.drag(2, (55, 112), (475, 240))
     assert v.copied("Ctrl+C") == whole
+
+
+def test_cells_are_selected_in_a_table_that_lies_on_its_side(viewer, tmp_path):
+    with pymupdf.open(report(tmp_path / "costs.pdf", COSTS)) as upright, pymupdf.open() as turned:
+        page = turned.new_page(width=792, height=612)
+        page.show_pdf_page(page.rect, upright, 1, rotate=90)
+        start, end = (page.search_for(text)[0] for text in ("1,200", "310"))
+        turned.save(tmp_path / "turned.pdf")
+    v = viewer(tmp_path / "turned.pdf")
+    v.look_at(1)
+
+    v.drag(1, *(tuple((box.tl + box.br) / 2) for box in (start, end)))
+
+    assert v.copied("Ctrl+C") == "1200\t1100\n340\t310\n"
 
 
 def test_the_switch_shows_the_detected_cells(v):

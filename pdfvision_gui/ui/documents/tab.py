@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QFileSystemWatcher, Signal
+from PySide6.QtCore import QEvent, QFileSystemWatcher, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -80,9 +80,7 @@ class DocumentTab(QWidget):
         self.setLayout(stack(self.banner, self.canvas, spacing=0))
         self._watcher = QFileSystemWatcher([str(self.path)] if self.path.exists() else [], self)
         self._watcher.fileChanged.connect(self._check_file)
-        task = partial(tasks.labels, document.file, len(geometries))
-        # Without labels the pages go by their numbers, so a failure needs no word.
-        scope.watch(pool.submit(task, priority=4), self._take_labels, lambda _: None)
+        self.canvas.sharp.connect(self._read_labels, Qt.ConnectionType.SingleShotConnection)
 
     def lay_out(self, view: Viewpoint) -> None:
         """Take the final size at once, so that a jump made now still holds when the tab shows."""
@@ -198,6 +196,12 @@ class DocumentTab(QWidget):
         if page not in self.crop.offers:
             self.crop.offers[page] = []
             self.find_areas(page, lambda _: None)
+
+    def _read_labels(self) -> None:
+        """It loads every page, so it waits for the first to show, and holds up no drawing."""
+        labels = self.document.submit(tasks.labels, len(self.geometries), priority=0.5)
+        # Without labels the pages go by their numbers, so a failure needs no word.
+        self.scope.watch(labels, self._take_labels, lambda _: None)
 
     def _take_labels(self, labels: dict[int, str]) -> None:
         if labels:

@@ -92,7 +92,8 @@ class DocumentTabs(QStackedWidget):
             return
         under_way, self._opening[pdf] = pdf in self._opening, then
         if not under_way:
-            self.welcome.show_opening(pdf.name)
+            if not self.current and len(self._opening) == 1:
+                self.welcome.show_opening(pdf.name)
             self._load(pdf, passing)
 
     def reload(self, pdf: PdfId) -> None:
