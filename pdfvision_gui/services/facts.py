@@ -16,6 +16,7 @@ from pdfvision_gui.core.facts.page_facts import PageFactReader
 from pdfvision_gui.core.facts.query import FigureQuery, hits_of
 from pdfvision_gui.core.facts.unit_lines import UnitLine, may_hold_standing_rule, standing_rule
 from pdfvision_gui.core.periods.calendar import FiscalCalendar, read_calendar
+from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.query import AnyQuery, PageResult
 from pdfvision_gui.core.tables.model import Table
@@ -148,7 +149,15 @@ def _read_document(
     if cancel and cancel.is_set():
         raise CancelledError
     calendar, company = document_calendar(document, ocr), document_company(document, ocr)
+    calendar = replace(calendar, current=calendar.current or _latest_period(facts))
     return DocumentFacts(tuple(facts), calendar, company, abbreviations, tuple(unread))
+
+
+def _latest_period(facts: Sequence[Fact]) -> Period | None:
+    """What a document reports on, if only its statements say so."""
+    periods = (fact.period for fact in facts if fact.statement and fact.period)
+    lasting = [period for period in periods if period.months]
+    return max(lasting, key=lambda p: (p.end, p.months == 12, -p.months), default=None)
 
 
 def _opening_texts(document: Document, ocr: Ocr | None) -> Iterator[str]:

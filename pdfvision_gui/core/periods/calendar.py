@@ -18,7 +18,7 @@ _LENGTHS = {1: "month", 3: "three months", 6: "six months", 9: "nine months", 12
 _REPORTS_ON = re.compile(
     r"(?i)\bfor the (?:fiscal |financial )?(?:year|quarterly period|quarter) ended:? "
 )
-_OTHER_PERIOD = re.compile(r"(?i)\bending\b|\b10-[KQ],? for the\b")
+_OTHER_PERIOD = re.compile(r"(?i)\bending\b|\b10-[KQ],? (?-i:f)or the\b")
 """A release refers to the last annual report, and looks ahead to a year that is still to end."""
 _HEADLINE = 6_000
 

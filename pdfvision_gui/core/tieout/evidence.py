@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 
 from pdfvision_gui.core.numbers.vocabulary import Measure
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.derivations import Derivations, Settled
-from pdfvision_gui.core.tieout.fit import Candidate, Wanted
+from pdfvision_gui.core.tieout.fit import OPTIONAL_WORDS, Candidate, Wanted
 from pdfvision_gui.core.tieout.lookup import (
     MARGIN,
     TIED,
@@ -19,7 +21,7 @@ from pdfvision_gui.core.tieout.lookup import (
     best_tier,
 )
 from pdfvision_gui.core.tieout.resolver import Answer, Focus, Resolver
-from pdfvision_gui.core.tieout.subjects import NO_TERMS
+from pdfvision_gui.core.tieout.subjects import NO_TERMS, all_terms_of
 from pdfvision_gui.core.tieout.values import (
     Kind,
     SourceFact,
@@ -30,6 +32,7 @@ from pdfvision_gui.core.tieout.values import (
     is_slip,
     significant_digits,
 )
+from pdfvision_gui.core.tieout.vocabulary import Role
 from pdfvision_gui.core.tieout.wording import Form
 
 _LEAST_SCORE = {1: 2.5, 2: 2.1, 3: 1.3, 4: 0.9}
@@ -38,6 +41,7 @@ _LEAST_FOR_LONG_NUMBERS = 0.6
 _SURE_OF_WORDS = 2.5
 """The score from which words alone, with no metric, say what the source has."""
 _CLEARLY_BETTER = 1.4
+_ADJECTIVE = re.compile(r"[a-z]{3}(?:ive|ous|ful|ing|ed|est|ish|less|ble)\Z")
 _MOST_UNSAID = 3
 _SAME_ITEM = Decimal("0.1")
 _FEW_LABELS = 2
@@ -251,6 +255,9 @@ class FigureEvidence:
         if self._digits < 3 and self._is_recalculated:
             # A loose fit with a common number must not outvote the formula of what was named.
             printed = [one for one in printed if one.exact]
+        if "forecast" in self._subject.bases:
+            # What was expected is not confirmed by what happened.
+            printed = list(filter(self._looks_ahead, printed))
         if self._is_from_elsewhen and self.derived:
             printed = [one for one in printed if self._is_derived_too(one)]
         if self._is_misdated or (self._wording.form.is_movement and self._is_recalculated):
@@ -269,6 +276,11 @@ class FigureEvidence:
         derived = [answer for answer in self.derived if agrees(self._figure, answer.value)]
         return [*map(self._answer, printed), *derived]
 
+    def _looks_ahead(self, candidate: Candidate) -> bool:
+        period, current = candidate.fact.period, self._lookup.calendar.current
+        bases = candidate.description.bases | candidate.description.outer_bases
+        return "forecast" in bases or not (period and current) or period.end[:7] > current.end[:7]
+
     def _variants(self) -> list[Candidate]:
         """A summary may give loans before their reserve, under the name that the statement uses."""
         sizes = [abs(one.fact.value) for one in self._sure if one.description.statement]
@@ -277,6 +289,7 @@ class FigureEvidence:
             for one in self.current
             if one.exact and one.fact.cell and self._digits > 2 and self._agrees(one)
             if self._is_sure(one) and not one.description.outer_metric and not self._is_misdated
+            if not one.description.statement and self._subject.bases <= one.description.bases
             if any(abs(abs(one.fact.value) - size) < size * _SAME_ITEM for size in sizes)
         ]
 
@@ -366,7 +379,7 @@ class FigureEvidence:
                 return one
             if self._is_misdated and one.description.prose:
                 continue
-            if one.conflict:
+            if one.conflict or ("gross" in one.description.words and sure):
                 if not sure and self.is_current(one) and self._is_only_adjusted(one):
                     return one
                 continue
@@ -433,6 +446,26 @@ class FigureEvidence:
         description, subject = candidate.description, self._subject
         same = description.metric == subject.metric and description.segments == subject.segments
         return same and description.bases > subject.bases
+
+    def unmatched(self, answer: Answer) -> str | None:
+        """A word that may make the subject a part of the statement's total: "Online" sales."""
+        subject, facts = self._subject, [place.fact for place in answer.value.operands]
+        if not (self.is_firm and facts and all(fact.statement for fact in facts)):
+            return None
+        if self._assertion.is_operand or not agrees(self._figure, answer.value):
+            return None
+        printed = " ".join(fact.subject for fact in facts)
+        tokens = self._lookup.glossary.tokens(printed)
+        known = all_terms_of(tokens) | self._lookup.nicknames(subject) | OPTIONAL_WORDS
+        lacking = (subject.words | subject.actors) - known
+        own = self._lookup.glossary.tokens(self._assertion.sentence.text)
+        words = (
+            token
+            for token, after in pairwise(own)
+            if token.name in lacking and token.role is Role.WORD
+            if after.name in subject.metrics or token.name in subject.actors | subject.names
+        )
+        return next((t.text for t in words if not _ADJECTIVE.search(t.text)), None)
 
     def origin(self, answer: Answer) -> Candidate | None:
         """The fact that a wrong figure seems to have been copied from."""

@@ -21,7 +21,7 @@ _METRIC = 3.0
 _SEGMENT = 3.0
 _WORD = 1.5
 _PROMINENCE = {Statement.INCOME: 1.0, Statement.BALANCE_SHEET: 1.0, Statement.CASH_FLOWS: 0.7}
-_OPTIONAL_WORDS = frozenset({"dilut", "declar"})
+OPTIONAL_WORDS = frozenset({"dilut", "declar"})
 """EPS is diluted and a dividend is declared, whether or not the writer says so."""
 _LOOSE_BASES = frozenset({"forecast", "managed", "quarterly"})
 """Writers often leave these unsaid."""
@@ -94,7 +94,7 @@ class Scorer:
         metric = vocabulary.metrics.get(subject.metric or "")
         self._is_firm = bool(metric and not metric.vague and not subject.guessed)
         self._is_balance = bool(metric and metric.balance and not subject.guessed)
-        self._telling = lookup.telling(subject) - _OPTIONAL_WORDS
+        self._telling = lookup.telling(subject) - OPTIONAL_WORDS
         self._labelled = lookup.telling(subject._replace(words=subject.names, names=NO_TERMS))
         """The names in its clause that some table of the source has too."""
         said = subject.words | subject.nearby | subject.context
@@ -104,7 +104,7 @@ class Scorer:
             subject.nearby,
             subject.spelled,
             self._metrics,
-            _OPTIONAL_WORDS,
+            OPTIONAL_WORDS,
             _words_of(subject.segments),
         )
         self.keys = subject.words.union(
@@ -263,14 +263,14 @@ class Scorer:
         subject, is_firm = self._subject, self._is_firm
         own = fact.words | _words_of(fact.segments) | {fact.metric or ""}
         places = (own, fact.nearby - own, fact.context - fact.nearby - own)
-        narrowing = subject.words - _OPTIONAL_WORDS - _words_of(fact.segments)
+        narrowing = subject.words - OPTIONAL_WORDS - _words_of(fact.segments)
         near = subject.nearby - subject.words - _words_of(subject.segments)
-        score = 0.3 * len(subject.words & _OPTIONAL_WORDS & own)
+        score = 0.3 * len(subject.words & OPTIONAL_WORDS & own)
         score += self._weighed(narrowing, places, (_WORD, _WORD - 0.3, 0.8))
         score += self._weighed(near, places, (0.4, 0.2, 0.1) if is_firm else (1.0, 0.7, 0.4))
         unsaid = fact.words - self._said
         around, unsaid = unsaid & subject.context, unsaid - subject.context
-        lacking = subject.words - terms - own - _OPTIONAL_WORDS
+        lacking = subject.words - terms - own - OPTIONAL_WORDS
         if is_firm:
             score -= min(1.1 * len(unsaid) + 0.3 * len(around), 3.3)
             score -= 1.1 * len(lacking & self._telling)

@@ -166,7 +166,9 @@ class MemoContext:
         parts = [
             a.subject for a in alike if a.sentence is alike[0].sentence and not a.wording.baseline
         ]
-        is_named = assertion.subject.spelled and not assertion.subject.guessed
+        is_named = assertion.subject.spelled and not (
+            assertion.subject.guessed or assertion.follows
+        )
         if len(parts) < 2 or (
             is_named and any(p.metric != assertion.subject.metric for p in parts)
         ):

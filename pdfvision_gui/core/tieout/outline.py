@@ -372,9 +372,12 @@ def _lines(text: str) -> Iterator[Span]:
     for line, following in pairwise(lines):
         this, after = text[slice(*line)], text[slice(*following)].lstrip()
         is_step = "=" in this or "=" in after or _LABEL.match(after)
+        is_title = len(this) <= _LONGEST_LEAD and _LABEL.match(this)
         opens = not after[:1].islower()
         if opens and (
-            is_step or (_ENDS_LINE.search(this) and after[:1].isupper()) or this.endswith(":")
+            is_step
+            or ((_ENDS_LINE.search(this) or is_title) and after[:1].isupper())
+            or this.endswith(":")
         ):
             yield Span(start, line.end)
             start = following.start

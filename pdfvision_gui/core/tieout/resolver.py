@@ -244,7 +244,8 @@ class Resolver:
             case ast.BinOp(left, operator, right):
                 lefts = self._evaluated(left, subject, period, within)
                 rights = self._evaluated(right, subject, period, within) if lefts else []
-                return list(combined(lefts, rights, OPERATIONS[type(operator)]))
+                found = combined(lefts, rights, OPERATIONS[type(operator)])
+                return [answer for answer in found if period or _is_of_one_time(answer.value)]
         return []
 
     def _operand(
@@ -284,6 +285,10 @@ def combined(
                 is_mixed = left.value.lacks_scale != right.value.lacks_scale
                 if not (is_mixed and left.value.kind is right.value.kind is Kind.MONEY):
                     yield Answer(value, left.sure and right.sure, left.recipe + right.recipe)
+
+
+def _is_of_one_time(value: Value) -> bool:
+    return len({place.fact.period.year for place in value.operands if place.fact.period}) < 2
 
 
 def _in_one_table(*answers: Answer) -> bool:

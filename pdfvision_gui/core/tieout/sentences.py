@@ -169,7 +169,9 @@ class _WordingReader:
             self._clauses.role(at) is Role.OF_WHICH and "wh" not in self._clauses.tokens[at].text
         )
         return (
-            refers and not self._clauses.after(at) and self._clauses.role(at + 1) is not Role.FIGURE
+            refers
+            and not terms_of(self._clauses.after(at)[:1])
+            and self._clauses.role(at + 1) is not Role.FIGURE
         )
 
     def _read_stance(
@@ -188,6 +190,9 @@ class _WordingReader:
             bool(names_of([t for t in before if t.role not in SILENT][-2:], Role.NEGATION))
             and before[-1].name != "the"
         )
+        # "It is not true that sales were"
+        denials = (t for t in self._clauses.tokens[:at] if t.role is Role.NEGATION)
+        wording.denied = wording.denied or any(t.text.endswith(" that") for t in denials)
         wording.combined = bool(names_of(own, Role.TOGETHER)) and not wording.addends
         whole = self._clauses.after(at)
         # "$2.76 beat the consensus" is no estimate, and "5% above the consensus" rests on one.

@@ -159,6 +159,10 @@ def _noun_phrase(tokens: Sequence[RoleToken], head: RoleToken) -> Sequence[RoleT
     """The words before `head`, and what a preposition ties to it: "net revenue from cards"."""
     first = last = tokens.index(head)
     while first and tokens[first - 1].role in NOUN_PHRASE | {Role.PERIOD}:
+        # In "the sale pushed debt up" the phrase starts after the verb.
+        is_verb = tokens[first - 1].role is Role.WORD and tokens[first - 1].text.endswith("ed")
+        if is_verb and first > 1 and tokens[first - 2].role in CONTENT:
+            break
         first -= 1
     tied = False
     for at in range(last + 1, len(tokens)):

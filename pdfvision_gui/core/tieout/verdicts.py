@@ -125,14 +125,16 @@ class _Case:
         if assertion.calculation is not None:
             return self._of_calculation(assertion.calculation)
         is_unnamed = assertion.is_operand or self._subject.is_empty
-        if earlier and is_unnamed and self._auditor.settled(earlier):
+        if earlier and is_unnamed and self._may_repeat(earlier):
             return self._auditor.ruling(earlier)
         ruling = self._by_meaning()
         if ruling.status not in _DECIDED:
-            repeats = earlier and self._is_echo(earlier) and self._auditor.settled(earlier)
+            repeats = earlier and self._is_echo(earlier) and self._may_repeat(earlier)
             return self._auditor.ruling(earlier) if earlier and repeats else ruling
         if self._evidence.is_firm and self._lookup.strangers(self._subject):
             return ruling.in_doubt("the sentence may be about another company")
+        if ruling.answer and (word := self._evidence.unmatched(ruling.answer)):
+            return ruling.in_doubt(f"the memo speaks of “{word}”, and the source there does not")
         return ruling.in_doubt("the sentence denies it") if self._wording.denied else ruling
 
     def against(self, values: Sequence[Value]) -> Ruling:
@@ -140,6 +142,15 @@ class _Case:
         if agreeing := [answer for answer in answers if agrees(self._figure, answer.value)]:
             return self._agreed(agreeing)
         return self._ruled(Status.DIFFERS, answers[0], f", not {self._text}")
+
+    def _may_repeat(self, earlier: Assertion) -> bool:
+        """ "$33.0 billion" claims more than the "about $33 billion" that was confirmed."""
+        if not self._auditor.settled(earlier):
+            return False
+        is_finer = (
+            self._figure.step < earlier.figure.step and self._figure.size == earlier.figure.size
+        )
+        return not (is_finer and self._figure.unit.exponent == earlier.figure.unit.exponent)
 
     def _is_echo(self, earlier: Assertion) -> bool:
         one, other, timing = self._subject, earlier.subject, self._assertion.timing
@@ -239,6 +250,11 @@ class _Case:
         for answer in expected + evidence.derived:
             if is_close(figure, answer.value) and not has_size_of(figure, answer.value):
                 ending = f", which does not quite round to {text}"
+                ending = (
+                    f", which is further from {text} than the words imply"
+                    if figure.bound
+                    else ending
+                )
                 return self._ruled(Status.NEEDS_REVIEW, answer, ending)
         excuse = evidence.excuse()
         if isinstance(excuse, Period):

@@ -1,0 +1,113 @@
+"""Each memo is followed by the status of each of its figures: + confirmed, - differs, ? neither."""
+
+import pytest
+
+from pdfvision_gui.core.claims.model import Status
+
+MARKS = {Status.CONFIRMED: "+", Status.DIFFERS: "-"}
+
+PRINTED = [
+    ("Revenue was $8.42 billion in 2023.", "+"),
+    ("The top line grew to $8.4bn from $7.5bn.", "++"),
+    ("Capex was $828 million, and OCF $1,568m.", "++"),
+    ("Diluted EPS was $3.04, against $2.39 a year earlier.", "++"),
+    ("It paid a dividend of 108 cents a share.", "+"),
+    ("Receivables were $1,238 million and net PP&E was $5,629 million.", "++"),
+    ("Long-term debt was $2,947 million.", "+"),
+    ("On an adjusted basis, operating income was $1,465 million.", "+"),
+    ("TGS had sales of $5.2 billion.", "+"),
+    ("Tape and Glue Systems and Optical Films sold $5.2bn and $3.2bn, respectively.", "++"),
+    ("The company had about 41,000 employees.", "+"),
+    ("Sales were more than $8 billion.", "+"),
+    ("Acme is buying Lumen Glass for $47.25 a share.", "+"),
+    ("In USD billions, revenue was $8.42.", "+"),
+    ("Capex of $828 million dragged cash down to $764 million.", "++"),
+    ("| $m | 2022 | 2023 |\n|---|---|---|\n| R&D | 471 | 514 |", "++"),
+    ("## 1. In 2022\n\nSales were $7,490 million.", "+"),
+    ("Sales rose to $8.4bn from $7.5bn in 2022.\n\n- Inventories: $1,459m", "+++"),
+]
+
+CALCULATED = [
+    ("Sales grew 12.4%, or $930 million.", "++"),
+    ("Sales are up $930 million, at $8.42 billion.", "++"),
+    ("The operating margin widened 150bps to 16.0%.", "++"),
+    ("Optical Films made up 38% of sales.", "+"),
+    ("Optical Films made up nearly two-fifths of sales.", "+"),
+    ("Free cash flow was $740 million. Dividends absorbed 43% of that.", "++"),
+    ("Interest expense was covered 7.8x by operating income.", "+"),
+    ("It paid $317m in dividends and $239m for buybacks, a combined $556m.", "+++"),
+    ("Total debt was $3,359 million, and the current ratio 1.93.", "++"),
+    ("Sales grew at a CAGR of 8.8% from 2021 to 2023.", "+"),
+    ("ROA = $912 / (($9,090 + $8,458) / 2) = 10.4%", "++++"),
+    ("EBITDA = $1,347 (operating income) + $387 (depreciation and amortization) = $1,734", "+++"),
+    ("We want cost of sales as a % of revenue.\n\nFY2022: $4,644 / $7,490 = 62.0%", "+++"),
+]
+
+WRONG = [
+    ("2023 revenue was $7,490 million.", "-"),
+    ("Capex was $514 million.", "-"),
+    ("Sales were $8,240 million.", "-"),
+    ("Sales were $8.42 million.", "-"),
+    ("Sales were €8.42 billion.", "-"),
+    ("Sales were $8.0 billion.", "-"),
+    ("Acme lost $912 million.", "-"),
+    ("Sales fell 12.4%.", "-"),
+    ("Cash rose to $764 million.", "-"),
+    ("Interest expense improved 16%.", "-"),
+    ("The operating margin was 12.4%.", "-"),
+    ("Optical Films had sales of $8,420 million.", "-"),
+    ("Adjusted operating income was $1,347 million.", "-"),
+    ("Operating income was $1,465 million.", "-"),
+    ("Net income attributable to Acme was $926 million.", "-"),
+    ("Diluted EPS was $3.11.", "-"),
+    ("Net PP&E was $9,873 million.", "-"),
+    ("Gross profit was $188 million.", "-"),
+    ("Inventories were $142 million.", "-"),
+    ("The company had 43,100 employees.", "-"),
+    ("Net margin = $912 / $7,490 in 2023 = 12.2%", "+--"),
+    ("Working capital = $3,461 - $1,796 = $1,765", "++-"),
+]
+
+UNSURE = [
+    ("We estimate that sales were $8.42 billion.", "?"),
+    ("Management expects sales of $8.42 billion.", "?"),
+    ("Sales were not $8.42 billion.", "?"),
+    ("It is false that sales were $8.42 billion.", "?"),
+    ("Globex reported sales of $8.42 billion.", "?"),
+    ("Online sales were $8.42 billion.", "?"),
+    ("Sales in Germany were $8.42 billion.", "?"),
+    ("Sales excluding Optical Films were $8,420 million.", "?"),
+    ("The weather cost $1,423 million.", "?"),
+    ("Sales were about $8 billion. That is $8.0 billion.", "+?"),
+]
+
+
+def marks(checks):
+    return "".join(MARKS.get(check.status, "?") for check in checks)
+
+
+@pytest.mark.parametrize(("memo", "expected"), PRINTED + CALCULATED + WRONG + UNSURE)
+def test_against_an_annual_report(tie_out, memo, expected):
+    checks = tie_out(memo)
+    assert marks(checks) == expected, [check.reason for check in checks]
+
+
+@pytest.mark.parametrize(
+    ("memo", "names", "expected"),
+    [
+        ("The net loss widened to $243 million ($1.37 per share).", ["ZENITH"], "++"),
+        ("Zenith earned $243 million.", ["ZENITH"], "-"),
+        ("Second-quarter sales were $2,318 million, up 12%.", ["ACME_QUARTER"], "++"),
+        ("Second-quarter sales were $4,502 million.", ["ACME_QUARTER"], "-"),
+        ("First-half net income was $497m.", ["ACME_QUARTER"], "+"),
+        ("July 20 — Acme reported a 12% rise in Q2 sales, to $2.3bn.", ["ACME_QUARTER"], "++"),
+        ("Sales were $8.4bn in 2023 and $2.3bn in Q2 2024.", ["ACME", "ACME_QUARTER"], "++"),
+        ("Revenue was $8.42bn at Acme and $2.92bn at Zenith.", ["ACME", "ZENITH"], "++"),
+        ("Zenith's revenue was $8.42 billion.", ["ACME", "ZENITH"], "-"),
+        ("Sieve scores 73.9 on Birds, with a batch size of 256.", ["PAPER"], "++"),
+        ("On Cars, Sieve scores 70.2.", ["PAPER"], "?"),
+    ],
+)
+def test_against_other_sources(tie_out, memo, names, expected):
+    checks = tie_out(memo, *names)
+    assert marks(checks) == expected, [check.reason for check in checks]
