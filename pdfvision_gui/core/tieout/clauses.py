@@ -92,6 +92,9 @@ class Clauses:
             # "And" joins two clauses once the first has had its figure.
             before = self.tokens[self.start_of_clause(at, ands=False) : at]
             return any(t.role is Role.FIGURE for t in before) and not self._joins_metrics(at)
+        if token.role is Role.OF_WHICH and self.role(at - 1) is Role.FIGURE:
+            # "$5 million of it in dividends"
+            return "wh" in token.text or self.role(at + 1) is not Role.IN
         if token.role is Role.COMPANY or token.text in ("it", "we", "they"):
             # "After capex the company had" starts anew after the aside.
             first = at - 1 - (self.tokens[at - 1].name == "the")

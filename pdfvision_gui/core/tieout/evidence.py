@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import pairwise
 
 from pdfvision_gui.core.numbers.vocabulary import Measure
 from pdfvision_gui.core.periods.period import Period
@@ -225,7 +224,8 @@ class FigureEvidence:
             return is_plain and candidate.fact.printed < 1000
         if kind is Kind.NUMBER:
             if printed.is_ratio:
-                return self._figure.is_bare and not (is_money and self.is_firm)
+                is_small = self._figure.is_bare and self._figure.size < 1000
+                return is_small and not (is_money and self.is_firm)
             is_bare = self._assertion.is_operand or self._assertion.sentence.block.cell is not None
             return is_money or is_bare or candidate.fact.cell is not None
         if kind.is_ratio:
@@ -461,9 +461,10 @@ class FigureEvidence:
         own = self._lookup.glossary.tokens(self._assertion.sentence.text)
         words = (
             token
-            for token, after in pairwise(own)
+            for before, token, after in zip([None, *own], own, own[1:], strict=False)
             if token.name in lacking and token.role is Role.WORD
-            if after.name in subject.metrics or token.name in subject.actors | subject.names
+            if token.name in subject.actors | subject.names
+            or (after.name in subject.metrics and not (before and before.role is Role.WORD))
         )
         return next((t.text for t in words if not _ADJECTIVE.search(t.text)), None)
 

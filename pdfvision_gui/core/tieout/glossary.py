@@ -166,7 +166,11 @@ class Glossary:
         count, complete, name, last = found[0]
         after = tokens[last + 1].role if tokens[last + 1 :] else None
         # "Consumer demand" is no segment, but "consumer sales" and "the consumer arm" are.
-        is_proper = complete and tokens[first].start > 0 and tokens[first].text[0].isupper()
+        written = tokens[first].text
+        is_proper = complete and not (
+            written.islower() or (written.istitle() and not tokens[first].start)
+        )
+        is_proper = is_proper or (after is Role.WORD and tokens[last + 1].text == "remains")
         may_be_verb = after is Role.WORD and tokens[last + 1].text.islower()
         is_acting = may_be_verb and tokens[last + 1].text.endswith(
             ("ed", "s") if is_proper else "ed"

@@ -29,6 +29,7 @@ from pdfvision_gui.core.tieout.wording import (
     is_indefinite,
 )
 
+_ACTS_ON_METRIC = ("debt_repaid", "credit_provision")
 _OUTCOMES = frozenset({"benefit", "charg", "gain", "credit", "releas"})
 _REASONS = frozenset({Role.BY, Role.MORE, Role.LESS, Role.UP, Role.DOWN, Role.CHANGE, Role.TO})
 _NAMING = CONTENT | {Role.BASIS}
@@ -58,7 +59,9 @@ class SubjectReader:
         previous = None if antecedent is None else self._read[antecedent].subject
         # A clause that names no metric does not take the subject from the figure before it.
         leading = next((found for found in clauses if found.metrics), None)
-        if clauses and not leading and (previous is None or clauses[0].segments):
+        # In "and lounges, such as ours, rose 5%" the verb has its subject before the aside.
+        resumes = own.is_empty and len(clauses) > 1 and any(t.role in MOVES for t in before)
+        if clauses and not leading and (previous is None or clauses[0].segments or resumes):
             leading = clauses[0] if previous is None else _completed(clauses[0], previous)
         source = leading or previous
         head = head_of(before, kind, self._vocabulary)
@@ -114,8 +117,9 @@ class SubjectReader:
         if counts and is_money and after[0].text.endswith("s"):
             # In "Sales: three brands make up" the three are no sales.
             return subject_of(after, right)._replace(nearby=all_terms_of(before))
-        if left and right and left.role is Role.VERB and left.name == "debt_repaid":
-            # "Repaid $2 billion of debt"
+        is_object = left and right and left.role is Role.VERB and left.name in _ACTS_ON_METRIC
+        if is_object:
+            # "Repaid $2 billion of debt", "set aside $1 billion for losses"
             return subject_of(before, left)
         if left and right and left.role is Role.METRIC:
             # "Cash flow covered $2 billion of capex" is about capex; "capex of $2 billion for
@@ -123,6 +127,10 @@ class SubjectReader:
             link = [t.text for t in after[: after.index(right)] if t.role not in NOUN_PHRASE]
             spoken = [t for t in before if t.role not in SILENT]
             stated = spoken[-1].role in {Role.OF, Role.TO, Role.BY} | MOVES
+            # "Debt consisted of $2 billion of notes"
+            stated = stated and not (
+                link == ["of"] and before[-2:-1] and before[-2].role is Role.ACTION
+            )
             if stated or right.role is Role.VERB or link not in ([], ["of"], ["in"]):
                 right = None
         if right and (not left or right.role is Role.METRIC):

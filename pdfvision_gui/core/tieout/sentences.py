@@ -131,7 +131,11 @@ class _WordingReader:
             if is_share and token.role in (Role.AS_SHARE, Role.COVERS):
                 wording.form, wording.other = Form.SHARE, rest
                 return before[:n], after
-            if is_share and kind is not Kind.PERCENT and joins_ratio(before, n):
+            if (
+                is_share
+                and (kind is not Kind.PERCENT or token.name == "/")
+                and joins_ratio(before, n)
+            ):
                 wording.form, wording.other = Form.SHARE, rest
                 return before[:n], after
             compares = token.role in COMPARES and before[-1].role is Role.BY

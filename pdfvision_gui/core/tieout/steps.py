@@ -28,6 +28,7 @@ from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken
 from pdfvision_gui.core.tieout.wording import Form, Wording, fitted, head_of
 
 _RECENT_RESULTS = 6
+_MOST_YEARS = 5
 
 
 @dataclass(slots=True)
@@ -135,7 +136,10 @@ class StepReader:
             return
         own = own._replace(metrics=()) if is_own and formula else own
         period = timing.period
-        both = distinct([*timing.likely, period and period.shifted(-12), *timing.years])
+        # A compound rate reaches further back than a change does.
+        reach = _MOST_YEARS if any(isinstance(n, ast.Pow) for n in ast.walk(side.tree)) else 1
+        earlier = (period.shifted(-12 * years) for years in range(1, reach + 1)) if period else ()
+        both = distinct([*timing.likely, *earlier, *timing.years])
         words = _part_of(leaf, side.tree, formula.tree) if formula else None
         if formula and isinstance(words, ast.Name):
             text = formula.words[words.id]
