@@ -231,7 +231,7 @@ def test_a_page_that_fails_after_its_survey_is_not_called_searched(
     list(document.surveys())
     failed = Future()
     failed.set_exception(PageFailed("Page 1 took too long."))
-    monkeypatch.setattr(document, "submit", lambda *_, **__: failed)
+    monkeypatch.setattr(engine.pool, "submit", lambda *_, **__: failed)
     claims = [Claim("", quote="Zebras graze here"), Claim("", **cited)]
 
     *_, check = Checker(lambda _: [document]).check_all(claims)

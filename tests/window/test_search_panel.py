@@ -27,6 +27,8 @@ def test_scans_are_read_unasked_and_with_progress(viewer, sample):
 
 
 def test_cancelled_scans_stay_unread_and_are_named(viewer, sample):
+    # Other bytes, since a reading that is in the cache ends before it can be cancelled.
+    sample.write_bytes(sample.read_bytes() + b"\n%unread\n")
     v = viewer(sample)
     session, banner = v.window.search.session, v.window.search.coverage
 
