@@ -58,6 +58,10 @@ class FiscalCalendar(Record, frozen=True):
             return None
         return (index - self.year_end_month) % 12 + 1
 
+    def is_event(self, period: Period) -> bool:
+        """It is a month, or ends within a quarter, so no report is for it."""
+        return period.months == 1 or bool((self.months_into_year(period) or 0) % 3)
+
     def fiscal_year(self, period: Period) -> int:
         """The name of the fiscal year in which `period` ends."""
         passed = self.months_into_year(period)

@@ -33,6 +33,8 @@ _LABEL_AFTER = re.compile(r" ?\(([^\W\d][^()=]*)\)")
 _LABEL_BEFORE = re.compile(
     r"(?:\A|[-+*/×÷=(.]|\b(?:less|minus|plus|by) ) ?((?:[\w&]+ ){1,5})(?<! is )(?<! then )\Z"
 )
+_SPACED = re.compile(r" \+ |[a-z\d] [-–−] [$€£]")
+"""In brackets after a figure, "($5m - $3m)" is how that figure came about."""
 _LONGEST_NOTE = 8
 _MOST_SYMBOLS = 200
 
@@ -207,7 +209,7 @@ def _in_prose(text: str, symbols: list[_Symbol]) -> Equation | None:
 def _is_calculation(text: str, side: Side, *, bracketed: bool = False) -> bool:
     """A dash between two figures is more often a range than a minus."""
     words = text[side.start : side.end]
-    spelled = re.search(r"[/÷×*^]|divided|minus|plus|less", words) or (bracketed and " + " in words)
+    spelled = re.search(r"[/÷×*^]|divided|minus|plus|less", words) or (bracketed and _SPACED.search(words))
     return len(side.figures) > 1 and bool(spelled)
 
 

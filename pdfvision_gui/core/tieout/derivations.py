@@ -252,7 +252,7 @@ class Derivations:
         if part.guessed and (part.segments or part.words) and not self._assertion.follows:
             part = part._replace(guessed=False)
         parts = self._amounts(period, None if part == self._subject else part)
-        parts = [answer for answer in parts if not (answer.value.kind.is_ratio and whole.is_empty)]
+        parts = [answer for answer in parts if not answer.value.kind.is_ratio or not part.metrics]
         if not parts:
             return []
         if not part.metrics and not whole.is_empty:
@@ -272,12 +272,12 @@ class Derivations:
         elif not whole.is_empty:
             yield _in_place_of(part, whole)
         else:
-            follows = self._assertion.follows
+            follows, kind = self._assertion.follows, self._assertion.kind
             if follows and not _is_same_subject(follows.subject, part):
                 yield follows.subject
             if part.segments or part.words or part.likely_segments:
                 yield part.of_group()
-            if part.metric != "revenue" and not whole.whole:
+            if part.metric != "revenue" and not whole.whole and kind is Kind.PERCENT:
                 yield part.of_metric("revenue")._replace(bases=NO_TERMS)
 
     def _levels(self, subject: Subject, period: Period | None) -> list[Answer]:

@@ -44,7 +44,11 @@ _ADJECTIVE = re.compile(r"[a-z]{3}(?:ive|ous|ful|ing|ed|est|ish|less|ble)\Z")
 _MOST_UNSAID = 3
 _SAME_ITEM = Decimal("0.1")
 _FEW_LABELS = 2
+_FEW_VALUES = 3
 _WELL_NAMED = 0.5
+_LEAST_FOR_BEST = 1.3
+_AS_GOOD = 0.3
+_FAR_WORSE = 5.0
 _MOST_CANDIDATES = 8
 _FIGURES_BACK = 2
 
@@ -198,10 +202,16 @@ class FigureEvidence:
     def _may_stand_in(self, candidate: Candidate, best: float) -> bool:
         """Whether a fact of another period will do, since the memo only implies the figure's."""
         period, wanted = candidate.fact.period, self._timing.period
+        if candidate.description.prose and wanted and not period and not self._wording.baseline:
+            # The day of a deal is often given in another sentence than its price.
+            return self._lookup.calendar.is_event(wanted)
         if not (period and wanted) or self._wording.baseline:
             return False
         # A deal or a charge has a date of its own, within the year or after it.
         is_event = candidate.description.prose and period.months < 12
+        if "quarterly" in candidate.description.bases and wanted.months == 3:
+            # "The quarterly dividend in 2022" is that of each of its quarters.
+            return period.shifted(-period.months).end[:7] < wanted.end[:7] <= period.end[:7]
         if self._timing.stated:
             first = wanted.shifted(-wanted.months).end[:7]
             inside = first < period.end[:7] <= wanted.end[:7] and period.months < wanted.months
@@ -223,6 +233,8 @@ class FigureEvidence:
             is_plain = not (unit.exponent or is_count or candidate.description.prose)
             return is_plain and candidate.fact.printed < 1000
         if kind is Kind.NUMBER:
+            if self._figure.unit.measure is Measure.SHARES:
+                return False
             if printed.is_ratio:
                 is_small = self._figure.is_bare and self._figure.size < 1000
                 return is_small and not (is_money and self.is_firm)
@@ -252,6 +264,7 @@ class FigureEvidence:
         printed = printed or self._variants()
         if not (printed or self._sure or self._is_recalculated):
             printed = list(filter(self._agrees, self._in_passage)) or self._well_named(least)
+            printed = printed or self._best_named()
         if self._digits < 3 and self._is_recalculated:
             # A loose fit with a common number must not outvote the formula of what was named.
             printed = [one for one in printed if one.exact]
@@ -304,6 +317,15 @@ class FigureEvidence:
         )
         return best_of_their_tables(named, self.current)
 
+    def _best_named(self) -> list[Candidate]:
+        """The best fit is chosen without the figure, so even a weak one rarely has it by chance."""
+        if not self.current or (self._digits < 2 and len(self.same_size) > _FEW_LABELS):
+            return []
+        bar = max(self.current[0].score - _AS_GOOD, _LEAST_FOR_BEST)
+        best = best_of_their_tables((one for one in self.current if one.score >= bar), self.current)
+        is_clear = len({abs(one.fact.value) for one in best}) <= _FEW_VALUES
+        return list(filter(self._agrees, best)) if is_clear else []
+
     def expected(self) -> list[Answer]:
         """What the source surely has for the subject and the period."""
         usable = [one for one in self._tier if not one.fact.doubt and not one.fact.nil]
@@ -330,7 +352,11 @@ class FigureEvidence:
         rows = {one.row for one in self.same_size if one.fact.cell}
         tables = {one.table for one in self.same_size if one.fact.cell and self._digits > 2}
         beside = (one for one in tied if one.row in rows or (one.table in tables and one.exact))
-        return [self._answer(one) for one in beside if one.fact.cell and one.score >= TIED]
+        found = [one for one in beside if one.fact.cell and one.score >= TIED]
+        # "65% and 68% in 2022 and 2021" is a row too.
+        sentences = {(one.row, one.table) for one in self.same_size if one.exact}
+        found += [one for one in tied if (one.row, one.table) in sentences and not one.fact.cell]
+        return list(map(self._answer, found))
 
     def _is_garbled(self, answer: Answer) -> bool:
         figure, value = self._figure, answer.value
@@ -373,6 +399,7 @@ class FigureEvidence:
             if (
                 is_flimsy
                 and is_rare
+                and one.score > best - _FAR_WORSE
                 and self.is_current(one)
                 and not (one.conflict and one.table in tables)
             ) and (not one.conflict or self._digits > 3 or not self.is_firm):
@@ -417,7 +444,9 @@ class FigureEvidence:
         sizes = (size for answer in expected for size in as_written(figure, answer.value))
         is_near = any(figure.size / 2 <= size <= figure.size * 2 for size in sizes)
         tables = {one.table for one in self._tier if one.fact.cell}
-        is_beside = self._digits > 1 and any(one.table in tables for one in self.same_size)
+        is_beside = self._digits > 1 and any(
+            one.table in tables and one.fact.period for one in self.same_size
+        )
         return not (is_near or is_beside or any(in_other_scale(figure, a.value) for a in expected))
 
     def _is_plainly_read(self) -> bool:
@@ -426,6 +455,8 @@ class FigureEvidence:
         used = NO_TERMS.union(*(one.wording.terms for one in own.neighbours))
         unused = (own.terms - used) & self._lookup.vocabulary.metrics.keys()
         is_named = self.is_firm and self.metric and not self.metric.vague
+        # "Cash payments" are not cash, and "currency cost it $4 billion of sales" are not sales.
+        is_named = is_named and not self._lookup.are_labels(own.subject.words | own.subject.nearby)
         return own.is_operand or bool(is_named and not unused and not own.wording.effect)
 
     def _is_spoken_of(self, candidate: Candidate) -> bool:
@@ -439,7 +470,8 @@ class FigureEvidence:
         named |= {description.metric or ""} | (
             NO_TERMS if description.prose else description.nearby
         )
-        return self._digits > 2 and bool(named & self._assertion.terms - used - subject.terms)
+        shared = named & self._assertion.terms - used - subject.terms
+        return self._digits > 1 and len(shared) > (self._digits == 2)
 
     def _is_only_adjusted(self, candidate: Candidate) -> bool:
         """Writers say "EBITDA" for the adjusted EBITDA of a company that reports no other."""

@@ -110,6 +110,10 @@ class FactLookup:
         labels = [index.label_words for index in self._indexes.values()]
         return frozenset(w for w in subject.words if w in names or any(w in own for own in labels))
 
+    def are_labels(self, words: Terms) -> bool:
+        """Whether some table has one of these words in a label."""
+        return any(not words.isdisjoint(index.label_words) for index in self._indexes.values())
+
     def weight(self, word: str) -> float:
         """About 1, but more for a rare word such as a product's name, and less for a common one."""
         indexes = self._indexes.values()

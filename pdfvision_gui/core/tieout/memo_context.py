@@ -18,7 +18,7 @@ from pdfvision_gui.core.tieout.subjects import (
     subject_of,
     terms_of,
 )
-from pdfvision_gui.core.tieout.timing import distinct
+from pdfvision_gui.core.tieout.timing import Timing, distinct
 from pdfvision_gui.core.tieout.values import Kind
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary
 from pdfvision_gui.core.tieout.wording import Form, can_measure, fitted, head_of
@@ -62,6 +62,8 @@ class MemoContext:
             and not (assertion.kind is Kind.PER_SHARE and assertion.follows.subject.guessed)
         ):
             subject = _with_metric(subject, assertion.follows.subject, firmly=True)
+        elif subject.is_empty and self._is_share_of_segment(assertion, tokens):
+            subject = subject._replace(segments=self._paragraph.segments)
         elif not subject.metrics and not (
             wording.other and wording.other.metrics and not subject.is_empty
         ):
@@ -78,6 +80,8 @@ class MemoContext:
         lead = self._tokens(sentence.lead)
         if "forecast" in names_of(lead, Role.BASIS):
             subject = subject._replace(bases=subject.bases | {"forecast"})
+        if "forecast" in subject.bases:
+            assertion.timing = self._ahead(assertion.timing)
         if (period := assertion.timing.period) and period.months <= 3:
             subject = subject._replace(bases=subject.bases - {"quarterly"})
         elif period and "quarterly" in subject.bases:
@@ -159,6 +163,18 @@ class MemoContext:
             metrics=tuple(dict.fromkeys(metrics[:1] + metrics[-1:])), guessed=bool(metrics)
         )
 
+    def _ahead(self, timing: Timing) -> Timing:
+        """Guidance "for the first quarter" is for the next such quarter, not the last."""
+        later = timing.period.shifted(12) if timing.period else None
+        is_open = not timing.stated or (later and later.months == 3)
+        return timing._replace(likely=distinct([*timing.likely, later])) if is_open else timing
+
+    def _is_share_of_segment(self, assertion: Assertion, tokens: list[RoleToken]) -> bool:
+        """For "It makes up 55% of sales", in a paragraph about one segment."""
+        other, paragraph = assertion.wording.other, self._paragraph
+        is_share = bool(other and other.metrics and names_of(tokens, Role.SHARE))
+        return is_share and paragraph.is_of_segment and tokens[0].text == "It"
+
     def _sum_of_earlier(self, assertion: Assertion) -> Subject | None:
         """Make the figures just before it its addends, and return the subject of the last."""
         earlier = [*reversed(assertion.neighbours), *assertion.recent[:4]]
@@ -179,7 +195,10 @@ class MemoContext:
 
     def _last_level(self, assertion: Assertion) -> Assertion | None:
         """What "that" stands for in "dividends took 60% of that"."""
-        levels = (a for a in assertion.recent if a.wording.form is Form.LEVEL)
+        # "Of it" is what the same sentence has just named.
+        is_it = " it" in assertion.sentence.text[assertion.figure.end :][:12]
+        earlier = [*reversed(assertion.neighbours if is_it else ()), *assertion.recent]
+        levels = (a for a in earlier if a.wording.form is Form.LEVEL)
         return next((a for a in levels if not (a.wording.baseline or a.kind.is_ratio)), None)
 
     def _refers_back(self, assertion: Assertion) -> bool:

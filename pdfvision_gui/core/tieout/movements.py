@@ -50,6 +50,8 @@ class MovementReader:
             move = _move_before(spoken, loosely=is_rate or kind is Kind.POINTS)
             if not move and (is_rate or not spoken) and not names_of(before, Role.SHARE):
                 near = earlier[0] if earlier and not terms_of(before) else ()
+                # In "the gains were offset by $5 million of charges" the charges did not move.
+                near = () if self._clauses.role(at - 1) is Role.ASIDE and not is_rate else near
                 move = _move_before([t for t in near if t.role not in SILENT], loosely=is_rate)
         if not move and is_rate:
             # "Growth slowed to 3%" is a rise of 3%.

@@ -83,6 +83,13 @@ class SubjectReader:
         ):
             # "A provision of $2 million against a $5 million expense"
             subject = subject._replace(metrics=(), words=NO_TERMS)
+        if source and source.metric and not subject.metrics:
+            # In "repurchased 3 million shares of stock for $1 billion" the stock narrows nothing.
+            words = (w for w in subject.words if not self._vocabulary.is_in_name(w, source.metric))
+            subject = subject._replace(words=frozenset(words))
+        if leading and head and head.role is Role.VERB and leading.metrics == subject.metrics:
+            # "Service revenue, which is new, brought in"
+            subject = subject._replace(words=subject.words | leading.words)
         if source and not leading and not (subject.metrics or subject.segments):
             wording.follows = antecedent
         if wording.form is Form.SHARE and subject.is_empty and source is None:
@@ -118,7 +125,7 @@ class SubjectReader:
             # In "Sales: three brands make up" the three are no sales.
             return subject_of(after, right)._replace(nearby=all_terms_of(before))
         is_object = left and right and left.role is Role.VERB and left.name in _ACTS_ON_METRIC
-        if is_object:
+        if is_object or (left and right and _is_in_cash(left, right)):
             # "Repaid $2 billion of debt", "set aside $1 billion for losses"
             return subject_of(before, left)
         if left and right and left.role is Role.METRIC:
@@ -143,6 +150,8 @@ class SubjectReader:
             )
         if left is None:
             return subject_of([*before, *after], None)
+        if left.role is Role.METRIC and kind is Kind.MONEY and _is_item_in(before, after):
+            return subject_of(after, right)._replace(nearby=all_terms_of(before))
         if left.role is Role.VERB:
             # "Made $2 billion" is a profit, but "made $2 billion of contributions" need not be.
             what = list(takewhile(lambda t: t.role in CONTENT or t.role is Role.OF, after))
@@ -289,6 +298,18 @@ class SubjectReader:
 
     def _has_pronoun(self, index: int) -> bool:
         return bool(names_of(self._clauses.tokens[: self._clauses.places[index]], Role.PRONOUN))
+
+
+def _is_in_cash(left: RoleToken, right: RoleToken) -> bool:
+    """For "operations generated $5 million in cash"."""
+    return left.name.endswith("cash_flow") and right.name == "cash" and left.text.endswith("ed")
+
+
+def _is_item_in(before: Sequence[RoleToken], after: Sequence[RoleToken]) -> bool:
+    """For "earnings were hit by $5 million of legal charges", which are not the earnings."""
+    of_words = [t.role for t in after[:2]] == [Role.OF, Role.WORD]
+    is_stated = before[-1].role in (Role.OF, Role.TO, Role.FROM) or names_of(before, Role.VERSUS)
+    return of_words and not is_stated and not any(t.role in MOVES for t in before)
 
 
 def _completed(subject: Subject, source: Subject) -> Subject:

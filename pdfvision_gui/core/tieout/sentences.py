@@ -86,7 +86,7 @@ class _WordingReader:
         wording.baseline = (
             (last in (Role.FROM, Role.VERSUS) and not is_bound)
             or is_measured
-            or (last is Role.OF and any(token.role is Role.VERSUS for token in before))
+            or (last is Role.OF and index > 0 and bool(names_of(before, Role.VERSUS)))
         )
         if not spoken and earlier and self._clauses.tokens[start - 1].name in ":=(":
             # "Revenue growth: 12%" says all before its colon.
@@ -129,6 +129,8 @@ class _WordingReader:
                 wording.form, wording.other = Form.SHARE, previous if covered.is_empty else covered
                 return (), self._clauses.after(at)[1:]
             if is_share and token.role in (Role.AS_SHARE, Role.COVERS):
+                if rest.is_empty and self._read and names_of(before[n:], Role.PRONOUN):
+                    rest = self._read[-1].subject
                 wording.form, wording.other = Form.SHARE, rest
                 return before[:n], after
             if (
@@ -153,7 +155,7 @@ class _WordingReader:
                 return before, whole[1:than]
         if kind is Kind.PERCENT and self._is_of_that(at + 1):
             wording.form, wording.other, wording.of_that = Form.SHARE, Subject(), True
-            return before, ()
+            return before, self._clauses.after(at + 1)
         # "The 31% of 2020" and "78% of the time" are no shares.
         what = [t for t in whole[1:] if t.role is not Role.MARK and t.name != "the"]
         is_when = len(what) == 1 and (what[0].role is Role.PERIOD or what[0].text == "time")

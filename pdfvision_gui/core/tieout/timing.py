@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,6 +54,7 @@ class Timing(NamedTuple):
         return self.likely[0] if self.likely else None
 
 
+@lru_cache(maxsize=1 << 14)
 def is_within(fact: Period, wanted: Period) -> bool:
     """Whether a figure for `fact` is one for `wanted`. A balance is that at its end."""
     return fact.ends_with(wanted) and (
@@ -290,8 +291,8 @@ class PeriodReader:
 
     def _can_be_topic(self, period: Period) -> bool:
         """False for the memo's own date, and for the month of some event."""
-        current, passed = self._calendar.current, self._calendar.months_into_year(period)
-        if period.months == 1 or (passed and passed % 3):
+        current = self._calendar.current
+        if self._calendar.is_event(period):
             return False
         index, latest = period.month_index, current.month_index if current else None
         return index is None or latest is None or index <= latest

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -110,7 +111,7 @@ class _Case:
     def __init__(self, auditor: Auditor, assertion: Assertion, focus: Focus) -> None:
         self._auditor, self._lookup, self._assertion = auditor, auditor.lookup, assertion
         self._figure, self._text = assertion.figure, assertion.text
-        self._wording, self._subject = assertion.wording, assertion.subject
+        self._wording, self._subject, self._focus = assertion.wording, assertion.subject, focus
         self._evidence = FigureEvidence(assertion, self._lookup, focus, auditor.settled)
 
     def ruling(self) -> Ruling:
@@ -173,7 +174,17 @@ class _Case:
             return self._agreed(supporting)
         if expected := self._evidence.expected():
             return self._refuted(expected)
-        return self._undecided()
+        return self._by_own_words() or self._undecided()
+
+    def _by_own_words(self) -> Ruling | None:
+        """After "Profit rose.", the figure in "Cosmetics is 42%" need not be about profit."""
+        subject = self._subject
+        if not (subject.guessed and subject.metrics and (subject.words or subject.segments)):
+            return None
+        wording = replace(self._wording, subject=subject._replace(metrics=(), guessed=False))
+        case = _Case(self._auditor, replace(self._assertion, wording=wording), self._focus)
+        ruling = case._by_meaning()
+        return ruling if ruling.status in _DECIDED else None
 
     def _agreed(self, answers: list[Answer]) -> Ruling:
         """The size is right. What remains is the sign, the direction and the source's doubt."""
@@ -247,7 +258,7 @@ class _Case:
     def _refuted(self, expected: list[Answer]) -> Ruling:
         """The source has another value. The memo differs, unless something speaks for it."""
         figure, text, evidence = self._figure, self._text, self._evidence
-        for answer in expected + evidence.derived:
+        for answer in _most_exact(expected) + evidence.derived:
             if is_close(figure, answer.value) and not has_size_of(figure, answer.value):
                 ending = f", which does not quite round to {text}"
                 ending = (
@@ -275,7 +286,7 @@ class _Case:
                 in_other_scale(figure, answer.value)
                 and answer.value.lacks_scale
                 and figure.unit.exponent > 0
-                and figure.unit.currency
+                and (figure.unit.currency or abs(answer.value.number) < 1000)
             ):
                 return self._ruled(Status.NEEDS_REVIEW, answer, ", and no scale was found for it")
             if (
@@ -390,6 +401,20 @@ class _Case:
 
     def _what(self, place: SourceFact) -> str:
         return what_it_is(place, self._lookup.calendar_of(place))
+
+
+def _most_exact(answers: Sequence[Answer]) -> list[Answer]:
+    """Without a sentence's "$2.2 billion" where a table has 2,186."""
+    values = [answer.value for answer in answers if answer.value.is_printed]
+    return [
+        answer
+        for answer in answers
+        if not any(
+            finer.slack < answer.value.slack >= abs(finer.number - answer.value.number)
+            for finer in values
+            if answer.value.is_printed
+        )
+    ]
 
 
 def _numbers(value: Value) -> set[Decimal]:

@@ -72,7 +72,8 @@ class Wording:
         return self.subject.terms.union(*(part.terms for part in parts))
 
     def moves(self, token: RoleToken) -> None:
-        self.direction, self.judged = direction_of(token), token.role in _JUDGES
+        self.direction = direction_of(token)
+        self.judged = token.role in _JUDGES or token.text in ("better", "worse")
 
 
 def direction_of(token: RoleToken) -> int:
