@@ -12,6 +12,10 @@ from pdfvision_gui.core.tieout.wording import COMPARES, MOVES, head_of
 
 _ASIDES = frozenset({Role.ASIDE, Role.RELATIVE, Role.OF_WHICH})
 LEADS_ON = frozenset({Role.TO, Role.FROM, Role.VERSUS, Role.BY, Role.OR})
+_WAYS = {
+    **dict.fromkeys(("positive", "favorable", "favourable"), Role.UP),
+    **dict.fromkeys(("negative", "adverse", "unfavorable", "unfavourable"), Role.DOWN),
+}
 _BREAKS = frozenset(",;:()[]—–-=≈|+÷*×")
 
 
@@ -118,11 +122,15 @@ class Clauses:
 
 
 def _with_gains(tokens: Sequence[RoleToken], kinds: Sequence[Kind]) -> list[RoleToken]:
-    """ "A gain of 5%" is a rise, though "a gain of $5 million" is a profit."""
+    """ "A gain of 5%" is a rise, and "a negative impact of 5%" a fall. Of money, they are not."""
     marked = list(tokens)
     places = (at for at, token in enumerate(tokens) if token.role is Role.FIGURE)
     for at, kind in zip(places, kinds, strict=True):
         for near in (at - 2, at + 1) if kind.is_ratio else ():
-            if 0 <= near < len(tokens) and tokens[near].text == "gain":
+            word = tokens[near].text if 0 <= near < len(tokens) else ""
+            said = {token.text for token in tokens[max(near - 3, 0) : near]}
+            if word == "gain":
                 marked[near] = tokens[near]._replace(role=Role.UP)
+            elif word in ("impact", "impacts", "effect") and not said.isdisjoint(_WAYS):
+                marked[near] = tokens[near]._replace(role=_WAYS[min(said & _WAYS.keys())])
     return marked

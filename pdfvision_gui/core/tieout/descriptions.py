@@ -33,7 +33,7 @@ from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, joins_ratio
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _RIDER = re.compile(
-    r"(?i)(?<=\S),? (?:including|exclusive of|and equity in)\b|\W+net of\b|, less\b"
+    r"(?i)(?<=\S),? (?:including|exclusive of|and equity in)\b|\W+net of\b(?!.* after )|, less\b"
     r"|, excluding depreciation"
 )
 """What follows explains a row: "Receivables, net of allowances" are the receivables."""
@@ -82,6 +82,12 @@ class Description(Record, frozen=True):
     prose: bool = False
     row: str = ""
     """Its label, which tells "Net income" from "Net income attributable to Acme"."""
+
+    @property
+    def terms(self) -> Terms:
+        """All that it says near its figure."""
+        named = map(str.split, self.segments | self.outer_segments)
+        return self.words.union(self.nearby, *named, filter(None, [self.metric]))
 
 
 class SourceDescriptions(Record, frozen=True):
@@ -188,7 +194,7 @@ class _DescriptionReader:
             )
 
     def _table(self, facts: Sequence[Fact], statement: Statement | None) -> Iterator[Description]:
-        above = ""
+        above, per_share_under = "", tuple[str, ...]()
         # What stands over every column, such as the company's name, tells none from the others.
         is_shared = len({fact.column for fact in facts}) == 1 and bool(facts[0].statement)
         labels_of: dict[str | None, set[str]] = defaultdict(set)
@@ -203,9 +209,13 @@ class _DescriptionReader:
             continues = not (words.words or words.segments) and (
                 words.head == "margin" or (not words.head and words.form is not Form.LEVEL)
             )
+            # "Net income" closes "Per share, diluted:", though it is not indented under it.
+            is_per_share = row[0].per_share and words.head == "net_income"
+            inherited = per_share_under if is_per_share else ()
+            per_share_under = row[0].sections if row[0].per_share else ()
             for fact in row:
                 column = "" if is_shared else fact.column
-                outer = fact.sections, column, fact.stub, fact.title, fact.headings
+                outer = fact.sections or inherited, column, fact.stub, fact.title, fact.headings
                 kind = Kind.of(fact.unit, fact.per_share)
                 labels = (above, label) if continues and above else (label,)
                 found = self._cell(labels, *outer, kind, fact.change, statement)
@@ -290,7 +300,7 @@ class _DescriptionReader:
         }
         if metric == "eps" and heads[0] == "continuing_income":
             words |= {"continu"}
-        if not own[0].head and metric:
+        if metric == "eps" or (metric and not own[0].head):
             # "Diluted" under "Adjusted earnings per share" is all of that.
             words |= next((part.words for part in inner if part.head), NO_TERMS) & _NARROWING
         return self._as_ratio(
@@ -324,7 +334,11 @@ class _DescriptionReader:
         outer = [self._words(text) for text in reversed(first.headings)]
         context = _union(part.terms for part in outer[:2])
         # "We expect" is the company's forecast when the company says it.
-        stance = (t for t in tokens if t.role is Role.OUTSIDE and t.text.lower().startswith("we "))
+        stance = (
+            t
+            for t in tokens
+            if t.text == "would" or (t.role is Role.OUTSIDE and t.text.lower().startswith("we "))
+        )
         forecast = names_of(tokens, Role.BASIS) & {"forecast"} or {"forecast" for _ in stance}
         for fact, kind, wording in zip(facts, kinds, wordings, strict=True):
             subject, other = wording.subject, wording.other

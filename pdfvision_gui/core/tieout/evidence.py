@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import filterfalse
 
 from pdfvision_gui.core.numbers.vocabulary import Measure
 from pdfvision_gui.core.periods.period import Period
@@ -20,7 +21,7 @@ from pdfvision_gui.core.tieout.lookup import (
     best_tier,
 )
 from pdfvision_gui.core.tieout.resolver import Answer, Focus, Resolver
-from pdfvision_gui.core.tieout.subjects import NO_TERMS, all_terms_of
+from pdfvision_gui.core.tieout.subjects import NO_TERMS, Terms, all_terms_of
 from pdfvision_gui.core.tieout.values import (
     Kind,
     SourceFact,
@@ -47,9 +48,11 @@ _FEW_LABELS = 2
 _FEW_VALUES = 3
 _WELL_NAMED = 0.5
 _LEAST_FOR_BEST = 1.3
+_ONE_WORD = 1.5
 _AS_GOOD = 0.3
-_FAR_WORSE = 5.0
+_FAR_WORSE = 3.0
 _MOST_CANDIDATES = 8
+_MOST_RIVALS = 40
 _FIGURES_BACK = 2
 
 
@@ -265,6 +268,7 @@ class FigureEvidence:
         if not (printed or self._sure or self._is_recalculated):
             printed = list(filter(self._agrees, self._in_passage)) or self._well_named(least)
             printed = printed or self._best_named()
+        printed = [one for one in printed if not self._is_outdone(one)]
         if self._digits < 3 and self._is_recalculated:
             # A loose fit with a common number must not outvote the formula of what was named.
             printed = [one for one in printed if one.exact]
@@ -287,7 +291,54 @@ class FigureEvidence:
                 )
             )
         derived = [answer for answer in self.derived if agrees(self._figure, answer.value)]
-        return [*map(self._answer, printed), *derived]
+        return [*map(self._answer, printed), *filterfalse(self._is_for_other_words, derived)]
+
+    def _is_outdone(self, candidate: Candidate) -> bool:
+        """Whether a fact with another value answers the memo's words as well, or better."""
+        description = candidate.description
+        rivals = [one for one in self.current[:_MOST_RIVALS] if not self._agrees(one)]
+        if any(_are_twins(candidate, one) for one in rivals):
+            return True
+        if self._is_named_instead(description.terms, description.words, candidate.table):
+            return True
+        if any(self._is_plain(one) and self._agrees(one) for one in (candidate, *self._tier)):
+            return False
+        # A table's diluted EPS outdoes the basic one, and a sentence that may be about a segment.
+        size = abs(candidate.fact.value)
+        better = (
+            one
+            for one in rivals
+            if one.score >= candidate.score
+            if self.is_firm or (one.fact.period and not candidate.fact.period)
+            if self._is_plain(one)
+            or (one.exact and not candidate.exact and size / 2 < abs(one.fact.value) < size * 2)
+        )
+        best = next(better, None)
+        return best is not None and not is_close(self._figure, self.resolver.value_of(best))
+
+    def _is_named_instead(self, terms: Terms, words: Terms, table: object = None) -> bool:
+        """ "Shipments fell 44%" is not borne out by sales, where the source gives shipments too."""
+        own = NO_TERMS if self.is_firm else self._subject.words
+        return any(
+            own & words < own & one.description.words
+            and one.description.form is self._wanted.form
+            and (own.isdisjoint(terms) or one.table == table)
+            and not self._agrees(one)
+            for one in self.current[:_MOST_CANDIDATES]
+        )
+
+    def _is_for_other_words(self, answer: Answer) -> bool:
+        if self.is_firm or self._assertion.is_operand:
+            return False
+        printed = " ; ".join(place.fact.subject for place in answer.value.operands)
+        terms = all_terms_of(self._lookup.glossary.tokens(printed))
+        return self._is_named_instead(terms, terms)
+
+    def _is_plain(self, candidate: Candidate) -> bool:
+        """It is a dated cell for just what the memo names."""
+        fact = candidate.fact
+        is_same = candidate.exact and candidate.description.form is self._wanted.form
+        return bool(is_same and fact.cell and fact.period and self.is_current(candidate))
 
     def _looks_ahead(self, candidate: Candidate) -> bool:
         period, current = candidate.fact.period, self._lookup.calendar.current
@@ -344,15 +395,16 @@ class FigureEvidence:
     def _miscopied(self, usable: list[Candidate]) -> list[Answer]:
         """A looser tie will do where the figure is plainly a bad copy of it or of its neighbour."""
         least = _LEAST_SCORE.get(max(self._digits, 2), _LEAST_FOR_LONG_NUMBERS)
-        tied = [one for one in usable if one.score >= least] + self._in_passage
+        named = [one for one in usable if one.score >= _ONE_WORD and self._is_plain(one)]
+        tied = [one for one in usable if one.score >= least or one in named] + self._in_passage
         answers = [self._answer(one) for one in tied] + (self.derived if self._digits > 2 else [])
         garbled = list(filter(self._is_garbled, answers))
         if garbled or self._digits < 2:
             return garbled
         rows = {one.row for one in self.same_size if one.fact.cell}
-        tables = {one.table for one in self.same_size if one.fact.cell and self._digits > 2}
+        tables = {one.table for one in self.same_size if one.fact.cell and self.is_current(one)}
         beside = (one for one in tied if one.row in rows or (one.table in tables and one.exact))
-        found = [one for one in beside if one.fact.cell and one.score >= TIED]
+        found = [one for one in beside if one.fact.cell and (one.score >= TIED or one in named)]
         # "65% and 68% in 2022 and 2021" is a row too.
         sentences = {(one.row, one.table) for one in self.same_size if one.exact}
         found += [one for one in tied if (one.row, one.table) in sentences and not one.fact.cell]
@@ -412,10 +464,12 @@ class FigureEvidence:
                 continue
             is_near = one.score >= max(best - _CLEARLY_BETTER, TIED - 1)
             if self._is_recalculated and not sure:
-                is_near = one.score >= TIED
+                is_near = one.score >= (TIED if one.exact else best - _AS_GOOD)
             if one.fact.cell and sure and (sure[0].fact.statement or one.table in tables):
                 # A note's "Inventories" of some subsidiary excuse nothing.
                 is_near = is_near and not one.exact and self.is_firm
+                # "In-game bookings", beside a row that says just "Bookings", are not meant.
+                is_near = is_near and not (one.table in tables and self._has_more_words(one))
             in_other_words = self._digits > 2 and one.description.prose
             if self.is_current(one) and (
                 is_near or (in_other_words and one.score >= max(best - 3, 1))
@@ -429,6 +483,10 @@ class FigureEvidence:
             if any(agrees(self._figure, a.value) for a in self.derivations.answers(period)):
                 return period
         return None
+
+    def _has_more_words(self, candidate: Candidate) -> bool:
+        said = self._subject.words | self._subject.context | OPTIONAL_WORDS | {"continu"}
+        return not said.issuperset(candidate.description.words)
 
     def misreading(self, expected: Sequence[Answer]) -> bool:
         """Whether our reading of the sentence is a likelier fault than the writer's figure."""
@@ -536,6 +594,17 @@ class FigureEvidence:
             )
             found = [*same[: _MOST_CANDIDATES // 2], *tied[: _MOST_CANDIDATES // 2]]
         return tuple({id(one.fact): one.place for one in found}.values())[:_MOST_CANDIDATES]
+
+
+def _are_twins(one: Candidate, other: Candidate) -> bool:
+    """Two figures of one table or sentence and one period that the memo's words cannot part."""
+    first, second = one.fact, other.fact
+    if (one.table, first.period) != (other.table, second.period):
+        return False
+    if first.cell:
+        # The ends of a range share a cell.
+        return first.cell != second.cell and one.description == other.description
+    return one.score == other.score and one.description.words != other.description.words
 
 
 def _reading(assertion: Assertion) -> tuple[object, ...]:

@@ -10,6 +10,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from pdfvision_gui.core.periods.period import Period
+from pdfvision_gui.core.tieout.descriptions import Description
 from pdfvision_gui.core.tieout.fit import Candidate, Wanted
 from pdfvision_gui.core.tieout.lookup import TIED, FactLookup, best_tier
 from pdfvision_gui.core.tieout.subjects import ATTRIBUTABLE, NO_TERMS, SEGMENTS, Subject
@@ -245,6 +246,7 @@ class Resolver:
                 lefts = self._evaluated(left, subject, period, within)
                 rights = self._evaluated(right, subject, period, within) if lefts else []
                 found = combined(lefts, rights, OPERATIONS[type(operator)])
+                found = filter(_has_one_row_for_each_metric, found)
                 return [answer for answer in found if period or _is_of_one_time(answer.value)]
         return []
 
@@ -291,6 +293,12 @@ def _is_of_one_time(value: Value) -> bool:
     return len({place.fact.period.year for place in value.operands if place.fact.period}) < 2
 
 
+def _has_one_row_for_each_metric(answer: Answer) -> bool:
+    """A margin takes total revenues or net sales throughout, and not one of each."""
+    rows = {(part.metric, part.row) for part in answer.recipe if isinstance(part, Description)}
+    return len(rows) == len(dict(rows))
+
+
 def _in_one_table(*answers: Answer) -> bool:
     places = [place for answer in answers for place in answer.value.operands]
     return len({(source, f.page, f.cell and f.cell.table) for source, f in places}) == 1
@@ -323,7 +331,7 @@ def _opening(period: Period) -> Period:
 def _shape(recipe: tuple[object, ...]) -> list[object]:
     """A recipe without what differs between two years' filings."""
     return [
-        (part.metric, part.words) if hasattr(part, "words") else part  # type: ignore[attr-defined]
+        (part.metric, part.words) if isinstance(part, Description) else part
         for part in recipe
         if not isinstance(part, int)
     ]

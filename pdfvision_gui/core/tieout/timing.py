@@ -28,6 +28,7 @@ _MEASURED_FROM = re.compile(
     r"(?i)(?:%|cent|points?|bps?|illion|[\dm]|bn) (?:above|below|ahead of|behind|short of|on)"
     r"(?: the| its| that of)* \Z"
 )
+_REFERS_BACK = re.compile(r"(?i)\b(?:that|this|then|those|these|same|it was|there)\b")
 _OWNS = re.compile(r"(?:['’]s)? (?:\w+ of )?")
 _MEMO_OPENING = 7
 _MOST_YEARS = 10
@@ -106,7 +107,8 @@ class PeriodReader:
     def read(self, sentence: MemoSentence, figures: Sequence[StatedFigure]) -> list[Timing]:
         """One for each of these figures of the sentence."""
         if sentence.block is not self._block:
-            self._earlier = self._latest or self._earlier
+            is_passing = self._main and not self._is_topic
+            self._earlier = self._earlier if is_passing else self._latest or self._earlier
             self._block, self._latest, self._versus = sentence.block, None, ()
         around = self._around(sentence)
         periods = periods_of(figures, self._calendar, around.period)
@@ -145,8 +147,11 @@ class PeriodReader:
             possible += [current.shifted(-12), current.shifted(-24), current.lasting(3)]
         if self._latest and self._is_topic:
             likely, possible = [self._latest], likely + possible
-        elif self._latest:
+        elif self._latest and (_REFERS_BACK.search(sentence.text) or not (framed or self._main)):
             likely = [self._latest, *likely]
+        elif self._latest:
+            # A year that the sentence before named in passing may or may not still hold.
+            possible.insert(0, self._latest)
         versus = distinct([*self._versus, *(p for p in others if p != framed), *self._compared])
         return Timing(distinct(likely), distinct(possible), versus=versus)
 

@@ -249,7 +249,8 @@ def admits(figure: Figure, size: Decimal) -> bool:
 def is_close(figure: Figure, value: Value) -> bool:
     """Whether rounding, the source's or a loose one of the writer's, could explain the gap."""
     noughts = Decimal(10) ** int(figure.size.normalize().as_tuple().exponent)
-    loose = min(noughts / 2, figure.size * _HEDGE / 2)
+    # The nought of "1,400" may be rounding, but that of "1.40" is meant.
+    loose = ZERO if figure.amount.numeral.decimals else min(noughts / 2, figure.size * _HEDGE / 2)
     # "About 65.8%" is as exact as its digits, give or take one.
     hedge = min(figure.size * _HEDGE, max(noughts, figure.step) * 3 / 2) if figure.hedged else ZERO
     for size in as_written(figure, value):

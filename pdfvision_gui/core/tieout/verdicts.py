@@ -160,8 +160,10 @@ class _Case:
         same = (
             one.metric == other.metric or one.guessed or not one.metrics
         ) and one.segments <= other.segments
+        is_beside = earlier.sentence is self._assertion.sentence and one.words - other.words
         return (
             same
+            and not is_beside
             and same_time
             and one.bases <= other.bases
             and self._wording.form is earlier.wording.form
