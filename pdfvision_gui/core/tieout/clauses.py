@@ -51,7 +51,9 @@ class Clauses:
         skip = 1 if after and after[0].role in MOVES | COMPARES and not leads_on else 0
         end = next((n for n, t in enumerate(after) if n >= skip and t.role in stops), len(after))
         verbs = (
-            n for n, t in enumerate(after[:end]) if t.role is Role.WORD and t.text.endswith("ed")
+            n
+            for n, t in enumerate(after[:end])
+            if t.role in (Role.WORD, Role.ACTION) and t.text.endswith("ed")
         )
         verb = next(verbs, end)
         if leads_on and names_of(after[verb:end], Role.METRIC):
@@ -126,6 +128,11 @@ def _with_gains(tokens: Sequence[RoleToken], kinds: Sequence[Kind]) -> list[Role
     marked = list(tokens)
     places = (at for at, token in enumerate(tokens) if token.role is Role.FIGURE)
     for at, kind in zip(places, kinds, strict=True):
+        verb = at - 1 - (tokens[at - 1].text == "it")
+        is_cause = verb > 0 and tokens[verb - 1].role is Role.WORD
+        if is_cause and tokens[verb].text == "cost" and (kind.is_ratio or verb < at - 1):
+            # "Currency cost 2 points"
+            marked[verb] = tokens[verb]._replace(role=Role.DOWN)
         for near in (at - 2, at + 1) if kind.is_ratio else ():
             word = tokens[near].text if 0 <= near < len(tokens) else ""
             said = {token.text for token in tokens[max(near - 3, 0) : near]}

@@ -258,7 +258,8 @@ class Derivations:
         if not part.metrics and not whole.is_empty:
             return self._against_sibling(parts, _in_place_of(part, whole), period, Value.over)
         wholes = [a for one in self._wholes(part, whole) for a in self._levels(one, period)]
-        return list(combined(parts, wholes, Value.over))
+        # A part that is the whole is one figure, found twice.
+        return [one for one in combined(parts, wholes, Value.over) if one.value.number != 1]
 
     def _wholes(self, part: Subject, whole: Subject) -> Iterator[Subject]:
         if whole.metrics:

@@ -40,6 +40,7 @@ _RIDER = re.compile(
 _ONE_ROW = frozenset(
     {"capex", "cost_of_revenue", "depreciation_amortization", "inventory", "payables", "ppe"}
     | {"receivables", "long_term_debt", "short_term_debt", "buybacks", "interest_expense"}
+    | {"restructuring"}
 )
 """A statement has one row for each of these, whatever else the row is said to hold."""
 _CASH_FLOWS = ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow", "capex")
@@ -289,7 +290,7 @@ class _DescriptionReader:
         )
         if "margin" in named[1:] and len(labels) > 1:
             form, share_of = Form.SHARE, "revenue"
-        if change and form is not Form.SHARE:
+        if (change and form is not Form.SHARE) or (kind is Kind.POINTS and form is Form.LEVEL):
             form = Form.CHANGE
         if metric:
             metric = fitted(Subject((metric,)), kind, self._vocabulary).metric

@@ -399,8 +399,12 @@ class FigureEvidence:
         tied = [one for one in usable if one.score >= least or one in named] + self._in_passage
         answers = [self._answer(one) for one in tied] + (self.derived if self._digits > 2 else [])
         garbled = list(filter(self._is_garbled, answers))
-        if garbled or self._digits < 2:
+        if garbled:
             return garbled
+        if self._digits < 2:
+            # Any table has a 5% somewhere, but not in the very line that was named.
+            lines = {_line(one) for one in self.same_size if one.fact.cell}
+            return [self._answer(one) for one in named if _line(one) in lines]
         rows = {one.row for one in self.same_size if one.fact.cell}
         tables = {one.table for one in self.same_size if one.fact.cell and self.is_current(one)}
         beside = (one for one in tied if one.row in rows or (one.table in tables and one.exact))
@@ -523,6 +527,10 @@ class FigureEvidence:
         segments = description.segments or description.outer_segments
         if not self.is_firm and subject.segments and segments == subject.segments:
             return self._digits > 1
+        sentence, column = self._assertion.sentence, candidate.fact.column
+        if column.istitle() and not description.column and column in sentence.lead + sentence.text:
+            # A segment may bear part of the company's name.
+            return description.metric == subject.metric and not segments and column != "Total"
         used = NO_TERMS.union(*(one.wording.terms for one in self._assertion.neighbours))
         named = description.words.union(description.bases, *map(str.split, segments))
         named |= {description.metric or ""} | (
@@ -596,6 +604,10 @@ class FigureEvidence:
         return tuple({id(one.fact): one.place for one in found}.values())[:_MOST_CANDIDATES]
 
 
+def _line(candidate: Candidate) -> tuple[object, ...]:
+    return candidate.table, candidate.fact.cell and candidate.fact.cell.row
+
+
 def _are_twins(one: Candidate, other: Candidate) -> bool:
     """Two figures of one table or sentence and one period that the memo's words cannot part."""
     first, second = one.fact, other.fact
@@ -604,7 +616,7 @@ def _are_twins(one: Candidate, other: Candidate) -> bool:
     if first.cell:
         # The ends of a range share a cell.
         return first.cell != second.cell and one.description == other.description
-    return one.score == other.score and one.description.words != other.description.words
+    return not one.exact and one.score == other.score and one.description.words != other.description.words
 
 
 def _reading(assertion: Assertion) -> tuple[object, ...]:

@@ -10,7 +10,7 @@ from pdfvision_gui.core.tieout.subjects import NOUN_PHRASE, names_of
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, stem
 
 _WITHIN_NAME = frozenset({Role.AND, Role.OF, Role.PART})
-_ADVERB = re.compile(r"[a-z]{3,}(?<!pp)(?<!mi)(?<!mb)(?<!dai)(?<!month)(?<!week)(?<!hour)ly")
+_ADVERB = re.compile(r"[a-z]{3,}(?<!pp)(?<!mi)(?<!mb)(?<!dai)(?<!month)(?<!week)(?<!hour)(?<!ear)ly")
 _PAST_TENSE = re.compile(r"[a-z]{2,}[^e]ed|threw|drew|kept|sent|brought|became|began|swept|won")
 _YEAR = re.compile(r"(?:fy)?(?:19|20)\d\d|\d")
 _KEPT = frozenset({Role.WORD, Role.METRIC, Role.BASIS})
@@ -80,9 +80,11 @@ class Glossary:
 
     def _with_actions(self, tokens: list[RoleToken]) -> list[RoleToken]:
         """The vocabulary cannot list every verb and adverb, but their endings give most away."""
-        marked = []
+        marked, alone = [], self.vocabulary.named_alone
         for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
             ends_phrase = after is None or after.role not in NOUN_PHRASE
+            starts_phrase = not before or not (before.role in NOUN_PHRASE or before.text == "before")
+            follows_figure = before is not None and before.role is Role.FIGURE
             is_plain = token.role is Role.WORD and token.name not in self.vocabulary.synonyms
             if is_plain and _ADVERB.fullmatch(token.text):
                 token = token._replace(role=Role.FILLER)
@@ -94,6 +96,11 @@ class Glossary:
                 token = token._replace(role=Role.FILLER) if is_verb else token
             elif token.text == "as" and after and after.role is Role.FIGURE:
                 token = token._replace(role=Role.FILLER)
+            elif token.text == "as" and follows_figure and after and after.role is Role.METRIC:
+                # "$5 million as dividends"
+                token = token._replace(role=Role.IN)
+            elif is_plain and ends_phrase and starts_phrase and token.name in alone:
+                token = token._replace(role=Role.METRIC, name=alone[token.name])
             marked.append(token)
         return marked
 
@@ -182,7 +189,7 @@ class Glossary:
         lone = lone and not is_region and not (complete and not loosely)
         is_definite = first > 0 and tokens[first - 1].name == "the"
         acts = (
-            complete
+            (complete or after is Role.VERB)
             and not is_definite
             and after in (Role.SHARE, Role.VERB, Role.UP, Role.DOWN, Role.FIGURE)
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -22,6 +23,8 @@ from pdfvision_gui.core.tieout.timing import Timing, distinct
 from pdfvision_gui.core.tieout.values import Kind
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary
 from pdfvision_gui.core.tieout.wording import Form, can_measure, fitted, head_of
+
+_SPENDS = re.compile(r"(?i)\b(?:invest(?:s|ed|ing)|spen(?:ds?|t|ding))\b")
 
 
 @dataclass(slots=True)
@@ -70,6 +73,10 @@ class MemoContext:
             subject = self._from_context(assertion, frames)
         elif subject.metric == "margin":
             subject = self._margin(subject, assertion)
+        elif subject.metric == "profit" and subject.segments and not subject.bases:
+            subject = self._profit_named(subject, assertion)
+        elif subject.metric == "ppe" and _SPENDS.search(sentence.text, 0, assertion.figure.start):
+            subject = subject._replace(metrics=("capex",), spelled=NO_TERMS)
         if wording.combined and wording.form is Form.LEVEL:
             subject = self._sum_of_earlier(assertion) or subject
         if wording.other and wording.of_that and (whole := self._last_level(assertion)):
@@ -149,6 +156,7 @@ class MemoContext:
         if subject.is_empty and metrics:
             source = next(s for s in sources if s.metric)
             firmly = source is self._paragraph.subject or source in framed
+            firmly = firmly and not self._vocabulary.metrics[source.metrics[0]].vague
             return _with_metric(subject, source, firmly=firmly or self._refers_back(assertion))
         if assertion.kind is Kind.PER_SHARE:
             return subject._replace(metrics=("eps", "dividend_per_share"), guessed=True)
@@ -242,6 +250,14 @@ class MemoContext:
                 context = subject.context | earlier.subject.bases
                 return subject._replace(metrics=(margin, "margin"), context=context)
         return subject
+
+    def _profit_named(self, subject: Subject, assertion: Assertion) -> Subject:
+        """After "EBITDA fell 5%", "Canada made $5 million" is about EBITDA."""
+        earlier = [*reversed(assertion.neighbours), *reversed(self._paragraph.assertions)]
+        last = earlier[0].subject if earlier else Subject()
+        if last.metric not in ("ebitda", "ebit") or last.guessed:
+            return subject
+        return subject._replace(metrics=last.metrics, bases=last.bases)
 
     def _scoped(self, subject: Subject, assertion: Assertion, tokens: list[RoleToken]) -> Subject:
         """With the segments that its lead, its heading or the sentence before name."""

@@ -133,7 +133,11 @@ class _AssertionReader:
             and not (wording.baseline and not assertion.sentence.block.cell)
         )
         signed = figure.amount.sign is Sign.PLUS or (is_rate and figure.amount.sign is Sign.MINUS)
-        if wording.form is Form.LEVEL and (signed or compared):
+        # "Twice the 2020 level"
+        next_word = next((t for t in tokens[at + 1 :] if t.role is not Role.FILLER), tokens[at])
+        multiplies = assertion.kind is Kind.MULTIPLE and next_word.role is Role.PERIOD
+        multiplies = multiplies and not (metric and metric.unit == "ratio")
+        if wording.form is Form.LEVEL and (signed or compared or multiplies):
             wording.form = Form.CHANGE
         if wording.form is not Form.LEVEL and wording.form is not Form.SHARE:
             in_cell = assertion.sentence.block.cell is not None

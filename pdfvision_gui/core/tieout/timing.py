@@ -25,7 +25,8 @@ _COMPARED = re.compile(
 )
 _OPENS = re.compile(r"(?i)\W*(?:(?:for|in|during|at|as|of|over|on|the|turning|to|back) )*")
 _MEASURED_FROM = re.compile(
-    r"(?i)(?:%|cent|points?|bps?|illion|[\dm]|bn) (?:above|below|ahead of|behind|short of|on)"
+    r"(?i)(?:(?:%|cent|points?|bps?|illion|[\dm]|bn) (?:above|below|ahead of|behind|short of|on)"
+    r"|\d times|\dx)"
     r"(?: the| its| that of)* \Z"
 )
 _REFERS_BACK = re.compile(r"(?i)\b(?:that|this|then|those|these|same|it was|there)\b")
@@ -80,6 +81,8 @@ class PeriodReader:
         opening = [_without_baselines(s.text, s.stated) for s in sentences[:_MEMO_OPENING]]
         about = next((text for text in opening if self._topic(text, None)), "")
         self._main = self._topic(about, None)
+        named = (period for text in opening for period in self._resolved(text, None))
+        self._main = self._main or next((p for p in named if p == calendar.current), None)
         self._compared = tuple(p for p in self._resolved(about, None) if p != self._main)
         """The other periods that the memo says it is about, as in "2020 versus 2022"."""
         self._block: object = None
@@ -179,6 +182,7 @@ class PeriodReader:
         if (
             mention
             and not mention.day
+            and not _OWNS.fullmatch(text, mention.end, stated.figure.start)
             and _MEASURED_FROM.search(text, max(mention.start - 30, 0), mention.start)
         ):
             # "5% above the 2020 level" is not of 2020.

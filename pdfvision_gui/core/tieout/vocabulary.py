@@ -101,6 +101,7 @@ class RoleToken(NamedTuple):
 class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     names: tuple[str, ...] = ()
     verbs: tuple[str, ...] = ()
+    alone: tuple[str, ...] = ()
     unit: Literal["money", "percent", "per_share", "count", "ratio", "days"] = "money"
     balance: bool = False
     """It stands at a date, and is not earned or spent over a period."""
@@ -149,6 +150,8 @@ class Vocabulary:
         self.negative_words: set[str] = set()
         self.general_words: set[str] = set()
         self.synonyms: set[str] = set()
+        self.named_alone: dict[str, str] = {}
+        """The metric that a stem names if no other word goes with it."""
         for file in files:
             self.general_words.update(stem(_key(word)) for word in file.general)
             self.negative_words.update(file.negative)
@@ -162,6 +165,7 @@ class Vocabulary:
             for key, metric in file.metrics.items():
                 self._learn(metric.verbs, Role.VERB, key)
                 self._learn(metric.names, Role.METRIC, key)
+                self.named_alone.update(dict.fromkeys(map(stem, metric.alone), key))
                 self.metrics[key] = _extended(self.metrics.get(key), metric)
         self.formulas = {key: self._parsed(key) for key in self.metrics}
         self._vague_for: dict[str, list[str]] = {}
