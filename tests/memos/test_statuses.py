@@ -25,6 +25,12 @@ PRINTED = [
     ("| $m | 2022 | 2023 |\n|---|---|---|\n| R&D | 471 | 514 |", "++"),
     ("## 1. In 2022\n\nSales were $7,490 million.", "+"),
     ("Sales rose to $8.4bn from $7.5bn in 2022.\n\n- Inventories: $1,459m", "+++"),
+    ("Interest was $173 million. Tax was only $248 million.", "++"),
+    ("Operations generated $1,568 million in cash.", "+"),
+    ("It produced $1,568 million from operations and invested $828m in PP&E.", "++"),
+    ("Sales rose 12% on last year's $7,490 million.", "++"),
+    ("It spent $239 million buying back stock.", "+"),
+    ("Films sold $3,206 million.", "+"),
 ]
 
 CALCULATED = [
@@ -41,6 +47,12 @@ CALCULATED = [
     ("ROA = $912 / (($9,090 + $8,458) / 2) = 10.4%", "++++"),
     ("EBITDA = $1,347 (operating income) + $387 (depreciation and amortization) = $1,734", "+++"),
     ("We want cost of sales as a % of revenue.\n\nFY2022: $4,644 / $7,490 = 62.0%", "+++"),
+    ("Gross profit was $3,284 million ($8,420 million - $5,136 million).", "+++"),
+    ("Interest expense was $173m, so operating income covered it 7.8 times.", "++"),
+    ("Net income was $926 million, 1.3 times the 2021 figure.", "++"),
+    ("The dividend was raised 12.5% to $1.08.", "++"),
+    ("SG&A was 16.9% of sales, 30bps better.", "++"),
+    ("Optical Films held up well. It made up 38% of sales.", "+"),
 ]
 
 WRONG = [
@@ -66,6 +78,8 @@ WRONG = [
     ("The company had 43,100 employees.", "-"),
     ("Net margin = $912 / $7,490 in 2023 = 12.2%", "+--"),
     ("Working capital = $3,461 - $1,796 = $1,765", "++-"),
+    ("Diluted EPS was $3.00.", "-"),
+    ("Sales fell 12.4% to $8,240 million.", "--"),
 ]
 
 UNSURE = [
@@ -79,6 +93,9 @@ UNSURE = [
     ("Sales excluding Optical Films were $8,420 million.", "?"),
     ("The weather cost $1,423 million.", "?"),
     ("Sales were about $8 billion. That is $8.0 billion.", "+?"),
+    ("EPS was $3.11.", "?"),
+    ("This was due to $25 million of cash payments.", "?"),
+    ("Earnings were hit by $700 million of legal charges.", "?"),
 ]
 
 

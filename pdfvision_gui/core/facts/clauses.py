@@ -321,7 +321,10 @@ class _Sentence:
                 period = period or next(filter(None, later), None) or earlier
                 if own[index] and leading and period and not (period.year or period.shift):
                     period = period.completed_by(leading) if leading.year else period
-            stated[index] = replace(stated[index], period=period, versus=versus)
+            # "Up 5% from a year ago and 2% from the first quarter"
+            after = range(self._figures[index].end, self._own_end(index))
+            compared = next((m for m in self._versus if m.start in after), versus)
+            stated[index] = replace(stated[index], period=period, versus=compared)
 
     def _own_end(self, index: int) -> int:
         """Where the words after a figure stop being about it."""
@@ -330,7 +333,11 @@ class _Sentence:
         stop = _BREAK.search(between) or re.search(r" and (?=\S)", between)
         if stop and (dated := _ONLY_A_PERIOD.match(between, stop.start())):
             return start + dated.end()
-        return start + stop.start() if stop else end
+        if stop:
+            return start + stop.start()
+        # In "up 4% on last year's $5 million" the year is the next figure's.
+        is_owned = self._text.endswith(("'s ", "’s "), start, end)
+        return next((m.start for m in self._periods if is_owned and 0 < end - m.end < 4), end)
 
     def _period_after(self, index: int) -> PeriodMention | None:
         start, end = self._figures[index].end, self._own_end(index)

@@ -209,7 +209,9 @@ def _in_prose(text: str, symbols: list[_Symbol]) -> Equation | None:
 def _is_calculation(text: str, side: Side, *, bracketed: bool = False) -> bool:
     """A dash between two figures is more often a range than a minus."""
     words = text[side.start : side.end]
-    spelled = re.search(r"[/÷×*^]|divided|minus|plus|less", words) or (bracketed and _SPACED.search(words))
+    spelled = re.search(r"[/÷×*^]|divided|minus|plus|less", words) or (
+        bracketed and _SPACED.search(words)
+    )
     return len(side.figures) > 1 and bool(spelled)
 
 

@@ -48,7 +48,8 @@ class Clauses:
         after = self.after(at)
         leads_on = self.role(at + len(after) + 1) is Role.FIGURE
         stops = MOVES | COMPARES | {Role.VERSUS, Role.OR, Role.COVERS, Role.SHARE, Role.PLUS}
-        skip = 1 if after and after[0].role in MOVES | COMPARES and not leads_on else 0
+        is_noun = self.role(at + 2) is Role.IN and self.role(at + 3) is Role.METRIC
+        skip = 1 if after and after[0].role in MOVES | COMPARES and (is_noun or not leads_on) else 0
         end = next((n for n, t in enumerate(after) if n >= skip and t.role in stops), len(after))
         verbs = (
             n
@@ -100,7 +101,8 @@ class Clauses:
             return any(t.role is Role.FIGURE for t in before) and not self._joins_metrics(at)
         if token.role is Role.OF_WHICH and self.role(at - 1) is Role.FIGURE:
             # "$5 million of it in dividends"
-            return "wh" in token.text or self.role(at + 1) is not Role.IN
+            is_money = self.kinds[self.places.index(at - 1)] is Kind.MONEY
+            return "wh" in token.text or not (is_money or self.role(at + 1) is Role.IN)
         if token.role is Role.COMPANY or token.text in ("it", "we", "they"):
             # "After capex the company had" starts anew after the aside.
             first = at - 1 - (self.tokens[at - 1].name == "the")

@@ -31,7 +31,8 @@ from pdfvision_gui.core.tieout.values import Kind
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, stem
 from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, joins_ratio
 
-_ASIDE = re.compile(r"\([^()]*\)")
+_ASIDE = re.compile(r"\([^()]*\)|\Aexcept [^()]*\)")
+"""Or the end of a unit line that wraps into a header."""
 _RIDER = re.compile(
     r"(?i)(?<=\S),? (?:including|exclusive of|and equity in)\b|\W+net of\b(?!.* after )|, less\b"
     r"|, excluding depreciation"

@@ -223,6 +223,9 @@ class Scorer:
                 score += 0.0 if subject.segments else 2.2
             elif segment in subject.possible_segments:
                 score += 0.0 if subject.segments else 0.6
+            elif segment.split()[-1] in subject.words:
+                # "Equipment" for "Wireless equipment"
+                score, exact = score + 1 + len(subject.words & set(segment.split())) / 2, False
             elif segment in fact.parents and subject.segments - self._vocabulary.synonyms:
                 # A product needs no mention of its division. A region does, for each has it.
                 score -= 1.0
@@ -235,6 +238,11 @@ class Scorer:
                 if self._is_firm or subject.metric == "profit":
                     return _CONFLICT
                 score, exact = score - (0.5 if fact.prose else 1.5), False
+        # Each division may have a row of this name, and the memo's heading tells whose is meant.
+        divisions = (fact.segments | fact.outer_segments) - subject.segments
+        if subject.likely_segments and (subject.segments or len(divisions) > 1):
+            is_likely = not divisions.isdisjoint(subject.likely_segments)
+            score += _WORD if is_likely else 0.0
         return SubjectFit(score, False, exact)
 
     def _of_bases(self, fact: Description) -> SubjectFit:

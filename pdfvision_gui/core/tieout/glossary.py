@@ -10,7 +10,9 @@ from pdfvision_gui.core.tieout.subjects import NOUN_PHRASE, names_of
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, stem
 
 _WITHIN_NAME = frozenset({Role.AND, Role.OF, Role.PART})
-_ADVERB = re.compile(r"[a-z]{3,}(?<!pp)(?<!mi)(?<!mb)(?<!dai)(?<!month)(?<!week)(?<!hour)(?<!ear)ly")
+_ADVERB = re.compile(
+    r"[a-z]{3,}(?<!pp)(?<!mi)(?<!mb)(?<!dai)(?<!month)(?<!week)(?<!hour)(?<!ear)ly"
+)
 _PAST_TENSE = re.compile(r"[a-z]{2,}[^e]ed|threw|drew|kept|sent|brought|became|began|swept|won")
 _YEAR = re.compile(r"(?:fy)?(?:19|20)\d\d|\d")
 _KEPT = frozenset({Role.WORD, Role.METRIC, Role.BASIS})
@@ -83,7 +85,9 @@ class Glossary:
         marked, alone = [], self.vocabulary.named_alone
         for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
             ends_phrase = after is None or after.role not in NOUN_PHRASE
-            starts_phrase = not before or not (before.role in NOUN_PHRASE or before.text == "before")
+            starts_phrase = not before or not (
+                before.role in NOUN_PHRASE or before.text == "before"
+            )
             follows_figure = before is not None and before.role is Role.FIGURE
             is_plain = token.role is Role.WORD and token.name not in self.vocabulary.synonyms
             if is_plain and _ADVERB.fullmatch(token.text):
@@ -128,7 +132,7 @@ class Glossary:
         at = 0
         while at < len(tokens):
             token = tokens[at]
-            if loosely and token.role is Role.WORD and (name := self._shortened(token)):
+            if loosely and token.role is Role.WORD and (name := self._shortened(tokens, at)):
                 token = tokens[at] = token._replace(name=name)
                 token = token._replace(role=Role.SEGMENT) if " " in name else token
             if (
@@ -147,8 +151,9 @@ class Glossary:
             at += 1
         return marked
 
-    def _shortened(self, token: RoleToken) -> str | None:
-        """The segment whose initials these are, or the first word that "Pharma" is short for."""
+    def _shortened(self, tokens: list[RoleToken], at: int) -> str | None:
+        """The segment with these initials or this last word, or the word that "Pharma" starts."""
+        token, beside = tokens[at], tokens[max(at - 1, 0) : at + 2]
         if token.text.islower() or token.name in self._by_first_word:
             return None
         letters = token.text.lower()
@@ -156,6 +161,8 @@ class Glossary:
             found = [s for s in self.segments if letters == "".join(w[0] for w in s.split())]
         else:
             found = [word for word in self._by_first_word if word.startswith(letters)]
+            if not found and sum(t.role is Role.WORD and t.text.istitle() for t in beside) == 1:
+                found = [name for name in self.segments if name.endswith(f" {token.name}")]
         return found[0] if len(found) == 1 and len(letters) > 3 - token.text.isupper() else None
 
     def _segment(

@@ -24,6 +24,10 @@ TIED = 2.0
 """The least score at which a fact can be what a subject is about."""
 MARGIN = 0.9
 """A fact that scores so much less than another is not the one that was meant."""
+AS_GOOD = 0.3
+CLEARLY_BETTER = 1.4
+_LEAST_SCORE = {1: 2.5, 2: 2.1, 3: 1.3, 4: 0.9}
+_LEAST_FOR_LONG_NUMBERS = 0.6
 _LOOSE_MARGIN = 1.9
 _SIBLING_MARGIN = 0.35
 _PROSE_MARGIN = 0.25
@@ -179,6 +183,11 @@ class FactLookup:
 
 def _recency(calendar: FiscalCalendar) -> str:
     return calendar.current.end if calendar.current else ""
+
+
+def least_score(digits: int) -> float:
+    """To confirm a figure of so many digits. Many facts are 12%, but hardly two are 93,516."""
+    return _LEAST_SCORE.get(digits, _LEAST_FOR_LONG_NUMBERS)
 
 
 def best_tier(candidates: Sequence[Candidate], *, loosely: bool = False) -> list[Candidate]:

@@ -24,6 +24,7 @@ from pdfvision_gui.core.tieout.values import Kind
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary
 from pdfvision_gui.core.tieout.wording import Form, can_measure, fitted, head_of
 
+_OF_SEGMENT = re.compile(r" of (?:the |its |that )?(?:segment|division)\b(?!s| profit| operating)")
 _SPENDS = re.compile(r"(?i)\b(?:invest(?:s|ed|ing)|spen(?:ds?|t|ding))\b")
 
 
@@ -82,6 +83,9 @@ class MemoContext:
         if wording.other and wording.of_that and (whole := self._last_level(assertion)):
             wording.other = whole.subject
         subject = self._scoped(subject, assertion, tokens)
+        if wording.other and _OF_SEGMENT.match(sentence.text, assertion.figure.end):
+            named = (subject.likely_segments or subject.possible_segments) - subject.segments
+            wording.other = wording.other._replace(segments=wording.other.segments or named)
         around = (terms_of(frame) | names_of(frame, Role.BASIS) for frame in frames)
         context = subject.context.union(self._paragraph.terms, *around)
         lead = self._tokens(sentence.lead)
@@ -97,6 +101,12 @@ class MemoContext:
         metric = self._vocabulary.metrics.get(subject.metric or "")
         if metric and metric.per_share and _looks_per_share(assertion.figure):
             assertion.kind = Kind.PER_SHARE
+        elif metric and metric.unit == "per_share" and assertion.figure.unit.exponent > 0:
+            # "Dividends of $2 a share, $3 billion in total"
+            wholes = (
+                k for k, m in self._vocabulary.metrics.items() if m.per_share == subject.metric
+            )
+            subject = subject._replace(metrics=tuple(wholes)[:1] or subject.metrics)
         if sentence.block.cell and not subject.metrics:
             subject = subject._replace(names=subject.words)
         if sentence.text.startswith(("US $", "U.S. $"), assertion.figure.start):

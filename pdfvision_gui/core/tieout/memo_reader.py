@@ -98,6 +98,10 @@ class _AssertionReader:
             self._read_change(assertion, one, tokens)
             self._context.complete(assertion, tokens)
             wording.direction *= self._way(wording)
+            moved = assertion.follows
+            if moved in own and assertion.kind is Kind.PER_SHARE and moved.kind is Kind.PERCENT:
+                # In "the dividend rose 2% to $2.04" the rise is that of one share's.
+                moved.wording.subject = assertion.subject
             own.append(assertion)
         if neighbours is not own:
             neighbours += own

@@ -94,6 +94,10 @@ class SubjectReader:
             wording.follows = antecedent
         if wording.form is Form.SHARE and subject.is_empty and source is None:
             subject = subject._replace(guessed=True)
+        if source and source.segments and antecedent is not None and not own.metrics:
+            # "Asia has 61% of sales and 74% of profit"
+            is_another_share = wording.form is self._read[antecedent].form is Form.SHARE
+            source = source._replace(guessed=source.guessed or is_another_share)
         if source:
             subject = self._margin_of(subject, source) or _completed(subject, source)
         for clause in clauses:
@@ -138,10 +142,15 @@ class SubjectReader:
             stated = stated and not (
                 link == ["of"] and before[-2:-1] and before[-2].role is Role.ACTION
             )
-            if stated or right.role is Role.VERB or link not in ([], ["of"], ["in"]):
+            moved = [t.role for t in after[:2]] in ([Role.UP, Role.IN], [Role.DOWN, Role.IN])
+            is_own = not stated and link in ([], ["of"], ["in"])
+            if right.role is Role.VERB or not (is_own or moved):
                 right = None
         if right and (not left or right.role is Role.METRIC):
-            subject = subject_of(after, right)._replace(guessed=right.role is Role.VERB)
+            # "A $5 million loss on a contract" need not be the year's result.
+            is_item = right.name == "profit" and terms_of(after[after.index(right) + 1 :])
+            guessed = right.role is Role.VERB or bool(is_item and kind is Kind.MONEY and not left)
+            subject = subject_of(after, right)._replace(guessed=guessed)
             scope = subject_of(before, None)
             if left is None and not terms_of(before) and scope.bases:
                 subject = subject._replace(bases=subject.bases | scope.bases)
@@ -293,7 +302,8 @@ class SubjectReader:
             elif wording.subject.is_empty and not wording.addends and not self._has_pronoun(index):
                 # "At $5 billion, revenue was flat."
                 subject = self._clauses.subject(gap, self._clauses.kinds[index])
-                if subject.metrics and gap[0].name == ",":
+                # "It spent $5 billion buying back 9 million shares."
+                if subject.metrics and (gap[0].name == "," or gap[0].role is Role.VERB):
                     wording.subject = subject
 
     def _has_pronoun(self, index: int) -> bool:

@@ -21,6 +21,7 @@ from pdfvision_gui.core.tieout.wording import Form
 _MOST_PRINTED = 4
 _MOST_VARIANTS = 16
 _FAR = 3
+_COSTS = ("cost_of_revenue", "operating_expenses")
 
 
 class Answer(NamedTuple):
@@ -261,9 +262,8 @@ class Resolver:
         if found or not subject.bases:
             return found
         # The adjusted margin is adjusted profit over plain sales.
-        is_profit = (
-            self._vocabulary.metrics[key].signed and not self._vocabulary.metrics[key].balance
-        )
+        metric = self._vocabulary.metrics[key]
+        is_profit = (metric.signed and not metric.balance) or key in _COSTS
         return [] if is_profit else self.levels(_plain(subject, key), period, within=within)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pdfvision_gui.core.claims.model import Status
 from pdfvision_gui.core.numbers.amounts import Sign
+from pdfvision_gui.core.numbers.figures import Figure
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.calculations import evaluated, figure_index, leaves
@@ -21,7 +22,9 @@ from pdfvision_gui.core.tieout.reasons import (
     value_in_words,
     what_it_is,
 )
+from pdfvision_gui.core.tieout.refutation import Refutation
 from pdfvision_gui.core.tieout.resolver import Answer, Focus
+from pdfvision_gui.core.tieout.support import Support
 from pdfvision_gui.core.tieout.values import (
     ZERO,
     Kind,
@@ -113,6 +116,7 @@ class _Case:
         self._figure, self._text = assertion.figure, assertion.text
         self._wording, self._subject, self._focus = assertion.wording, assertion.subject, focus
         self._evidence = FigureEvidence(assertion, self._lookup, focus, auditor.settled)
+        self._support, self._refutation = Support(self._evidence), Refutation(self._evidence)
 
     def ruling(self) -> Ruling:
         assertion, earlier = self._assertion, self._assertion.repeats
@@ -132,9 +136,11 @@ class _Case:
         if ruling.status not in _DECIDED:
             repeats = earlier and self._is_echo(earlier) and self._may_repeat(earlier)
             return self._auditor.ruling(earlier) if earlier and repeats else ruling
+        if ruling.status is Status.DIFFERS and (leader := self._untied_leader()):
+            return ruling.in_doubt(f"it goes with {leader.text}, which could not be tied")
         if self._evidence.is_firm and self._lookup.strangers(self._subject):
             return ruling.in_doubt("the sentence may be about another company")
-        if ruling.answer and (word := self._evidence.unmatched(ruling.answer)):
+        if ruling.answer and (word := self._support.unmatched(ruling.answer)):
             return ruling.in_doubt(f"the memo speaks of “{word}”, and the source there does not")
         return ruling.in_doubt("the sentence denies it") if self._wording.denied else ruling
 
@@ -143,6 +149,17 @@ class _Case:
         if agreeing := [answer for answer in answers if agrees(self._figure, answer.value)]:
             return self._agreed(agreeing)
         return self._ruled(Status.DIFFERS, answers[0], f", not {self._text}")
+
+    def _untied_leader(self) -> Assertion | None:
+        """The figure that it has its subject from, if that subject may have been misread."""
+        own = self._assertion
+        earlier = [one for one in own.neighbours if one.span.start < own.span.start]
+        is_margin = self._subject.spelled == {"margin"} and not own.sentence.block.cell
+        leader = earlier[-1] if earlier and is_margin else None
+        if self._wording.form is not Form.LEVEL or own.wording.baseline:
+            leader = own.follows if self._subject.guessed or own.kind.is_ratio else None
+        is_amount = leader and leader.wording.form is Form.LEVEL and not leader.kind.is_ratio
+        return leader if leader and is_amount and not self._auditor.settled(leader) else None
 
     def _may_repeat(self, earlier: Assertion) -> bool:
         """ "$33.0 billion" claims more than the "about $33 billion" that was confirmed."""
@@ -172,9 +189,9 @@ class _Case:
     # By subject and period
 
     def _by_meaning(self) -> Ruling:
-        if supporting := self._evidence.supporting():
+        if supporting := self._support.supporting():
             return self._agreed(supporting)
-        if expected := self._evidence.expected():
+        if expected := self._refutation.expected():
             return self._refuted(expected)
         return self._by_own_words() or self._undecided()
 
@@ -186,7 +203,8 @@ class _Case:
         wording = replace(self._wording, subject=subject._replace(metrics=(), guessed=False))
         case = _Case(self._auditor, replace(self._assertion, wording=wording), self._focus)
         ruling = case._by_meaning()
-        return ruling if ruling.status in _DECIDED else None
+        is_printed = ruling.answer and ruling.answer.value.is_printed
+        return ruling if ruling.status is Status.CONFIRMED or is_printed else None
 
     def _agreed(self, answers: list[Answer]) -> Ruling:
         """The size is right. What remains is the sign, the direction and the source's doubt."""
@@ -269,14 +287,14 @@ class _Case:
                     else ending
                 )
                 return self._ruled(Status.NEEDS_REVIEW, answer, ending)
-        excuse = evidence.excuse()
+        excuse = self._refutation.excuse()
         if isinstance(excuse, Period):
             ending = f", but the memo may mean {self._lookup.calendar.describe(excuse)}"
             return self._ruled(Status.NEEDS_REVIEW, expected[0], ending)
         if excuse:
             ending = f", but page {excuse.fact.page} has {text}{self._what(excuse.place)}"
             return self._ruled(Status.NEEDS_REVIEW, expected[0], ending)
-        if evidence.misreading(expected):
+        if self._refutation.misreading(expected):
             ending = f", which may or may not be what {text} stands for"
             return self._ruled(Status.NEEDS_REVIEW, expected[0], ending)
         for answer in expected:
@@ -286,9 +304,8 @@ class _Case:
                 return self._ruled(Status.DIFFERS, answer, f", so {text} is in the wrong currency")
             if (
                 in_other_scale(figure, answer.value)
-                and answer.value.lacks_scale
                 and figure.unit.exponent > 0
-                and (figure.unit.currency or abs(answer.value.number) < 1000)
+                and _may_lack_scale(answer.value, figure)
             ):
                 return self._ruled(Status.NEEDS_REVIEW, answer, ", and no scale was found for it")
             if (
@@ -300,7 +317,7 @@ class _Case:
             if in_other_scale(figure, answer.value):
                 return self._ruled(Status.DIFFERS, answer, f", so {text} is in the wrong unit")
         answer = next((one for one in expected if is_slip(figure, one.value)), expected[0])
-        origin = evidence.origin(answer)
+        origin = self._refutation.origin(answer)
         if origin and origin.row == answer.recipe and origin.fact.period:
             period = self._lookup.calendar_of(origin.place).describe(origin.fact.period)
             return self._ruled(Status.DIFFERS, answer, f"; {text} is the figure for {period}")
@@ -403,6 +420,13 @@ class _Case:
 
     def _what(self, place: SourceFact) -> str:
         return what_it_is(place, self._lookup.calendar_of(place))
+
+
+def _may_lack_scale(value: Value, figure: Figure) -> bool:
+    """A count of 71.4 is in millions or the like, though we found no line that says so."""
+    if figure.unit.currency:
+        return value.lacks_scale
+    return not value.exponent and value.number % 1 != 0
 
 
 def _most_exact(answers: Sequence[Answer]) -> list[Answer]:

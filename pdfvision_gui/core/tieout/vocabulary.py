@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from functools import lru_cache
@@ -331,7 +332,13 @@ def _key(word: str) -> str:
     """A word without its case, plural or possessive."""
     if word in ("US", "UK"):
         return f"{word[0]}.{word[1]}.".lower()
-    key = word.lower().replace("’", "'").replace("- ", "").removesuffix("'s")
+    key = (
+        unicodedata.normalize("NFKC", word)
+        .lower()
+        .replace("’", "'")
+        .replace("- ", "")
+        .removesuffix("'s")
+    )
     if key == "&":
         return "and"
     if len(key) < 4 and not key[0].isdigit():
