@@ -22,7 +22,7 @@ from pdfvision_gui.core.limits import CACHE_BYTES
 from pdfvision_gui.core.version import __version__
 from pdfvision_gui.store.cache_file import CacheFile, used_bytes
 
-FORMAT = 3
+FORMAT = 4
 """Raise this when a cached record changes its shape, or the same PDF would give another record.
 
 It covers the index too. A release that leaves it alone keeps its users' caches.

@@ -31,6 +31,9 @@ PRINTED = [
     ("Sales rose 12% on last year's $7,490 million.", "++"),
     ("It spent $239 million buying back stock.", "+"),
     ("Films sold $3,206 million.", "+"),
+    ("R&D kept growing, reaching $514 million.", "+"),
+    ("Total assets went from $8,458 million to $9,090 million.", "++"),
+    ("Sales were $8,420m (2022: $7,490m).", "++"),
 ]
 
 CALCULATED = [
@@ -53,6 +56,8 @@ CALCULATED = [
     ("The dividend was raised 12.5% to $1.08.", "++"),
     ("SG&A was 16.9% of sales, 30bps better.", "++"),
     ("Optical Films held up well. It made up 38% of sales.", "+"),
+    ("OCF was $1,568 million, and dividends of $317 million consumed 20% of it.", "+++"),
+    ("| | 2023 | Change | 2022 | Change |\n|-|-|-|-|-|\n|Sales|8,420|+12%|7,490|+5%|", "++++"),
 ]
 
 WRONG = [

@@ -93,6 +93,8 @@ _FALLS_DUE = _words(
     r"\b(?:(?:due|matur(?:es?|ing)|expir(?:es?|ing))(?: (?:in|on))? |p(?:ost|re)-|et al\.,? \(?)\Z"
 )
 _NAMED = re.compile(r"(?: [A-Z][a-z]+){0,3} (?:Notes|Plan|Program(?:me)?|Act|Facility|Agreement)\b")
+_DATED_ASIDE = "( : "
+"""What leads to the second figure of "$5 million (2020: $4 million)", without its period."""
 _LONGEST_SUBJECT = 160
 _OPENING_WORDS = 60
 _A_YEAR_EARLIER = PeriodMention(shift=-12)
@@ -257,7 +259,8 @@ class _Sentence:
         loss = bool(_LOSS.search(ending) or _LOSS_AFTER.match(trail))
         moves = list(_MOVES.finditer(ending))
         direction = (1 if moves[-1]["rise"] else -1) if moves else 0
-        if _BASELINE.search(ending) and (before or moves):
+        is_compared = _BASELINE.search(ending) and (before or moves or trail.strip() == "to")
+        if is_compared or (before and lead.endswith(_DATED_ASIDE)):
             # "A loss of $5, compared with $9" are two losses.
             alike = bool(before and before.loss and _ONLY_COMPARED.fullmatch(lead))
             return StatedFigure(figure, baseline=True, loss=loss or alike)
@@ -309,7 +312,9 @@ class _Sentence:
         for index in clause:
             period: PeriodMention | None
             if stated[index].baseline:
-                period = own[index] or versus or _A_YEAR_EARLIER
+                is_aside = self._lead(index).endswith(_DATED_ASIDE)
+                named = self._period_before(index) if is_aside else own[index]
+                period = named or versus or _A_YEAR_EARLIER
             else:
                 # "$4 against $3 last year" does not put the first in last year.
                 later = (m for other in main if other > index and (m := own[other]) and not m.shift)
@@ -329,15 +334,15 @@ class _Sentence:
     def _own_end(self, index: int) -> int:
         """Where the words after a figure stop being about it."""
         start, end = self._gap(index + 1)
+        # In "up 4% on last year's $5 million" and "(2020: $5 million)" the year is the next one's.
+        is_owned = self._text.endswith(("'s ", "’s ", ": "), start, end)
+        if owner := next((m for m in self._periods if is_owned and 0 < end - m.end < 4), None):
+            end = max(owner.start, start)
         between = self._undated[start:end]
         stop = _BREAK.search(between) or re.search(r" and (?=\S)", between)
         if stop and (dated := _ONLY_A_PERIOD.match(between, stop.start())):
             return start + dated.end()
-        if stop:
-            return start + stop.start()
-        # In "up 4% on last year's $5 million" the year is the next figure's.
-        is_owned = self._text.endswith(("'s ", "’s "), start, end)
-        return next((m.start for m in self._periods if is_owned and 0 < end - m.end < 4), end)
+        return start + stop.start() if stop else end
 
     def _period_after(self, index: int) -> PeriodMention | None:
         start, end = self._figures[index].end, self._own_end(index)

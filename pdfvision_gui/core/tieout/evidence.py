@@ -157,7 +157,8 @@ class FigureEvidence:
         period, wanted = candidate.fact.period, self._timing.period
         if candidate.description.prose and wanted and not period and not self._wording.baseline:
             # The day of a deal is often given in another sentence than its price.
-            return self.lookup.calendar.is_event(wanted)
+            is_expected = "forecast" in candidate.description.bases & self._subject.bases
+            return is_expected or self.lookup.calendar.is_event(wanted)
         if not (period and wanted) or self._wording.baseline:
             return False
         # A deal or a charge has a date of its own, within the year or after it.

@@ -219,7 +219,7 @@ class Scorer:
         for segment in own - subject.segments:
             if self._said.issuperset(segment.split()):
                 score += 0.0 if subject.segments else _WORD
-            elif segment in subject.likely_segments:
+            elif any(set(name.split()) <= set(segment.split()) for name in subject.likely_segments):
                 score += 0.0 if subject.segments else 2.2
             elif segment in subject.possible_segments:
                 score += 0.0 if subject.segments else 0.6
@@ -257,7 +257,11 @@ class Scorer:
                 score -= 0.2
             elif basis == "basic" and basis not in said and "dilut" not in self._subject.words:
                 score, exact = score - 0.5, False
-            elif basis in _LOOSE_BASES or (basis == "average" and not self._is_balance):
+            elif (
+                (basis == "organic" and basis not in said and "forecast" in said)
+                or basis in _LOOSE_BASES
+                or (basis == "average" and not self._is_balance)
+            ):
                 score, exact = score - 1.0, False
             else:
                 return _CONFLICT

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pdfvision_gui.core.periods.period import MONTH_NAMES
 from pdfvision_gui.core.tieout.subjects import NOUN_PHRASE, names_of
-from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, stem
+from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, is_possessive, stem
 
 _WITHIN_NAME = frozenset({Role.AND, Role.OF, Role.PART})
 _ADVERB = re.compile(
@@ -191,6 +191,8 @@ class Glossary:
         )
         if count == 1 and after is Role.WORD and not is_acting:
             return None
+        if loosely and tokens[first].text.islower() and is_possessive(tokens[first]):
+            return None  # "The bank's"
         is_region = complete and name in self.vocabulary.synonyms
         lone = count == 1 and tokens[first].text.islower()
         lone = lone and not is_region and not (complete and not loosely)

@@ -17,7 +17,7 @@ from pdfvision_gui.core.tieout.descriptions import SourceDescriptions
 from pdfvision_gui.core.tieout.fit import Candidate, Scorer, Wanted
 from pdfvision_gui.core.tieout.glossary import Glossary
 from pdfvision_gui.core.tieout.subjects import NO_TERMS, Subject, Terms
-from pdfvision_gui.core.tieout.values import SourceFact
+from pdfvision_gui.core.tieout.values import Kind, SourceFact
 from pdfvision_gui.core.tieout.vocabulary import Vocabulary
 
 TIED = 2.0
@@ -31,6 +31,7 @@ _LEAST_FOR_LONG_NUMBERS = 0.6
 _LOOSE_MARGIN = 1.9
 _SIBLING_MARGIN = 0.35
 _PROSE_MARGIN = 0.25
+_RARE = 1.2
 _NEAR = 350
 """In characters: about two sentences."""
 _FEW_DESCRIPTIONS = 100
@@ -124,6 +125,16 @@ class FactLookup:
         total = sum(len(index.described.descriptions) for index in indexes) + _FEW_DESCRIPTIONS
         count = sum(index.counts[word] for index in indexes) or 1
         return min(max(1.8 * log(total / count) / log(total), 0.4), 1.4)
+
+    def is_rare(self, word: str) -> bool:
+        return self.weight(word) > _RARE
+
+    def alike_in_sentence(self, place: SourceFact) -> list[Fact]:
+        """The figures of a fact's sentence that are in its unit, itself among them."""
+        own, index = place.fact, self._indexes[place.source]
+        near = (index.source.facts[at] for _, at in index.around(own))
+        same = (one for one in near if one.sentence == own.sentence)
+        return [own, *(one for one in same if Kind.of(one.unit) is Kind.of(own.unit))]
 
     def strangers(self, subject: Subject) -> Terms:
         """The names in its clause that the sources never use, such as another company's."""

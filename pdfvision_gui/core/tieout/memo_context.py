@@ -25,6 +25,7 @@ from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary
 from pdfvision_gui.core.tieout.wording import Form, can_measure, fitted, head_of
 
 _OF_SEGMENT = re.compile(r" of (?:the |its |that )?(?:segment|division)\b(?!s| profit| operating)")
+_EXPECTS = re.compile(r"\b(?:expects?|guides|forecasts)\b[^;]*\Z")
 _SPENDS = re.compile(r"(?i)\b(?:invest(?:s|ed|ing)|spen(?:ds?|t|ding))\b")
 
 
@@ -89,7 +90,8 @@ class MemoContext:
         around = (terms_of(frame) | names_of(frame, Role.BASIS) for frame in frames)
         context = subject.context.union(self._paragraph.terms, *around)
         lead = self._tokens(sentence.lead)
-        if "forecast" in names_of(lead, Role.BASIS):
+        is_expected = _EXPECTS.search(sentence.text, 0, assertion.figure.start)
+        if "forecast" in names_of(lead, Role.BASIS) or (is_expected and not wording.baseline):
             subject = subject._replace(bases=subject.bases | {"forecast"})
         if "forecast" in subject.bases:
             assertion.timing = self._ahead(assertion.timing)
@@ -215,9 +217,12 @@ class MemoContext:
         """What "that" stands for in "dividends took 60% of that"."""
         # "Of it" is what the same sentence has just named.
         is_it = " it" in assertion.sentence.text[assertion.figure.end :][:12]
+        # But in "dividends of $5 million took 60% of it" they are the part.
+        is_named = assertion.sentence.text[: assertion.figure.start].rstrip()[-1:].isalpha()
         earlier = [*reversed(assertion.neighbours if is_it else ()), *assertion.recent]
         levels = (a for a in earlier if a.wording.form is Form.LEVEL)
-        return next((a for a in levels if not (a.wording.baseline or a.kind.is_ratio)), None)
+        amounts = (a for a in levels if not (a.wording.baseline or a.kind.is_ratio))
+        return next((a for a in amounts if a is not assertion.follows or not is_named), None)
 
     def _refers_back(self, assertion: Assertion) -> bool:
         """As "That is up 5%" and "A year earlier it was $5 million" do, and a bare "Up 5%"."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from pdfvision_gui.core.facts.clauses import StatedFigure
 from pdfvision_gui.core.numbers.amounts import Sign
@@ -19,7 +19,7 @@ from pdfvision_gui.core.tieout.outline import MemoSentence
 from pdfvision_gui.core.tieout.sentences import read_wording
 from pdfvision_gui.core.tieout.steps import StepReader
 from pdfvision_gui.core.tieout.subjects import names_of, terms_of
-from pdfvision_gui.core.tieout.timing import PeriodReader
+from pdfvision_gui.core.tieout.timing import PeriodReader, Timing, distinct
 from pdfvision_gui.core.tieout.values import Kind
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken
 from pdfvision_gui.core.tieout.wording import Form, Wording
@@ -76,7 +76,8 @@ class _AssertionReader:
             return []
         kinds = _kinds_of(stated, sentence.text)
         places = [
-            RoleToken(one.figure.start, one.figure.end, Role.FIGURE, "", "") for one in stated
+            RoleToken(start, end, Role.FIGURE, "", sentence.text[start:end])
+            for start, end in ((one.figure.start, one.figure.end) for one in stated)
         ]
         tokens = self._read_tokens(sentence.text, places)
         wordings = read_wording(tokens, kinds, self._vocabulary)
@@ -96,6 +97,8 @@ class _AssertionReader:
             if wording.follows is not None:
                 assertion.follows = own[wording.follows]
             self._read_change(assertion, one, tokens)
+            if sentence.block.cell and wording.form is Form.CHANGE and not timing.stated:
+                assertion.timing = _of_columns_before(neighbours) or timing
             self._context.complete(assertion, tokens)
             wording.direction *= self._way(wording)
             moved = assertion.follows
@@ -160,6 +163,14 @@ class _AssertionReader:
         if not wording.judged:
             return 1
         return -1 if wording.negative else self._vocabulary.better_way(wording.subject.metric)
+
+
+def _of_columns_before(row: Sequence[Assertion]) -> Timing | None:
+    """A column "Change" is between the periods since the last such column."""
+    levels = takewhile(lambda one: one.wording.form is not Form.CHANGE, reversed(row))
+    periods = distinct(one.timing.period for one in levels if one.timing.stated)
+    ordered = sorted(periods, key=lambda period: period.end)
+    return Timing(tuple(ordered[-1:]), stated=True, versus=tuple(ordered[:-1])) if ordered else None
 
 
 def _as_worded(stated: StatedFigure, wording: Wording) -> StatedFigure:

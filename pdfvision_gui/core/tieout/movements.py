@@ -50,8 +50,10 @@ class MovementReader:
             move = _move_before(spoken, loosely=is_rate or kind is Kind.POINTS)
             if not move and (is_rate or not spoken) and not names_of(before, Role.SHARE):
                 near = earlier[0] if earlier and not terms_of(before) else ()
-                # In "the gains were offset by $5 million of charges" the charges did not move.
-                near = () if self._clauses.role(at - 1) is Role.ASIDE and not is_rate else near
+                # "Rose, reaching $5 million" and "rose, offset by $5 million of costs" are levels.
+                is_level = self._clauses.role(at - 1) is Role.ASIDE
+                is_level = is_level or any(t.text.endswith("ing") for t in before)
+                near = () if is_level and not is_rate else near
                 move = _move_before([t for t in near if t.role not in SILENT], loosely=is_rate)
         if not move and is_rate:
             # "Growth slowed to 3%" is a rise of 3%.
@@ -136,6 +138,9 @@ class MovementReader:
     ) -> bool:
         """As in "rose $5 million, or 3%", "grew 3%, against 5%" and "Asia grew 3%, Europe 2%"."""
         previous, kind = self._read[index - 1], self._clauses.kinds[index]
+        first, second = self._clauses.places[index - 1 : index + 1]
+        if second == first + 2 and kind.is_ratio and self._clauses.tokens[first].text.isdecimal():
+            return previous.form is not Form.LEVEL  # "Will rise 3 to 5 percent"
         if previous.form is Form.LEVEL or (spoken and spoken[-1].role is Role.TO):
             return False
         if spoken and spoken[-1].text == "at" and not is_rate:
@@ -172,6 +177,8 @@ def _move_before(spoken: Sequence[RoleToken], *, loosely: bool) -> RoleToken | N
         by = bool(rest) and rest[-1].role is Role.BY
         if token.role in (Role.MORE, Role.LESS) and by:
             return token
+        if token.role is Role.CHANGE and by and {Role.UP, Role.DOWN} & {t.role for t in spoken}:
+            continue  # "Cut growth by" is a fall.
         if token.role in MOVES:
             # "An increase in sales of $5 million" is a change; "rising sales of $5 million" is not.
             tied = not terms_of(rest) or by or rest[0].text == "in"

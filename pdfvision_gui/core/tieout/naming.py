@@ -132,6 +132,9 @@ class SubjectReader:
         if is_object or (left and right and _is_in_cash(left, right)):
             # "Repaid $2 billion of debt", "set aside $1 billion for losses"
             return subject_of(before, left)
+        is_named = terms_of(before) and before[-1].role is Role.OF
+        if right and is_named and names_of(after[: after.index(right)], Role.ACTION):
+            right = None  # "A gain of $5 million rescued the bottom line"
         if left and right and left.role is Role.METRIC:
             # "Cash flow covered $2 billion of capex" is about capex; "capex of $2 billion for
             # stores" and "capex rose 5% on higher sales" are too.

@@ -25,7 +25,8 @@ _QUOTATION = re.compile(
     # Single marks are also apostrophes, so they must hold several words.
     r"|(?<![\w'’])[‘'](?=[^\W\d])((?:[^‘'’\s]|(?<=\w)['’](?=\w))+(?:\s(?:[^‘'’\s]|(?<=\w)['’](?=\w))+){2,})['’](?!\w)"
 )
-_LABEL = re.compile(r"([^:.!?=\n]{1,60}):\s")
+_LABEL = re.compile(r"(?![^:]{0,60}\([^):]{0,60}:)([^:.!?=\n]{1,60}):\s")
+"""As in "Revenue: $5 million". The colon of "(2020: $4 million)" ends no label."""
 _SUMS_UP = re.compile(r"(?i)(?:the )?bottom line ?[:.] (?=[^\W\d])")
 """Here the bottom line is no profit."""
 _ITEM_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*[.)] ")

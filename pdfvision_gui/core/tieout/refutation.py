@@ -104,6 +104,8 @@ class Refutation:
         is_sibling = any(one.table == other.table for other in found.tier)
         if is_current and self._is_spoken_of(one):
             return True
+        if is_current and self._is_level_of_change(one):
+            return True
         if is_sibling and one.fact.cell and not found.is_firm and one.score < best - MARGIN:
             return False
         if is_current and not (sure or found.is_recalculated or (one.conflict and is_sibling)):
@@ -131,6 +133,13 @@ class Refutation:
             return True
         fits = one.score >= max(best - MARGIN, TIED - 1)
         return fits and found.resolver.is_for(one, self._timing.possible)
+
+    def _is_level_of_change(self, candidate: Candidate) -> bool:
+        """We took "kept rising, at $5 million" for a change, and the row itself has the figure."""
+        description, subject = candidate.description, self._subject
+        is_amount = self._wording.form is Form.CHANGE and not self._assertion.kind.is_ratio
+        is_same = (description.metric, description.segments) == (subject.metric, subject.segments)
+        return is_amount and is_same and description.form is Form.LEVEL and self._digits > 2
 
     def _has_more_words(self, candidate: Candidate) -> bool:
         said = self._subject.words | self._subject.context | OPTIONAL_WORDS | {"continu"}

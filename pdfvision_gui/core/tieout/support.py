@@ -53,6 +53,7 @@ class Support:
         if not (printed or self._found.sure or self._found.is_recalculated):
             printed = list(filter(self._found.agrees, self._found.in_passage))
             printed = printed or self._well_named(least) or self._best_named()
+            printed = printed or list(filter(self._is_paraphrased, self._found.same_size))
         printed = [one for one in printed if not self._is_outdone(one)]
         if self._digits < 3 and self._found.is_recalculated:
             # A loose fit with a common number must not outvote the formula of what was named.
@@ -197,6 +198,21 @@ class Support:
         is_common = self._digits < 2 and len(self._found.same_size) > _FEW_LABELS
         is_clear = len({abs(one.fact.value) for one in best}) <= (1 if is_common else _FEW_VALUES)
         return list(filter(self._found.agrees, best)) if is_clear else []
+
+    def _is_paraphrased(self, candidate: Candidate) -> bool:
+        """The source's sentence has this one such figure, and a rare word of the memo's clause."""
+        subject, description = self._subject, candidate.description
+        if self._found.is_firm or self._digits < 2 or not description.prose:
+            return False
+        is_alike = description.form is self._wording.form and subject.bases == description.bases
+        shared = (subject.words | subject.nearby) & (description.terms | description.context)
+        return (
+            is_alike
+            and self._found.is_current(candidate)
+            and subject.segments <= description.segments | description.outer_segments
+            and any(map(self._lookup.is_rare, shared))
+            and len(self._lookup.alike_in_sentence(candidate.place)) == 1
+        )
 
     def unmatched(self, answer: Answer) -> str | None:
         """A word that may make the subject a part of the statement's total: "Online" sales."""

@@ -24,6 +24,7 @@ from pdfvision_gui.core.tieout.reasons import (
 )
 from pdfvision_gui.core.tieout.refutation import Refutation
 from pdfvision_gui.core.tieout.resolver import Answer, Focus
+from pdfvision_gui.core.tieout.subjects import Subject
 from pdfvision_gui.core.tieout.support import Support
 from pdfvision_gui.core.tieout.values import (
     ZERO,
@@ -37,7 +38,7 @@ from pdfvision_gui.core.tieout.values import (
     is_close,
     is_slip,
 )
-from pdfvision_gui.core.tieout.wording import Form
+from pdfvision_gui.core.tieout.wording import Form, Wording
 
 _DECIDED = (Status.CONFIRMED, Status.DIFFERS)
 
@@ -191,6 +192,8 @@ class _Case:
     def _by_meaning(self) -> Ruling:
         if supporting := self._support.supporting():
             return self._agreed(supporting)
+        if added := self._as_net_additions():
+            return added
         if expected := self._refutation.expected():
             return self._refuted(expected)
         return self._by_own_words() or self._undecided()
@@ -200,11 +203,22 @@ class _Case:
         subject = self._subject
         if not (subject.guessed and subject.metrics and (subject.words or subject.segments)):
             return None
-        wording = replace(self._wording, subject=subject._replace(metrics=(), guessed=False))
-        case = _Case(self._auditor, replace(self._assertion, wording=wording), self._focus)
-        ruling = case._by_meaning()
+        ruling = self._read_as(subject._replace(metrics=(), guessed=False), self._wording)
         is_printed = ruling.answer and ruling.answer.value.is_printed
         return ruling if ruling.status is Status.CONFIRMED or is_printed else None
+
+    def _as_net_additions(self) -> Ruling | None:
+        """ "It added 575,000 subscribers" has a row of its own, and is no change of that row."""
+        wording, is_count = self._wording, self._assertion.kind is Kind.NUMBER
+        if not (is_count and wording.form is Form.CHANGE and self._subject.words):
+            return None
+        level = replace(wording, form=Form.LEVEL, direction=0, negative=wording.direction < 0)
+        ruling = self._read_as(self._subject.of_metric("net_additions"), level)
+        return ruling if ruling.status is Status.CONFIRMED else None
+
+    def _read_as(self, subject: Subject, wording: Wording) -> Ruling:
+        assertion = replace(self._assertion, wording=replace(wording, subject=subject))
+        return _Case(self._auditor, assertion, self._focus)._by_meaning()
 
     def _agreed(self, answers: list[Answer]) -> Ruling:
         """The size is right. What remains is the sign, the direction and the source's doubt."""
