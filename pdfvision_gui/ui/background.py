@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from pdfvision_gui.core.errors import PdfVisionError
+from pdfvision_gui.core.pacing import between_steps
 
 T = TypeVar("T")
 OnFailure = Callable[[PdfVisionError], None]
@@ -61,9 +62,29 @@ class Background(QObject):
     def start(self, work: Callable[[], None], scope: Scope) -> None:
         self._threads = [entry for entry in self._threads if entry[0].is_alive()]
         if not self.stopped:
-            thread = threading.Thread(target=work, name="pdfvision-background", daemon=True)
+            thread = threading.Thread(
+                target=self._run_paced, args=(work,), name="pdfvision-background", daemon=True
+            )
             self._threads.append((thread, scope))
             thread.start()
+
+    def _run_paced(self, work: Callable[[], None]) -> None:
+        """Pause between the steps of `work` while the window is busy too.
+
+        The two share the interpreter, and each of a paint's many calls would wait its turn.
+        """
+        since = time.monotonic()
+
+        def give_way() -> None:
+            nonlocal since
+            if time.monotonic() - since > _TURN_SECONDS and not self.stopped:
+                free = threading.Event()
+                self.post(free.set)
+                free.wait(_LONGEST_WAIT_SECONDS)
+                since = time.monotonic()
+
+        between_steps.set(give_way)
+        work()
 
     def post(self, call: Callable[[], object]) -> None:
         if not self.stopped:
@@ -103,20 +124,6 @@ class Scope:
                 call(*args)
 
         self._background.post(unless_closed)
-
-    def giving_way(self, steps: Iterable[T]) -> Iterator[T]:
-        """On a busy thread: pause between steps while the window is busy too.
-
-        The two share the interpreter, and each of a paint's many calls would wait its turn.
-        """
-        since = time.monotonic()
-        for step in steps:
-            yield step
-            if time.monotonic() - since > _TURN_SECONDS:
-                free = threading.Event()
-                self._background.post(free.set)
-                free.wait(_LONGEST_WAIT_SECONDS)
-                since = time.monotonic()
 
     def run(
         self, work: Callable[[], T], done: Callable[[T], object], failed: OnFailure | None = None

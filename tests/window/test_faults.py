@@ -12,6 +12,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.ui import background
 from pdfvision_gui.ui.documents.library import Library, PdfId
 from tests.pdfs import text_pdf
@@ -85,7 +86,7 @@ def test_busy_work_lets_the_window_act_between_its_steps(qtbot, monkeypatch):
     scope, events = background.Background().scope(), []
 
     def work():
-        for step in scope.giving_way(range(20)):
+        for step in paced(range(20)):
             events.append(("work", step))
             scope.post(events.append, ("window", step))
 

@@ -21,6 +21,7 @@ from pdfvision_gui.core.facts.unit_lines import (
     unit_lines,
 )
 from pdfvision_gui.core.numbers.numerals import Style
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.periods.calendar import FiscalCalendar
 from pdfvision_gui.core.tables.model import Table
 from pdfvision_gui.core.tables.reader import page_tables, printed_layer
@@ -40,7 +41,7 @@ class PageFactReader:
         self._layer = layer or printed_layer(page)
         self._text = self._layer.live_text() if self._layer else ""
         self._style = Style.of(self._text)
-        self._grids = [Grid(table, self._style) for table in tables]
+        self._grids = [Grid(table, self._style) for table in paced(tables)]
         self._heading = (
             page_unit_line(page.number, self._layer, self._text) if self._layer else None
         )
@@ -96,7 +97,7 @@ class PageFactReader:
         paragraphs = self._paragraphs(context.layer)
         statement = None
         order = [(start, index, None) for index, start in enumerate(starts)]
-        for _, index, rows in sorted([*order, *((p[0].start, -1, p) for p in paragraphs)]):
+        for _, index, rows in paced(sorted([*order, *((p[0].start, -1, p) for p in paragraphs)])):
             if rows is None:
                 statement = self._statement(index, trail.latest, statement)
                 under = context._replace(headings=trail.headings)

@@ -10,6 +10,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.tables.assembly import TableAssembler
 from pdfvision_gui.core.tables.continuation import as_part_of, carried_on, is_next_part
 from pdfvision_gui.core.tables.detection import TableLines, find_candidates
@@ -84,7 +85,8 @@ class TableFinder:
     @cached_property
     def _lines(self) -> list[TextLine]:
         read, dividers = self._reader.line, self._ruling.dividers
-        return [line for row in self._rows if (line := read(row, dividers(row.frame.centre[1])))]
+        rows = paced(self._rows)
+        return [line for row in rows if (line := read(row, dividers(row.frame.centre[1])))]
 
     @cached_property
     def _candidates(self) -> list[TableLines]:
@@ -103,7 +105,8 @@ class TableFinder:
         return None
 
     def tables(self) -> Iterator[Table]:
-        built = [(c, table) for i, c in enumerate(self._candidates) if (table := self._table(i))]
+        candidates = paced(enumerate(self._candidates))
+        built = [(c, table) for i, c in candidates if (table := self._table(i))]
         taken = {row.start for c, _ in built for line in c.lines for row in line.rows}
         last = None
         for index, (candidate, table) in enumerate(built):

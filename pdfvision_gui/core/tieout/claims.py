@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from pdfvision_gui.core.claims.memo import BlockKind, Memo
 from pdfvision_gui.core.claims.model import Claim, ClaimKind, InvalidClaim
 from pdfvision_gui.core.numbers.figures import Figure, find_figures, is_figure, parse_figure
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.core.tieout.outline import MemoSentence
 
@@ -66,7 +67,7 @@ def is_claimed(figure: Figure, text: str) -> bool:
 
 def claims_of(memo: Memo, sentences: Sequence[MemoSentence]) -> list[Claim]:
     """In the order of the memo, and numbered from 1."""
-    claims = (claim for sentence in sentences for claim in _claims(memo, sentence))
+    claims = (claim for sentence in paced(sentences) for claim in _claims(memo, sentence))
     return [replace(claim, id=str(number)) for number, claim in enumerate(claims, 1)]
 
 

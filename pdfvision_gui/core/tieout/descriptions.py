@@ -13,6 +13,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pdfvision_gui.core.facts.fact import DocumentFacts, Fact, Statement
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.record import Record
 from pdfvision_gui.core.tieout.glossary import Glossary
@@ -105,7 +106,7 @@ def describe(source: DocumentFacts, vocabulary: Vocabulary) -> SourceDescription
     segments = _segment_names(source.facts, glossary)
     reader = _DescriptionReader(Glossary(vocabulary, company, source.abbreviations, segments))
     described: dict[Description, list[int]] = defaultdict(list)
-    for index, description in enumerate(reader.read(source.facts)):
+    for index, description in enumerate(paced(reader.read(source.facts))):
         described[description].append(index)
     facts = tuple(tuple(indexes) for indexes in described.values())
     return SourceDescriptions(segments, tuple(described), facts)
@@ -134,7 +135,7 @@ def _segment_names(facts: Sequence[Fact], glossary: Glossary) -> Terms:
         if fact.statement and metric(fact.label) == "revenue":
             whole[fact.period] = max(fact.value, whole.get(fact.period, fact.value))
     names: Counter[str] = Counter()
-    for fact in facts:
+    for fact in paced(facts):
         if not fact.cell or fact.change or Kind.of(fact.unit).is_ratio:
             continue
         if metric(fact.label) in _BROKEN_DOWN:

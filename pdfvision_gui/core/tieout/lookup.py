@@ -11,6 +11,7 @@ from itertools import takewhile
 from math import log
 
 from pdfvision_gui.core.facts.fact import DocumentFacts, Fact
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.periods.calendar import FiscalCalendar
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.descriptions import SourceDescriptions
@@ -48,7 +49,7 @@ class SourceIndex:
         self.label_words: set[str] = set()
         self.counts: Counter[str] = Counter()
         """In how many descriptions each word stands."""
-        for number, one in enumerate(described.descriptions):
+        for number, one in enumerate(paced(described.descriptions)):
             terms = one.words | one.nearby if one.prose or not one.metric else one.words
             named = (word for segment in one.segments for word in segment.split())
             for term in terms.union(named, one.outer_segments, filter(None, [one.metric])):
@@ -182,7 +183,7 @@ class FactLookup:
     def _candidates(self, wanted: Wanted) -> Iterator[Candidate]:
         scorer = Scorer(wanted, self)
         for source, index in self._indexes.items():
-            for number in index.described_by(scorer.keys):
+            for number in paced(index.described_by(scorer.keys)):
                 description = index.described.descriptions[number]
                 fit = scorer.fit(description)
                 if fit.score > 0 and not fit.conflict:

@@ -9,6 +9,7 @@ from itertools import takewhile, zip_longest
 
 from pdfvision_gui.core.facts.clauses import StatedFigure
 from pdfvision_gui.core.numbers.amounts import Sign
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.periods.calendar import FiscalCalendar
 from pdfvision_gui.core.tieout.assertions import Assertion
 from pdfvision_gui.core.tieout.calculations import read_equations
@@ -32,7 +33,7 @@ def read_assertions(
 ) -> list[Assertion]:
     """One for each figure that is a claim, in order."""
     reader = _AssertionReader(glossary, PeriodReader(calendar, sentences))
-    for sentence in sentences:
+    for sentence in paced(sentences):
         reader.read(sentence)
     return reader.assertions
 

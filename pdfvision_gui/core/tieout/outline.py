@@ -15,6 +15,7 @@ from pdfvision_gui.core.numbers.declarations import declaration_in
 from pdfvision_gui.core.numbers.figures import Figure, is_figure
 from pdfvision_gui.core.numbers.numerals import Style
 from pdfvision_gui.core.numbers.vocabulary import Measure, Unit
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.periods.mentions import find_periods
 from pdfvision_gui.core.text.layer import Span
 from pdfvision_gui.core.text.sentences import split_sentences
@@ -84,7 +85,7 @@ def memo_of(sentence: str) -> Memo:
 
 
 def read_outline(memo: Memo) -> list[MemoSentence]:
-    return list(_Outline(memo).sentences())
+    return list(paced(_Outline(memo).sentences()))
 
 
 class _Outline:

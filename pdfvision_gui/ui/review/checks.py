@@ -15,6 +15,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from pdfvision_gui.core.claims.model import Check, Status
 from pdfvision_gui.core.claims.review import Entry, Recheck, TieOut
 from pdfvision_gui.core.errors import PasswordRequired, PdfVisionError
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.services.documents.document import Document
 from pdfvision_gui.services.review.session import CasebookSession
 from pdfvision_gui.services.review.sources import Location, Sources, Version, versions_of
@@ -149,7 +150,7 @@ class BackgroundChecks(QObject):
         ocr = OcrUse(self._workspace.settings.ocr_language, everywhere=everywhere)
         progress = partial(self._scope.post, self._note_scans)
         found = check_entries(entries, tie_out, self.sources, cancel, ocr=ocr, progress=progress)
-        for result in self._scope.giving_way(found):
+        for result in paced(found):
             self._results.put((_question(result.asked, tie_out), result))
 
     def _note_scans(self, done: int, total: int) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from pdfvision_gui.core.errors import OcrUnavailable, PdfVisionError
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.search.query import PageResult
 from pdfvision_gui.services.documents.document import Document, Ocr
@@ -199,7 +200,7 @@ class SearchSession(QObject):
     ) -> tuple[bool, str | None]:
         """Returns whether the job is ranked, and `language` if there are scans to read in it."""
         is_shown = has_scans = False
-        for pdf, item in scope.giving_way(job.walk()):
+        for pdf, item in paced(job.walk()):
             inbox.append((pdf, item))
             if isinstance(item, PageResult):
                 has_scans |= item.needs_ocr
@@ -312,7 +313,7 @@ class SearchSession(QObject):
     def _extract(self, document: Document, scope: Scope) -> None:
         key = document.file.key
         numbers = range(self._extracted.get(key, 0) + 1, document.info.page_count + 1)
-        for page in scope.giving_way(document.pages(numbers, cancel=scope.cancel)):
+        for page in paced(document.pages(numbers, cancel=scope.cancel)):
             self._extracted[key] = page.number
 
     def _index(self, paths: list[Path], scope: Scope) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -226,7 +227,7 @@ class MainWindow(QMainWindow):
         if "review" in vars(self):
             then(self.review)
         else:
-            self._scope.run(_review_class, lambda _: then(self.review))
+            self._scope.run(_import_review, lambda _: then(self.review))
 
     def _follow_system(self) -> None:
         apply_theme(self.settings.theme)
@@ -248,6 +249,12 @@ class MainWindow(QMainWindow):
         if self.settings != self._remembered:
             self._remembered = deepcopy(self.settings)
             self._scope.run(self._remembered.save, lambda _: None)
+
+
+def _import_review() -> None:
+    """With the memo reader, whose import would otherwise hold up the first paint of a source."""
+    _review_class()
+    import_module("pdfvision_gui.services.check.figures")
 
 
 def _review_class() -> type[ReviewPanel]:

@@ -15,6 +15,7 @@ from pdfvision_gui.core.claims.model import Status
 from pdfvision_gui.core.claims.review import Outcome
 from pdfvision_gui.core.errors import PdfVisionError
 from pdfvision_gui.core.geometry import Box
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.wording import counted
 from pdfvision_gui.services.documents.document import Document, Ocr
 from pdfvision_gui.ui.background import Scope
@@ -90,7 +91,7 @@ class TotalsPanel(QWidget):
 
         # Naming a language insists on Tesseract, which a PDF without scans does not need.
         ocr = Ocr(self._workspace.settings.ocr_language)
-        checks = scope.giving_way(foot(document, None, None if ocr == Ocr() else ocr, scope.cancel))
+        checks = paced(foot(document, None, None if ocr == Ocr() else ocr, scope.cancel))
         for _, on_page in groupby(checks, key=lambda check: check.claim.page):
             scope.post(self._take, document, [TotalRow.of(check) for check in on_page])
 
