@@ -13,8 +13,11 @@ from pdfvision_gui.core.periods.mentions import PeriodMention, periods_in, witho
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.text.sentences import split_sentences
 
+GROWTH_IN_NAME = r" (?:Business|Market|Brand|Platform|Product|Venture|Region|Fund)"
+"""What follows "Growth" in the name of a segment, where it tells of no change."""
 CHANGE = re.compile(
-    r"(?i)\b(?:changes?|chg|increase|decrease|incr?\.?/? ?\(?decr?|growth|variance|vs|versus|yoy"
+    rf"(?i)\b(?:changes?|chg|increase|decrease|incr?\.?/? ?\(?decr?|growth(?!{GROWTH_IN_NAME})"
+    r"|variance|vs|versus|yoy"
     r"|qoq|veränderung|variation)\b|\bb/\(w\)|Δ|増減"
 )
 _COMPARES = re.compile(r"(?i)\b(?:vs|versus|over|compared|to|from)\b|[-–/]")

@@ -156,6 +156,8 @@ def _scale_of_things(cell: FigureCell) -> int:
     own = _own_declaration(cell)
     if own and (own is cell.by_label or not own.money_only):
         return own.exponent or 0
+    if not own and _has_scale_apart_from_money(cell):
+        return _wider_declaration(cell).exponent or 0
     has_money = (own or _wider_declaration(cell)).money_only or cell.grid.currencies
     in_full = has_money or cell.unit_line.borrowed or _wider_declaration(cell).exceptions
     return 0 if in_full and not cell.decimals else _scale(cell)
@@ -286,7 +288,16 @@ def _is_excepted(cell: FigureCell, declaration: Declaration) -> bool:
 
 def _counts_things(cell: FigureCell) -> bool:
     in_section = _COUNTED(cell.section) and not cell.row_has_currency and not cell.decimals
-    return bool(_COUNTED(cell.label) or _COUNTED(cell.header) or in_section)
+    is_named = _COUNTED(cell.label) or _COUNTED(cell.header) or in_section
+    return bool(is_named) or _has_scale_apart_from_money(cell)
+
+
+def _has_scale_apart_from_money(cell: FigureCell) -> bool:
+    """As the rows under "Subscribers ('000)" have, in a table of "dollars in millions"."""
+    table = cell.unit_line.declaration
+    own = next((d for d in (cell.by_label, *cell.by_sections[:1]) if d.scales), None)
+    is_smaller = own and not own.currency and (own.exponent or 0) < (table.exponent or 0)
+    return bool(is_smaller and table.money_only and not cell.row_has_currency)
 
 
 def _counts_shares(cell: FigureCell) -> bool:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from pdfvision_gui.core.facts.cell_periods import CHANGE, TablePeriods
+from pdfvision_gui.core.facts.cell_periods import CHANGE, GROWTH_IN_NAME, TablePeriods
 from pdfvision_gui.core.facts.cell_units import FigureCell, is_per_share, is_reference, unit_of
 from pdfvision_gui.core.facts.fact import CellAddress, Fact, Statement
 from pdfvision_gui.core.facts.grid import CellAmount, Grid, without_marks
@@ -26,7 +26,9 @@ _SAYS_LITTLE = re.compile(r"(?i)\W*(?:basic|diluted|high|low|total|subtotal|othe
 _NAMES_UNIT = re.compile(r"(?i)\bper\b|\(.*[a-z$€£]/[a-z].*\)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _NOTE_MARK = re.compile(r"(?<=\S) ?(?:\((?:\d{1,2}|[a-z])\),?)+(?=:?$)|\*+$|(?i:\(unaudited\))")
-_CHANGE_ROW = re.compile(r"(?i)^(?:%|percent(?:age)?|\$) ?(?:change|increase|growth)|\bgrowth\b")
+_CHANGE_ROW = re.compile(
+    rf"(?i)^(?:%|percent(?:age)?|\$) ?(?:change|increase|growth)|\bgrowth\b(?!{GROWTH_IN_NAME})"
+)
 
 
 class TableContext(NamedTuple):

@@ -168,7 +168,7 @@ MEASURE_WORDS = {
     **dict.fromkeys(
         (
             *("percentage point", "percentage points", "percentage-point", "% points"),
-            *("pp", "ppt", "ppts", "pts", "prozentpunkte", "prozentpunkten", "ポイント"),
+            *("pp", "ppt", "ppts", "pt", "pts", "prozentpunkte", "prozentpunkten", "ポイント"),
             *("point", "points", "percent points"),
         ),
         Unit(measure=Measure.POINTS),

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from pdfvision_gui.core.numbers.declarations import declaration_in
 from pdfvision_gui.core.tables.model import RowKind, Table, TableRow
 
 _SAME_INDENT = 0.3
@@ -54,6 +55,8 @@ def _paths(rows: Sequence[TableRow], carried: Sequence[str]) -> Iterator[tuple[s
                 stack.append(section)
         else:
             closed = _totalled(stack, row)
+            if closed is None and stack and _is_subtotal_in_scale(row, stack[-1]):
+                stack[-1].indents_rows = False
             if closed is not None:
                 del stack[closed + 1 :]
             while closed is None and row.label and stack and _is_outside(row, stack[-1]):
@@ -92,6 +95,11 @@ def _is_outside(row: TableRow, section: _Section) -> bool:
         return section.has_rows
     is_flush = row.indent < section.indent + _SAME_INDENT
     return is_flush and section.indents_rows and not _CLOSING_BALANCE.search(row.label)
+
+
+def _is_subtotal_in_scale(row: TableRow, section: _Section) -> bool:
+    """Under "Connections ('000):" a flush total and the rows after it are in thousands too."""
+    return bool(_TOTAL.match(row.label) and declaration_in(section.label).scales)
 
 
 def _totalled(stack: list[_Section], row: TableRow) -> int | None:

@@ -15,7 +15,7 @@ from pdfvision_gui.core.tieout.fit import Wanted
 from pdfvision_gui.core.tieout.lookup import FactLookup, best_tier
 from pdfvision_gui.core.tieout.resolver import Answer, Resolver, combined
 from pdfvision_gui.core.tieout.subjects import NO_TERMS, Subject
-from pdfvision_gui.core.tieout.timing import distinct
+from pdfvision_gui.core.tieout.timing import distinct, is_within
 from pdfvision_gui.core.tieout.values import Kind, Operation, Value, mean, total
 from pdfvision_gui.core.tieout.wording import Form
 
@@ -124,7 +124,10 @@ class Derivations:
         """The values that a level may have risen or fallen from, the likeliest first."""
         if baseline := self._beside(baseline=True):
             return [baseline]
-        periods = self.bases(self._timing.period)
+        # Of the periods that the memo may mean, the one that has this level.
+        printed = level.value.operands[0].fact.period if level.value.operands else None
+        meant = (p for p in self._timing.likely if printed and is_within(printed, p))
+        periods = self.bases(next(meant, self._timing.period))
         return list(filter(None, (self._resolver.like(level, self._subject, p) for p in periods)))
 
     def _beside(self, *, baseline: bool) -> Answer | None:

@@ -215,7 +215,7 @@ class _DescriptionReader:
             # "Net income" closes "Per share, diluted:", though it is not indented under it.
             is_per_share = row[0].per_share and words.head == "net_income"
             inherited = per_share_under if is_per_share else ()
-            per_share_under = row[0].sections if row[0].per_share else ()
+            per_share_under = row[0].sections if any(fact.per_share for fact in row) else ()
             for fact in row:
                 column = "" if is_shared else fact.column
                 outer = fact.sections or inherited, column, fact.stub, fact.title, fact.headings

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from pdfvision_gui.core.facts.cell_periods import GROWTH_IN_NAME
 from pdfvision_gui.core.periods.period import MONTH_NAMES
 from pdfvision_gui.core.tieout.subjects import NOUN_PHRASE, names_of
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, is_possessive, stem
@@ -15,6 +16,7 @@ _ADVERB = re.compile(
 )
 _PAST_TENSE = re.compile(r"[a-z]{2,}[^e]ed|threw|drew|kept|sent|brought|became|began|swept|won")
 _YEAR = re.compile(r"(?:fy)?(?:19|20)\d\d|\d")
+_GROWTH_IN_NAME = re.compile(GROWTH_IN_NAME)
 _KEPT = frozenset({Role.WORD, Role.METRIC, Role.BASIS})
 
 
@@ -59,7 +61,9 @@ class Glossary:
     def plain_tokens(self, text: str) -> list[RoleToken]:
         tokens: list[RoleToken] = []
         for token in self.vocabulary.tokens(text):
-            if token.role is not Role.WORD:
+            if token.text == "Growth" and _GROWTH_IN_NAME.match(text, token.end):
+                tokens.append(token._replace(role=Role.WORD, name="growth"))
+            elif token.role is not Role.WORD:
                 tokens.append(token)
             elif token.name in self._company_words and not token.text.islower():
                 tokens.append(token._replace(role=Role.COMPANY))
@@ -79,6 +83,12 @@ class Glossary:
         letters = self._company.lower().removeprefix("the ")
         rest = iter(letters)
         return word[0] == letters[:1] and all(letter in rest for letter in word)
+
+    def is_contraction(self, word: str) -> bool:
+        """Whether a word joins the starts of the first two words of the company's name."""
+        first, second, *_ = *self._company.lower().removeprefix("the ").split(), "", ""
+        cuts = range(2, len(word) - 1)
+        return any(first.startswith(word[:at]) and second.startswith(word[at:]) for at in cuts)
 
     def _with_actions(self, tokens: list[RoleToken]) -> list[RoleToken]:
         """The vocabulary cannot list every verb and adverb, but their endings give most away."""

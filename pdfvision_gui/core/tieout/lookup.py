@@ -144,7 +144,11 @@ class FactLookup:
     def nicknames(self, subject: Subject) -> Terms:
         """The names in its clause that are short for the company's."""
         short = filter(self.glossary.is_nickname, subject.names | subject.actors)
-        return frozenset(name for name in short if len(name) < 4 or self._is_unknown(name))
+        return frozenset(
+            name
+            for name in short
+            if len(name) < 4 or self._is_unknown(name) or self.glossary.is_contraction(name)
+        )
 
     def _is_unknown(self, word: str) -> bool:
         return not any(word in index.counts for index in self._indexes.values())

@@ -25,8 +25,10 @@ from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary
 from pdfvision_gui.core.tieout.wording import Form, can_measure, fitted, head_of
 
 _OF_SEGMENT = re.compile(r" of (?:the |its |that )?(?:segment|division)\b(?!s| profit| operating)")
+_OF_A_PART = re.compile(r"(?i)\b(?:segment|division|unit)['’]s\b")
+_OPENS_WITH_US = re.compile(r" *U\.?S\.? \$")
 _EXPECTS = re.compile(r"\b(?:expects?|guides|forecasts)\b[^;]*\Z")
-_SPENDS = re.compile(r"(?i)\b(?:invest(?:s|ed|ing)|spen(?:ds?|t|ding))\b")
+_SPENDS = re.compile(r"(?i)\b(?:(?:re)?invest(?:s|ed|ing)|spen(?:ds?|t|ding)|p(?:lough|low|our)ed)\b")
 
 
 @dataclass(slots=True)
@@ -61,6 +63,8 @@ class MemoContext:
         texts = (sentence.lead, *sentence.introductions, *sentence.headings)
         frames = [self._tokens(text) for text in texts if text]
         subject = wording.subject
+        if subject.is_empty and _OPENS_WITH_US.match(sentence.text) and not assertion.neighbours:
+            subject = subject._replace(segments=frozenset({"us"}), text="US")
         if (
             assertion.follows
             and not subject.metrics
@@ -84,6 +88,9 @@ class MemoContext:
         if wording.other and wording.of_that and (whole := self._last_level(assertion)):
             wording.other = whole.subject
         subject = self._scoped(subject, assertion, tokens)
+        if _OF_A_PART.search(subject.text) and not (subject.segments or subject.likely_segments):
+            # Whichever segment that is, the group's figure does not refute it.
+            subject = subject._replace(guessed=True)
         if wording.other and _OF_SEGMENT.match(sentence.text, assertion.figure.end):
             named = (subject.likely_segments or subject.possible_segments) - subject.segments
             wording.other = wording.other._replace(segments=wording.other.segments or named)
@@ -192,7 +199,7 @@ class MemoContext:
     def _is_share_of_segment(self, assertion: Assertion, tokens: list[RoleToken]) -> bool:
         """For "It makes up 55% of sales", in a paragraph about one segment."""
         other, paragraph = assertion.wording.other, self._paragraph
-        is_share = bool(other and other.metrics and names_of(tokens, Role.SHARE))
+        is_share = bool(other and other.metrics and assertion.wording.form is Form.SHARE)
         return is_share and paragraph.is_of_segment and tokens[0].text == "It"
 
     def _sum_of_earlier(self, assertion: Assertion) -> Subject | None:

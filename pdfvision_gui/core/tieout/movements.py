@@ -106,12 +106,18 @@ class MovementReader:
         move = next(
             (n for n, token in enumerate(before) if token.role in (Role.UP, Role.DOWN)), None
         )
+        is_taken_off = after and after[0].text == "off" and head_of(after, None, self._vocabulary)
+        if move is None and is_taken_off:
+            move = len(before) - 1
         if wording.form is not Form.CHANGE or move is None:
             return
+        if before[move + 1 : move + 2] and before[move + 1].text in ("its", "their"):
+            return  # "Acme raised its dividend"
         agent = before[:move] if terms_of(before[:move]) else flat(earlier[:1])
         acts_on = head_of(before[move + 1 :], None, self._vocabulary)
         is_transitive = acts_on and before[move + 1].role not in (Role.IN, Role.OF)
         is_added_to = after and after[0].role is Role.TO and head_of(after, None, self._vocabulary)
+        is_added_to = is_added_to or is_taken_off
         causes = terms_of(t for t in agent if t.role in (Role.WORD, Role.METRIC))
         if causes and (is_transitive or is_added_to) and not names_of(agent, Role.SEGMENT):
             subject = wording.subject

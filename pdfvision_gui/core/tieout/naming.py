@@ -106,6 +106,9 @@ class SubjectReader:
             subject = _with_scope(subject, previous)
         if own.metrics and not own.segments and self._may_leave_segment(own, index):
             subject = subject._replace(segments=NO_TERMS, likely_segments=subject.segments)
+        if names_of(before, Role.REPORTED) and not own.bases:
+            # "Adjusted profit was $5 million, GAAP $4 million"
+            subject = subject._replace(bases=subject.bases - {"adjusted", "organic", EXCLUDING})
         subject = subject._replace(bases=subject.bases | opening - {EXCLUDING})
         wording.subject = fitted(subject, kind, self._vocabulary)
         wording.addends = self._addends(wording, [before, *earlier[:1], after], kind)
@@ -116,7 +119,12 @@ class SubjectReader:
             self._clauses.places[index - 1] if index else 0 : self._clauses.places[index]
         ]
         is_vague = any(t.role is Role.SEGMENT and t.text.islower() for t in since)
-        return bool(index and (own.words or is_vague or names_of(since, Role.CLAUSE)))
+        # Nor need it in "Asia sales grew 5% and net debt fell".
+        earlier = self._clauses.tokens[: self._clauses.places[index - 1] if index else 0]
+        last = max((n for n, t in enumerate(earlier) if t.role is Role.SEGMENT), default=None)
+        is_aside = last is not None and names_of(since, Role.AND)
+        is_aside = is_aside and not names_of(since, Role.PRONOUN)
+        return bool(index and (own.words or is_vague or is_aside or names_of(since, Role.CLAUSE)))
 
     def _own_subject(
         self, before: Sequence[RoleToken], after: Sequence[RoleToken], kind: Kind

@@ -33,6 +33,7 @@ _SUMS_UP = re.compile(r"(?i)(?:the )?bottom line ?[:.] (?=[^\W\d])")
 _ITEM_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*[.)] ")
 _HEADING_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*(?:[.)] | (?=[A-Z]))")
 _ENDS_LINE = re.compile(r"(?:[\d%)]|illion|[.:!?])[ \t]*\Z")
+_ENDS_IN_ABBREVIATION = re.compile(r"\A(?:[A-Z&]\S* ){0,4}(?:(?:[A-Z]\.){2}|(?:Inc|Corp|Co|Ltd)\.)\Z")
 _STROKE = re.compile(r"(?<=[\d%])/(?=[\d$(])")
 _RESTATED = re.compile(r"(\.\d+) or (?=[\d.]+ ?%)")
 _DATE = re.compile(r"\b\d\d?/\d\d?/\d{2,4}\b")
@@ -139,7 +140,8 @@ class _Outline:
         text = only.text.strip()
         if text.lower().startswith(("subject:", "re:")):
             return 1
-        short = len(text) <= _LONGEST_LEAD + 20 and text[-1:] not in ".,:!?" and "=" not in text
+        is_open = text[-1:] not in ".,:!?" or _ENDS_IN_ABBREVIATION.search(text)
+        short = len(text) <= _LONGEST_LEAD + 20 and is_open and "=" not in text
         is_line = block.kind is BlockKind.PARAGRAPH and len(sentences) == 1 and not only.stated
         return 7 if is_line and short else 0
 

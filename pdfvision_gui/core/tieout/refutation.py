@@ -114,7 +114,7 @@ class Refutation:
             is_other_row = all(one.row != other.row for other in found.tier)
             if is_rare and is_other_row and one.score > best - _FAR_WORSE:
                 return True
-        if (found.is_misdated and description.prose) or (
+        if (found.is_misdated and (description.prose or not one.fact.period)) or (
             sure and ATTRIBUTABLE in self._subject.bases - description.bases
         ):
             return False

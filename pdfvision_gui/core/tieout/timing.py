@@ -79,7 +79,13 @@ class PeriodReader:
         self._calendar = calendar
         self._mentions = cache(find_periods)
         opening = [_without_baselines(s.text, s.stated) for s in sentences[:_MEMO_OPENING]]
-        about = next((text for text in opening if self._topic(text, None)), "")
+        # In "sales fell 5%, and are below those of 2013" the year is named in passing.
+        dating = (
+            text
+            for text, sentence in zip(opening, sentences, strict=False)
+            if not sentence.stated or sentence.stated[0].period
+        )
+        about = next((text for text in dating if self._topic(text, None)), "")
         self._main = self._topic(about, None)
         named = (period for text in opening for period in self._resolved(text, None))
         self._main = self._main or next((p for p in named if p == calendar.current), None)

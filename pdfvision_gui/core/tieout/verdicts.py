@@ -192,7 +192,7 @@ class _Case:
     def _by_meaning(self) -> Ruling:
         if supporting := self._support.supporting():
             return self._agreed(supporting)
-        if added := self._as_net_additions():
+        if added := self._as_net_additions() or self._as_part_added():
             return added
         if expected := self._refutation.expected():
             return self._refuted(expected)
@@ -214,6 +214,14 @@ class _Case:
             return None
         level = replace(wording, form=Form.LEVEL, direction=0, negative=wording.direction < 0)
         ruling = self._read_as(self._subject.of_metric("net_additions"), level)
+        return ruling if ruling.status is Status.CONFIRMED else None
+
+    def _as_part_added(self) -> Ruling | None:
+        wording = self._wording
+        if not (wording.adds and self._assertion.kind is Kind.MONEY) or wording.effect:
+            return None
+        level = replace(wording, form=Form.LEVEL, direction=0, adds=False)
+        ruling = self._read_as(self._subject, level)
         return ruling if ruling.status is Status.CONFIRMED else None
 
     def _read_as(self, subject: Subject, wording: Wording) -> Ruling:

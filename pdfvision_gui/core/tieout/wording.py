@@ -62,6 +62,8 @@ class Wording:
     outside: bool = False
     """It is the writer's own or a third party's."""
     denied: bool = False
+    adds: bool = False
+    """Its verb is "added", which in "interest added $5 million" gives a level."""
     combined: bool = False
     """It is the sum of the figures before it: "a combined $5 million"."""
 
@@ -72,7 +74,7 @@ class Wording:
         return self.subject.terms.union(*(part.terms for part in parts))
 
     def moves(self, token: RoleToken) -> None:
-        self.direction = direction_of(token)
+        self.direction, self.adds = direction_of(token), token.text in ("added", "adding")
         self.judged = token.role in _JUDGES or token.text in ("better", "worse")
 
 
