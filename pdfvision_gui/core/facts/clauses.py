@@ -34,6 +34,7 @@ _FALL = (
     r"decreas(?:e[ds]?|ing)|declin(?:e[ds]?|ing)|f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|down"
     r"|lower(?:ed)?|reduc(?:ed|ing|tions?)|slid|slipp(?:ed|ing)|shr[au]nk|contract(?:ed|ion)|dipped"
     r"|plunged|tumbled|slumped|narrowed"
+    r"|(?:negatively|adversely|unfavou?rably) (?:impact|affect)(?:ed|ing)"
 )
 _MOVE = rf"\b(?:(?P<rise>{_RISE})|(?P<fall>{_FALL}))\b"
 _MOVES = _words(_MOVE)

@@ -36,6 +36,8 @@ class Assertion:
     is_operand: bool = False
     terms: Terms = NO_TERMS
     """The words of its sentence and of its lead."""
+    discussed: Terms = NO_TERMS
+    """The segments that have been named since the last heading."""
     repeats: Assertion | None = None
     """An earlier figure with the same digits."""
 

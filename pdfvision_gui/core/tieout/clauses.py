@@ -135,6 +135,10 @@ def _with_gains(tokens: Sequence[RoleToken], kinds: Sequence[Kind]) -> list[Role
         if is_cause and tokens[verb].text == "cost" and (kind.is_ratio or verb < at - 1):
             # "Currency cost 2 points"
             marked[verb] = tokens[verb]._replace(role=Role.DOWN)
+        is_lost = verb > 0 and tokens[verb].text == "lost"
+        if is_lost and (kind is Kind.NUMBER or tokens[verb - 1].role is Role.METRIC):
+            # "Profit lost $5 million" and "it lost 200 stores" tell of no loss.
+            marked[verb] = tokens[verb]._replace(role=Role.DOWN, name=Role.DOWN.value)
         for near in (at - 2, at + 1) if kind.is_ratio else ():
             word = tokens[near].text if 0 <= near < len(tokens) else ""
             said = {token.text for token in tokens[max(near - 3, 0) : near]}

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from pdfvision_gui.core.facts.fact import DocumentFacts, Fact, Statement
 from pdfvision_gui.core.pacing import paced
+from pdfvision_gui.core.numbers.vocabulary import Measure
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.record import Record
 from pdfvision_gui.core.tieout.glossary import Glossary
@@ -136,7 +137,7 @@ def _segment_names(facts: Sequence[Fact], glossary: Glossary) -> Terms:
             whole[fact.period] = max(fact.value, whole.get(fact.period, fact.value))
     names: Counter[str] = Counter()
     for fact in paced(facts):
-        if not fact.cell or fact.change or Kind.of(fact.unit).is_ratio:
+        if not fact.cell or fact.change or fact.unit.measure:
             continue
         if metric(fact.label) in _BROKEN_DOWN:
             names.update(map(name, (fact.column, *fact.sections[-1:])))
@@ -223,8 +224,15 @@ class _DescriptionReader:
                 labels = (above, label) if continues and above else (label,)
                 found = self._cell(labels, *outer, kind, fact.change, statement)
                 found = _among_rows(found, words, labels_of[words.head])
+                if fact.unit.measure is Measure.COUNT and self._is_titled_as_money(found):
+                    found = replace(found, metric=None)
                 yield replace(found, changes_sign=True) if changes_sign else found
             above = above if continues else label
+
+    def _is_titled_as_money(self, cell: Description) -> bool:
+        """The subscribers in a table called "Revenues and statistics" are no revenues."""
+        metric = self._vocabulary.metrics.get(cell.metric or "")
+        return cell.outer_metric and bool(metric and metric.unit == "money")
 
     def _read_words(self, text: str) -> _Words:
         label = _ASIDE.sub(" ", text)

@@ -225,7 +225,7 @@ class FigureEvidence:
             return False
         # A printed change may be on any basis and from any period, so the levels decide.
         if self._wording.form is not Form.LEVEL and self.derived:
-            return False
+            return not self.is_recalculated and self._is_borne_out(candidate)
         counts_things = self.assertion.kind is Kind.NUMBER and not self.is_firm and subject.words
         if counts_things and description.kind is Kind.MONEY:
             return False
@@ -236,6 +236,14 @@ class FigureEvidence:
             is_loose = description.outer_metric or len(unsaid) > _MOST_UNSAID
             return is_dated and not (description.prose and is_loose)
         return is_dated and not description.prose and candidate.score >= _SURE_OF_WORDS
+
+    def _is_borne_out(self, change: Candidate) -> bool:
+        """Whether the levels, though rounded in a sentence, give the change that is printed."""
+        printed = self.resolver.value_of(change)
+        return bool(self.is_firm and change.fact.period) and any(
+            abs(answer.value.number - printed.number) <= answer.value.slack + printed.slack
+            for answer in self.derived
+        )
 
     def nearest(self) -> Answer | None:
         """What the source has for something like the subject."""

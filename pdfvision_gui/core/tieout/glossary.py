@@ -104,6 +104,10 @@ class Glossary:
                 token = token._replace(role=Role.FILLER)
             elif is_plain and ends_phrase and _PAST_TENSE.fullmatch(token.text):
                 token = token._replace(role=Role.ACTION)
+            elif is_plain and before and after and _is_between_pronoun_and_figure(before, after):
+                token = token._replace(role=Role.ACTION)
+            elif token.text == "before" and after and after.role in (Role.UP, Role.DOWN):
+                token = token._replace(role=Role.CLAUSE)
             elif token.role is Role.BASIS and before and after and after.role is Role.TO:
                 # "The rate normalised to 24%"
                 is_verb = before.role is Role.METRIC and token.name == "adjusted"
@@ -215,6 +219,11 @@ class Glossary:
         # "Securities losses" are not those of Securities Services.
         measured = after is Role.METRIC and (complete or tokens[last + 1].name == "revenue")
         return None if lone and not (acts or measured or after is Role.PART) else (name, last)
+
+
+def _is_between_pronoun_and_figure(before: RoleToken, after: RoleToken) -> bool:
+    """As the verb is in "which eats 40% of profit"."""
+    return before.text.lower() in ("which", "it", "they") and after.role is Role.FIGURE
 
 
 def _merged(tokens: Sequence[RoleToken], known: Sequence[RoleToken]) -> list[RoleToken]:

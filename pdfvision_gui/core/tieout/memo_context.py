@@ -27,8 +27,11 @@ from pdfvision_gui.core.tieout.wording import Form, can_measure, fitted, head_of
 _OF_SEGMENT = re.compile(r" of (?:the |its |that )?(?:segment|division)\b(?!s| profit| operating)")
 _OF_A_PART = re.compile(r"(?i)\b(?:segment|division|unit)['’]s\b")
 _OPENS_WITH_US = re.compile(r" *U\.?S\.? \$")
+_THE_SEGMENT = re.compile(r"(?i)\b(?:the|this|that) (?:segment|division|unit)\b")
 _EXPECTS = re.compile(r"\b(?:expects?|guides|forecasts)\b[^;]*\Z")
-_SPENDS = re.compile(r"(?i)\b(?:(?:re)?invest(?:s|ed|ing)|spen(?:ds?|t|ding)|p(?:lough|low|our)ed)\b")
+_SPENDS = re.compile(
+    r"(?i)\b(?:(?:re)?invest(?:s|ed|ing)|spen(?:ds?|t|ding)|p(?:lough|low|our)ed)\b"
+)
 
 
 @dataclass(slots=True)
@@ -40,6 +43,11 @@ class _Paragraph:
     """The ones last named."""
     is_of_segment: bool = False
     """A sentence has had a segment for its grammatical subject, so "it" is that segment."""
+    topic: Terms = NO_TERMS
+    """The segment that its first figure is of, or that of the paragraph before its list."""
+    is_listing: bool = False
+    leads_to: Terms = NO_TERMS
+    """`topic`, if its last sentence leads into a list."""
     subject: Subject = field(default_factory=Subject)
     """That of the last sentence without a figure."""
     assertions: list[Assertion] = field(default_factory=list)
@@ -51,20 +59,34 @@ class MemoContext:
     def __init__(self, vocabulary: Vocabulary, tokens: Callable[[str], list[RoleToken]]) -> None:
         self._vocabulary, self._tokens = vocabulary, tokens
         self._paragraph = _Paragraph()
+        self._headings: tuple[str, ...] = ()
+        self._discussed = self._last_topic = NO_TERMS
+        """The segments named under these headings, and the last that a sentence was about."""
         self.goal = ""
         """The last sentence that named a metric and gave no figure: what is being calculated."""
 
     def enter(self, sentence: MemoSentence) -> None:
-        if sentence.block is not self._paragraph.block:
+        before = self._paragraph
+        if sentence.block is not before.block:
             self._paragraph = _Paragraph(sentence.block)
+            if sentence.block.kind is BlockKind.LIST_ITEM:
+                self._paragraph.topic = before.topic if before.is_listing else before.leads_to
+                self._paragraph.is_listing = True
+        if sentence.headings != self._headings:
+            self._headings, self._discussed, self._last_topic = (
+                sentence.headings,
+                NO_TERMS,
+                NO_TERMS,
+            )
+        self._discussed |= names_of(self._tokens(sentence.text), Role.SEGMENT)
 
     def complete(self, assertion: Assertion, tokens: list[RoleToken]) -> None:
         sentence, wording = assertion.sentence, assertion.wording
         texts = (sentence.lead, *sentence.introductions, *sentence.headings)
         frames = [self._tokens(text) for text in texts if text]
-        subject = wording.subject
+        subject, assertion.discussed = wording.subject, self._discussed
         if subject.is_empty and _OPENS_WITH_US.match(sentence.text) and not assertion.neighbours:
-            subject = subject._replace(segments=frozenset({"us"}), text="US")
+            subject = wording.subject = subject._replace(segments=frozenset({"us"}), text="US")
         if (
             assertion.follows
             and not subject.metrics
@@ -84,7 +106,7 @@ class MemoContext:
         elif subject.metric == "ppe" and _SPENDS.search(sentence.text, 0, assertion.figure.start):
             subject = subject._replace(metrics=("capex",), spelled=NO_TERMS)
         if wording.combined and wording.form is Form.LEVEL:
-            subject = self._sum_of_earlier(assertion) or subject
+            subject = self._sum_of_earlier(assertion) or _unless_total(subject)
         if wording.other and wording.of_that and (whole := self._last_level(assertion)):
             wording.other = whole.subject
         subject = self._scoped(subject, assertion, tokens)
@@ -137,6 +159,12 @@ class MemoContext:
         opening = next((t for t in tokens if t.role not in (Role.FILLER, Role.COMPANY)), None)
         if opening and opening.role not in (Role.PRONOUN, Role.PART):
             paragraph.is_of_segment = opening.role is Role.SEGMENT
+        if own and not (paragraph.assertions or paragraph.is_listing):
+            paragraph.topic = own[0].subject.segments
+        if paragraph.is_of_segment and opening and opening.role is Role.SEGMENT:
+            self._last_topic = frozenset({opening.name})
+        self._last_topic = paragraph.topic or self._last_topic
+        paragraph.leads_to = paragraph.topic if sentence.text.rstrip()[-1:] == ":" else NO_TERMS
         paragraph.subject = Subject() if own else self._subject(sentence.text, Kind.NUMBER)
         if not paragraph.subject.metrics:
             paragraph.subject = Subject()
@@ -297,10 +325,19 @@ class MemoContext:
             opening.text.lower() != "it" or self._paragraph.is_of_segment
         )
         likely = before if before and refers_back else framed if len(framed) == 1 else NO_TERMS
+        if _THE_SEGMENT.search(sentence.text, 0, assertion.figure.start):
+            likely = likely or self._last_topic or before
+        if self._paragraph.is_listing:
+            likely = likely or self._paragraph.topic
         likely = subject.likely_segments or likely
         so_far = (token for token in tokens if token.start < assertion.figure.start)
         possible = framed | before | names_of(so_far, Role.SEGMENT)
         return subject._replace(likely_segments=likely, possible_segments=possible - likely)
+
+
+def _unless_total(subject: Subject) -> Subject:
+    """In "together the two segments sold" we have not found the parts."""
+    return subject if subject.whole or subject.segments else subject._replace(guessed=True)
 
 
 def _looks_per_share(figure: Figure) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from pdfvision_gui.core.tieout.clauses import LEADS_ON, Clauses
 from pdfvision_gui.core.tieout.subjects import NOUN_PHRASE, names_of, terms_of
@@ -128,14 +129,23 @@ class MovementReader:
         """As in "a 5% increase", "12% revenue growth" and "$3 million lower"."""
         after = self._clauses.after(at)
         leads_on = self._clauses.role(at + len(after) + 1) is Role.FIGURE
+        # "A $5 million currency headwind"
+        phrase = list(takewhile(lambda t: t.role in NOUN_PHRASE, after))
+        ends = [t.role in MOVES for t in after[len(phrase) : len(phrase) + 1]] == [True]
+        is_last = ends and self._clauses.role(at + len(phrase) + 2) not in NOUN_PHRASE
+        has_nouns = is_rate or (is_last and self._clauses.tokens[at - 1].text in ("a", "an"))
         for n, token in enumerate(after):
             if token.role in MOVES or token.role in (Role.MORE, Role.LESS):
                 rest = {t.role for t in after[n + 1 :]} - SILENT
+                # "5% above the $3 million of 2020"
+                is_against = token.role not in MOVES and after[-1].name == "the"
+                if is_against and is_rate:
+                    return token
                 if leads_on and (rest <= {Role.BY} or (not is_rate and rest <= LEADS_ON)):
                     return None
                 is_verb = token.text.lower() in ("up", "down") or token.text.endswith(("ed", "ing"))
                 return None if is_verb and not is_rate else token
-            if token.role not in (NOUN_PHRASE if is_rate else ()) and token.role not in _BETWEEN:
+            if token.role not in (NOUN_PHRASE if has_nouns else ()) and token.role not in _BETWEEN:
                 break
         return None
 

@@ -12,6 +12,7 @@ from pdfvision_gui.core.tieout.subjects import (
     NO_TERMS,
     NOUN_PHRASE,
     Subject,
+    Terms,
     all_terms_of,
     names_of,
     subject_of,
@@ -55,6 +56,7 @@ class SubjectReader:
         clauses = [found for found in named if not found.is_empty]
         # "On an adjusted basis, profit was"
         opening = NO_TERMS.union(*(found.bases for found in named if found.is_empty))
+        opening |= self._basis_of_sentence()
         antecedent = self._antecedent(index)
         previous = None if antecedent is None else self._read[antecedent].subject
         # A clause that names no metric does not take the subject from the figure before it.
@@ -112,6 +114,14 @@ class SubjectReader:
         subject = subject._replace(bases=subject.bases | opening - {EXCLUDING})
         wording.subject = fitted(subject, kind, self._vocabulary)
         wording.addends = self._addends(wording, [before, *earlier[:1], after], kind)
+
+    def _basis_of_sentence(self) -> Terms:
+        """ "On an adjusted basis" at its start holds for all its figures, if it names no other."""
+        tokens = self._clauses.tokens
+        is_opening = tokens[0].text == "On" and any(t.text == "basis" for t in tokens[:5])
+        if not is_opening or any(t.role in (Role.REPORTED, Role.CLAUSE) for t in tokens):
+            return NO_TERMS
+        return names_of(tokens[:4], Role.BASIS)
 
     def _may_leave_segment(self, own: Subject, index: int) -> bool:
         """In "Asia grew 5%, while net debt fell" the second figure need not be Asia's."""

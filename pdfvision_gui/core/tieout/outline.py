@@ -33,7 +33,9 @@ _SUMS_UP = re.compile(r"(?i)(?:the )?bottom line ?[:.] (?=[^\W\d])")
 _ITEM_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*[.)] ")
 _HEADING_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*(?:[.)] | (?=[A-Z]))")
 _ENDS_LINE = re.compile(r"(?:[\d%)]|illion|[.:!?])[ \t]*\Z")
-_ENDS_IN_ABBREVIATION = re.compile(r"\A(?:[A-Z&]\S* ){0,4}(?:(?:[A-Z]\.){2}|(?:Inc|Corp|Co|Ltd)\.)\Z")
+_ENDS_IN_ABBREVIATION = re.compile(
+    r"\A(?:[A-Z&]\S* ){0,4}(?:(?:[A-Z]\.){2}|(?:Inc|Corp|Co|Ltd)\.)\Z"
+)
 _STROKE = re.compile(r"(?<=[\d%])/(?=[\d$(])")
 _RESTATED = re.compile(r"(\.\d+) or (?=[\d.]+ ?%)")
 _DATE = re.compile(r"\b\d\d?/\d\d?/\d{2,4}\b")

@@ -12,6 +12,7 @@ from pdfvision_gui.core.tieout.lookup import AS_GOOD, CLEARLY_BETTER, MARGIN, TI
 from pdfvision_gui.core.tieout.resolver import Answer
 from pdfvision_gui.core.tieout.subjects import ATTRIBUTABLE, NO_TERMS
 from pdfvision_gui.core.tieout.values import agrees, as_written, in_other_scale, is_close, is_slip
+from pdfvision_gui.core.tieout.vocabulary import spelled
 from pdfvision_gui.core.tieout.wording import Form
 
 _ONE_WORD = 1.5
@@ -28,6 +29,9 @@ class Refutation:
         self._subject = evidence.assertion.subject
         self._timing = evidence.assertion.timing
         self._wording = evidence.assertion.wording
+        self._metrics = {
+            m for key in self._subject.metrics for m in self._lookup.vocabulary.family(key)
+        }
 
     def expected(self) -> list[Answer]:
         """What the source surely has for the subject and the period."""
@@ -153,6 +157,12 @@ class Refutation:
             is_twin = other is not own and _reading(other) == _reading(own) and not other.is_operand
             if is_twin and any(agrees(other.figure, answer.value) for answer in expected):
                 return True
+        # "Dividends rose each year: $7, $8 and $9 million" does not say which is which.
+        if (
+            sum(_reading(o) == _reading(own) and o.subject == own.subject for o in own.neighbours)
+            > 2
+        ):
+            return True
         in_statement = any(place.fact.statement for a in expected for place in a.value.operands)
         if (in_statement and self._is_plainly_read()) or self._found.is_misdated:
             return False
@@ -190,10 +200,19 @@ class Refutation:
         if column.istitle() and not description.column and column in sentence.lead + sentence.text:
             # A segment may bear part of the company's name.
             return description.metric == subject.metric and not segments and column != "Total"
+        if description.metric in self._metrics and self._digits > 1:
+            # The segment under discussion, or a basis that the sentence gave another figure.
+            is_discussed = segments and segments <= self._assertion.discussed
+            is_discussed = is_discussed and not (subject.segments or subject.whole)
+            on_basis = description.bases > subject.bases and segments <= self._assertion.discussed
+            if is_discussed or (on_basis and description.bases <= self._assertion.terms):
+                return True
         used = NO_TERMS.union(*(one.wording.terms for one in self._assertion.neighbours))
         named = description.words.union(description.bases, *map(str.split, segments))
-        named |= {description.metric or ""} | (
-            NO_TERMS if description.prose else description.nearby
+        named |= (
+            spelled(description.row)
+            | {description.metric or ""}
+            | (NO_TERMS if description.prose else description.nearby)
         )
         shared = named & self._assertion.terms - used - subject.terms
         return self._digits > 1 and len(shared) > (self._digits == 2)

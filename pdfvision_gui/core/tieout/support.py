@@ -47,7 +47,10 @@ class Support:
         """The values for the subject and the period that have the figure's size, the best first."""
         least = self._least
         printed = [
-            one for one in self._found.tier if one.score >= least and self._found.agrees(one)
+            one
+            for one in self._found.tier
+            if one.score >= (min(least, TIED) if self._found.is_plain(one) else least)
+            if self._found.agrees(one)
         ]
         printed = printed or self._variants()
         if not (printed or self._found.sure or self._found.is_recalculated):

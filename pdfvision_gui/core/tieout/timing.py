@@ -29,7 +29,10 @@ _MEASURED_FROM = re.compile(
     r"|\d times|\dx)"
     r"(?: the| its| that of)* \Z"
 )
+_AGAINST_LEVEL = re.compile(r"(?: (?:above|below|ahead of|short of))? the [^,;]{2,20} (?:of|in) ")
+"""What leads from "5%" or "twice" to the period in "5% above the $3 million of 2020"."""
 _REFERS_BACK = re.compile(r"(?i)\b(?:that|this|then|those|these|same|it was|there)\b")
+_WHEN = re.compile(",? when ")
 _OWNS = re.compile(r"(?:['’]s)? (?:\w+ of )?")
 _MEMO_OPENING = 7
 _MOST_YEARS = 10
@@ -181,6 +184,9 @@ class PeriodReader:
         ):
             # "Against last year's $5 million"
             mention, period, compared = compared, self._calendar.resolve(compared, main), None
+        if compared and compared.end < stated.figure.start and _WHEN.match(text, compared.end):
+            # "Up since 2014, when it was $5 million"
+            mention, period, compared = compared, self._calendar.resolve(compared, main), None
         if compared and compared.compares and 0 <= compared.start - stated.figure.end <= 2:
             # In "up 5% year on year and 2% on the first quarter" the quarter is the second's.
             is_other = mention and _MEASURED_FROM.search(text, compared.end, mention.start)
@@ -189,7 +195,10 @@ class PeriodReader:
             mention
             and not mention.day
             and not _OWNS.fullmatch(text, mention.end, stated.figure.start)
-            and _MEASURED_FROM.search(text, max(mention.start - 30, 0), mention.start)
+            and (
+                _MEASURED_FROM.search(text, max(mention.start - 30, 0), mention.start)
+                or _AGAINST_LEVEL.fullmatch(text, stated.figure.end, mention.start)
+            )
         ):
             # "5% above the 2020 level" is not of 2020.
             mention, compared = None, mention
@@ -204,6 +213,9 @@ class PeriodReader:
                 # A baseline with no period of its own is a year earlier, or the one last named.
                 named = (other for other in around.versus if not (main and other.ends_with(main)))
                 timing = timing._replace(likely=distinct([period, *named, *self._before(main)]))
+            elif not stated.baseline and text[mention.start : mention.end].lower() == "last year":
+                # To a writer in the new year, that is the year of the report.
+                timing = timing._replace(likely=distinct([*timing.likely, self._calendar.current]))
             elif not mention.year and not stated.baseline:
                 others = (self._calendar.resolve(mention, other) for other in around.likely[1:])
                 timing = timing._replace(likely=distinct([*timing.likely, *others]))

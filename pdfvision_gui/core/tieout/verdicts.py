@@ -250,7 +250,7 @@ class _Case:
         answer = answers[signs.index(True)]
         if doubt := next(filter(None, (place.fact.doubt for place in answer.value.operands)), None):
             return self._ruled(Status.NEEDS_REVIEW, answer, f", but {doubt}")
-        return self._moved_otherwise(answer) or self._ruled(Status.CONFIRMED, answer)
+        return self._moved_otherwise(answer, answers) or self._ruled(Status.CONFIRMED, answer)
 
     def _same_sign(self, value: Value) -> bool | None:
         """None if the source does not tell."""
@@ -281,20 +281,25 @@ class _Case:
             return self._figure.amount.sign is Sign.BRACKETS or not (signed or is_change)
         return True
 
-    def _moved_otherwise(self, answer: Answer) -> Ruling | None:
-        """For "rose to $5 million" when it fell to that."""
+    def _moved_otherwise(self, answer: Answer, others: list[Answer]) -> Ruling | None:
+        """For "rose to $5 million" when it fell to that. `others` have the same value."""
         wording, evidence = self._wording, self._evidence
         if wording.form is not Form.LEVEL or not wording.direction or wording.baseline:
             return None
-        bases = evidence.derivations.moved_from(answer)
+        found = map(evidence.derivations.moved_from, (answer, *others))
+        bases = next(filter(None, found), [])
         sign = -1 if wording.negative else 1
         moves = [
             (answer.value.number - base.value.number) * wording.direction * sign for base in bases
         ]
-        if not moves or max(moves) >= 0 or not (bases[0].sure or answer.recipe == bases[0].recipe):
+        if not moves or max(moves) >= 0:
             return None
         way = "a fall" if wording.direction > 0 else "a rise"
         before = value_in_words(bases[0].value, self._figure)
+        sentences = {p.fact.sentence for one in (answer, bases[0]) for p in one.value.operands}
+        is_beside = len(sentences) == 1 and "" not in sentences
+        if not (bases[0].sure or answer.recipe == bases[0].recipe or is_beside):
+            return self._ruled(Status.NEEDS_REVIEW, answer, f", which may be {way} from {before}")
         return self._ruled(Status.DIFFERS, answer, f", which is {way} from {before}")
 
     def _refuted(self, expected: list[Answer]) -> Ruling:
