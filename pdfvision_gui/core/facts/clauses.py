@@ -26,12 +26,12 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _RISE = (
     r"increas(?:e[ds]?|ing)|r[io]se[ns]?|rising|gr[eo]w(?:s|n|th|ing)?|(?<!ma[dk]e )(?<!makes )"
-    r"(?<!making )up|higher|climb(?:s|ed|ing)?"
+    r"(?<!making )(?<!\w-)up|higher|climb(?:s|ed|ing)?"
     r"|jump(?:s|ed|ing)?|surg(?:e[ds]?|ing)|soar(?:s|ed)|expan(?:ded|sion|ding)|advanced|gained"
     r"|widened|rais(?:ed|ing)|improve(?:d|ment)"
 )
 _FALL = (
-    r"decreas(?:e[ds]?|ing)|declin(?:e[ds]?|ing)|f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|down"
+    r"decreas(?:e[ds]?|ing)|declin(?:e[ds]?|ing)|f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|(?<!\w-)down"
     r"|lower(?:ed)?|reduc(?:ed|ing|tions?)|slid|slipp(?:ed|ing)|shr[au]nk|contract(?:ed|ion)|dipped"
     r"|plunged|tumbled|slumped|narrowed"
     r"|(?:negatively|adversely|unfavou?rably) (?:impact|affect)(?:ed|ing)"
@@ -235,7 +235,9 @@ class _Sentence:
     def _with_role(self, index: int, before: StatedFigure | None) -> StatedFigure:
         figure, lead, trail = self._figures[index], self._lead(index), self._trail(index)
         ending = lead[-90:]
-        if before and (_RESTATES.fullmatch(lead) or _LISTED.fullmatch(lead)):
+        ends_range = before and lead == " to " and self._text[before.figure.end - 1].isdigit()
+        ends_range = ends_range and figure.unit.measure in (Measure.PERCENT, Measure.POINTS)
+        if before and (ends_range or _RESTATES.fullmatch(lead) or _LISTED.fullmatch(lead)):
             # "Rose $5 million, or 3%" is one change, and "from $4 and $9" two baselines.
             moved = _MOVED.match(trail)
             if not moved and figure.amount.sign in (

@@ -40,6 +40,9 @@ _RIDER = re.compile(
     r"|, excluding depreciation"
 )
 """What follows explains a row: "Receivables, net of allowances" are the receivables."""
+_NAMES_ROWS = re.compile(r"(?i)(?:product|customer|market|countr|industr|geograph)(?:y|ies|s)?")
+"""Over the labels, "Product" says what each row is, and names no segment."""
+_PAGE_LABEL = re.compile(r"[A-Z]-\d+")
 _ONE_ROW = frozenset(
     {"capex", "cost_of_revenue", "depreciation_amortization", "inventory", "payables", "ppe"}
     | {"receivables", "long_term_debt", "short_term_debt", "buybacks", "interest_expense"}
@@ -144,7 +147,8 @@ def _segment_names(facts: Sequence[Fact], glossary: Glossary) -> Terms:
             group = whole.get(fact.period)
             is_part = group is not None and 0 < fact.value < group * _MOST_OF_GROUP
             if is_part and metric(fact.label) == "revenue" and not name(fact.column):
-                names.update(map(name, (fact.title, fact.stub, *fact.headings[-1:])))
+                frames = (fact.title, fact.stub, *fact.headings[-1:])
+                names.update(name(text) for text in frames if not _PAGE_LABEL.fullmatch(text))
         elif not metric(fact.label):
             outer = (fact.column, *reversed(fact.sections), fact.stub, fact.title)
             if next(filter(None, map(metric, outer)), None) == "revenue":
@@ -284,6 +288,7 @@ class _DescriptionReader:
         statement: Statement | None,
     ) -> Description:
         own = [self._words(text) for text in (*labels, column)]
+        stub = "" if _NAMES_ROWS.fullmatch(_ASIDE.sub("", stub).strip()) else stub
         inner = [self._words(text) for text in (*reversed(sections), stub)]
         outer = [self._words(text) for text in (title, *reversed(headings))]
         named = [part.head for part in own + inner if part.head]

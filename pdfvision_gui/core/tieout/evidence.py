@@ -150,7 +150,18 @@ class FigureEvidence:
         return any(agrees(self._figure, answer.value) for answer in others)
 
     def is_current(self, candidate: Candidate) -> bool:
+        fact = candidate.fact
+        if fact.cell and not fact.period and (candidate.line, fact.unit) in self._dated_lines:
+            return False  # Beside the column for the period, "Last week" is for another.
         return self.resolver.is_for(candidate, self._periods)
+
+    @cached_property
+    def _dated_lines(self) -> set[tuple[object, ...]]:
+        """The rows that have a level for the figure's period, with its unit."""
+        if not self._timing.period or self._wording.form is not Form.LEVEL:
+            return set()
+        dated = (one for one in self._ranked if one.fact.cell and one.fact.period)
+        return {(one.line, one.fact.unit) for one in dated if self.is_current(one)}
 
     def _may_stand_in(self, candidate: Candidate, best: float) -> bool:
         """Whether a fact of another period will do, since the memo only implies the figure's."""

@@ -69,6 +69,11 @@ class Candidate(NamedTuple):
         fact = self.fact
         return self.place.source, fact.page, fact.cell.table if fact.cell else fact.sentence
 
+    @property
+    def line(self) -> tuple[object, ...]:
+        """The same for the facts of one printed row."""
+        return self.table, self.fact.cell and self.fact.cell.row
+
 
 class SourceWords(Protocol):
     """What the sources as a whole tell of a subject's words."""
@@ -223,8 +228,8 @@ class Scorer:
                 score += 0.0 if subject.segments else 2.2
             elif segment in subject.possible_segments:
                 score += 0.0 if subject.segments else 0.6
-            elif segment.split()[-1] in subject.words:
-                # "Equipment" for "Wireless equipment"
+            elif segment.split()[-1] in subject.words or subject.words == {segment.split()[0]}:
+                # "Equipment" for "Wireless equipment", and "Acmol" for "Acmol family"
                 score, exact = score + 1 + len(subject.words & set(segment.split())) / 2, False
             elif segment in fact.parents and subject.segments - self._vocabulary.synonyms:
                 # A product needs no mention of its division. A region does, for each has it.

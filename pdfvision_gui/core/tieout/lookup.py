@@ -56,7 +56,7 @@ class SourceIndex:
                 self._postings[term].append(number)
             self.counts.update(one.words | one.nearby | one.context)
             if not one.prose:
-                self.label_words |= one.words
+                self.label_words.update(one.words, (name.split()[0] for name in one.segments))
 
     def described_by(self, terms: Iterable[str]) -> list[int]:
         return sorted({number for term in terms for number in self._postings.get(term, ())})

@@ -13,6 +13,7 @@ from pdfvision_gui.core.tieout.outline import MemoSentence
 from pdfvision_gui.core.tieout.sentences import wording_of
 from pdfvision_gui.core.tieout.subjects import (
     NO_TERMS,
+    SEGMENTS,
     Subject,
     Terms,
     names_of,
@@ -105,6 +106,11 @@ class MemoContext:
             subject = self._profit_named(subject, assertion)
         elif subject.metric == "ppe" and _SPENDS.search(sentence.text, 0, assertion.figure.start):
             subject = subject._replace(metrics=("capex",), spelled=NO_TERMS)
+        elif subject.metric in ("acquisitions", "divestitures") and assertion.kind.is_ratio:
+            # "Acquisitions added 3 points" to the growth of sales.
+            subject = subject._replace(metrics=("revenue",), guessed=True, words=subject.spelled)
+        if _is_total_of_segments(assertion, subject):
+            subject = subject._replace(bases=subject.bases | {SEGMENTS})
         if wording.combined and wording.form is Form.LEVEL:
             subject = self._sum_of_earlier(assertion) or _unless_total(subject)
         if wording.other and wording.of_that and (whole := self._last_level(assertion)):
@@ -333,6 +339,14 @@ class MemoContext:
         so_far = (token for token in tokens if token.start < assertion.figure.start)
         possible = framed | before | names_of(so_far, Role.SEGMENT)
         return subject._replace(likely_segments=likely, possible_segments=possible - likely)
+
+
+def _is_total_of_segments(assertion: Assertion, subject: Subject) -> bool:
+    """The profit in the row "Total", under those of segments, may be their sum."""
+    is_total = assertion.sentence.block.cell and subject.whole and not subject.segments
+    is_profit = subject.metric in ("operating_income", "operating_margin", "ebitda", "profit")
+    above = (one for one in assertion.recent if one.sentence.block.cell)
+    return bool(is_total and is_profit) and any(one.subject.segments for one in above)
 
 
 def _unless_total(subject: Subject) -> Subject:

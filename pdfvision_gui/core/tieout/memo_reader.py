@@ -100,6 +100,11 @@ class _AssertionReader:
             self._read_change(assertion, one, tokens)
             if sentence.block.cell and wording.form is Form.CHANGE and not timing.stated:
                 assertion.timing = _of_columns_before(neighbours) or timing
+            if sentence.block.cell and wording.form is Form.CHANGE and not wording.subject.metrics:
+                # A column "y/y" is the change of the column before it.
+                before = neighbours[-1:]
+                is_amount = before and before[0].wording.form is Form.LEVEL
+                assertion.follows = before[0] if is_amount and before[0].subject.metrics else None
             self._context.complete(assertion, tokens)
             wording.direction *= self._way(wording)
             moved = assertion.follows

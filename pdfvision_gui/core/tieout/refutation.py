@@ -68,8 +68,8 @@ class Refutation:
             return garbled
         if self._digits < 2:
             # Any table has a 5% somewhere, but not in the very line that was named.
-            lines = {_line(one) for one in self._found.same_size if one.fact.cell}
-            return [self._found.answer(one) for one in named if _line(one) in lines]
+            lines = {one.line for one in self._found.same_size if one.fact.cell}
+            return [self._found.answer(one) for one in named if one.line in lines]
         rows = {one.row for one in self._found.same_size if one.fact.cell}
         tables = {
             one.table
@@ -108,7 +108,7 @@ class Refutation:
         is_sibling = any(one.table == other.table for other in found.tier)
         if is_current and self._is_spoken_of(one):
             return True
-        if is_current and self._is_level_of_change(one):
+        if is_current and (self._is_level_of_change(one) or _is_restatement(one, sure)):
             return True
         if is_sibling and one.fact.cell and not found.is_firm and one.score < best - MARGIN:
             return False
@@ -247,8 +247,15 @@ class Refutation:
         return min(likely, key=lambda one: not one.fact.statement, default=None)
 
 
-def _line(candidate: Candidate) -> tuple[object, ...]:
-    return candidate.table, candidate.fact.cell and candidate.fact.cell.row
+def _is_restatement(candidate: Candidate, sure: Sequence[Candidate]) -> bool:
+    """Another table has a slightly different figure under the very same label."""
+    own, size = candidate.description, abs(candidate.fact.value)
+    return bool(candidate.fact.period and not candidate.conflict) and any(
+        (own.row, own.segments) == (one.description.row, one.description.segments)
+        and candidate.table != one.table
+        and abs(abs(one.fact.value) - size) < size / 10
+        for one in sure
+    )
 
 
 def _reading(assertion: Assertion) -> tuple[object, ...]:

@@ -117,6 +117,8 @@ def names_of(tokens: Iterable[RoleToken], role: Role) -> Terms:
 def subject_of(tokens: Sequence[RoleToken], head: RoleToken | None) -> Subject:
     """The subject that `tokens` name. `head` is the one among them that names its metric."""
     cut = next((at for at, t in enumerate(tokens) if t.role is Role.EXCLUDING), len(tokens))
+    if not cut and tokens[-1:] and tokens[-1].role is Role.OF:
+        cut = len(tokens)  # In "excluding costs of $5 million" the figure is what is left out.
     phrase = _noun_phrase(tokens, head) if head and head.role is Role.METRIC else tokens
     if head and head.role is Role.VERB:
         # In "the bank earned" the bank narrows nothing.

@@ -18,7 +18,7 @@ from pdfvision_gui.core.tieout.lookup import (
 )
 from pdfvision_gui.core.tieout.resolver import Answer
 from pdfvision_gui.core.tieout.subjects import NO_TERMS, Terms, all_terms_of
-from pdfvision_gui.core.tieout.values import agrees, in_other_scale, is_close
+from pdfvision_gui.core.tieout.values import Kind, agrees, in_other_scale, is_close
 from pdfvision_gui.core.tieout.vocabulary import Role
 from pdfvision_gui.core.tieout.wording import Form
 
@@ -102,7 +102,7 @@ class Support:
     def _least(self) -> float:
         """The score that a fact needs to confirm. A value that few facts have needs less."""
         is_rare = len({one.fact.label for one in self._found.same_size}) <= _FEW_LABELS
-        least = least_score(self._digits + is_rare)
+        least = least_score(self._digits + is_rare + (self._assertion.kind is Kind.POINTS))
         return max(least, TIED - 0.5) if self._found.is_firm else least
 
     def _is_derived_too(self, candidate: Candidate) -> bool:

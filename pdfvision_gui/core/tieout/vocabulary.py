@@ -25,6 +25,7 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 _POSSESSIVE = ("'s", "’s")
 # "Sale" and "asset" say something else than "sales" and "assets".
 _ALWAYS_PLURAL = frozenset({"sales", "assets", "acquisitions", "proceeds", "series"})
+_PARTICLES = ("up", "down", "off", "through")
 _FORMULA_FUNCTIONS = ("average", "prior", "optional")
 _FORMULA_NODES = (ast.Expression, ast.BinOp, ast.operator, ast.Constant, ast.Call, ast.Load)
 
@@ -218,7 +219,10 @@ class Vocabulary:
         while at < len(words):
             last, meaning = self._longest(keys, at)
             start, end = words[at].start(), words[last].end()
-            if meaning is None and keys[at] == "the":
+            ends_compound = at == last and text[start - 1 : start] == "-" and tokens
+            if ends_compound and keys[at] in _PARTICLES and tokens[-1].end == start - 1:
+                meaning = Role.FILLER, keys[at]  # A "write-down" or a "step-up" is no change.
+            elif meaning is None and keys[at] == "the":
                 meaning = Role.FILLER, "the"
             elif meaning is None:
                 is_word = keys[at][0].isalnum()
