@@ -12,7 +12,7 @@ from tests.memos import filings
 def sources(engine, tmp_path_factory):
     """The sketched filings by name."""
     folder = tmp_path_factory.mktemp("filings")
-    names = ("ACME", "ZENITH", "ACME_QUARTER", "PAPER")
+    names = ("ACME", "ZENITH", "ACME_QUARTER", "PAPER", "CARRIER")
     paths = {name: sketched_pdf(folder / f"{name}.pdf", *getattr(filings, name)) for name in names}
     return {name: engine.open(path) for name, path in paths.items()}
 

@@ -157,3 +157,55 @@ PAPER = [
     Table 1: Accuracy of Sieve on two test sets.
     """
 ]
+
+CARRIER = [
+    COVER.format(year=2023, company="Northern Express Company"),
+    """
+    Consolidated Statements of Income
+
+    (in millions)                                      Years ended December 31,
+                                                          2023        2022
+    Revenues                                           $ 9,310     $ 8,720
+    Operating income                                     1,640       1,515
+    """,
+    """
+    Revenues by segment
+
+    (in millions)                       2023        2022
+    Mobile                           $ 6,150     $ 5,830
+    New Growth Businesses              3,160       2,890
+    Total revenues                   $ 9,310     $ 8,720
+
+
+    Operating income by segment
+
+    (in millions)                       2023        2022
+    Mobile                           $ 1,290     $ 1,205
+    New Growth Businesses                570         495
+    Total segment operating income   $ 1,860     $ 1,700
+    """,
+    """
+    The tax rate increased to 24.6% in 2023 compared to 22.9% in 2022.
+
+    Storms negatively impacted revenue growth by 1.5 percentage points in 2023.
+
+    In 2023 we recorded a write-down of $52 million on spare handsets.
+
+    Organic revenue growth was 4% in 2023.
+
+    Constant currency revenue growth was 5% in 2023.
+
+    We expect organic revenue to increase 1 to 2 percent in 2024.
+    """,
+    """
+    Revenues and operating statistics
+
+    (dollars in millions)               2023        2022
+    Roaming revenues                   $ 412       $ 388
+    Connections ('000):
+      Postpaid                        21,856      21,543
+      Prepaid                          2,664       3,852
+    Total wireless                    24,520      25,395
+    Broadband lines                    6,740       6,541
+    """,
+]

@@ -34,6 +34,12 @@ PRINTED = [
     ("R&D kept growing, reaching $514 million.", "+"),
     ("Total assets went from $8,458 million to $9,090 million.", "++"),
     ("Sales were $8,420m (2022: $7,490m).", "++"),
+    ("Interest expense added $173 million.", "+"),
+    ("It reinvested $828 million in property and equipment.", "+"),
+    ("Adjusted operating income was $1,465m, GAAP $1,347m.", "++"),
+    ("In 2023 and 2022 it paid $317m and $284m, respectively, in dividends.", "++"),
+    ("Sales have grown since 2021, when they were $7,112 million.", "+"),
+    ("Optical Films sales were $3,206 million and inventories $1,459 million.", "++"),
 ]
 
 CALCULATED = [
@@ -56,6 +62,11 @@ CALCULATED = [
     ("The dividend was raised 12.5% to $1.08.", "++"),
     ("SG&A was 16.9% of sales, 30bps better.", "++"),
     ("Optical Films held up well. It made up 38% of sales.", "+"),
+    ("Optical Films grew 22%. It now supplies 38% of the company's sales.", "++"),
+    ("As a percentage of sales, SG&A was 16.9%.", "+"),
+    ("Sales were 18% above the $7,112 million of 2021. Cash was $764 million.", "+++"),
+    ("Interest expense was $173m, which eats 13% of operating income.", "++"),
+    ("| | Operating income | y/y |\n|-|-|-|\n|Acme|1,347|+24%|", "++"),
     ("OCF was $1,568 million, and dividends of $317 million consumed 20% of it.", "+++"),
     ("| | 2023 | Change | 2022 | Change |\n|-|-|-|-|-|\n|Sales|8,420|+12%|7,490|+5%|", "++++"),
 ]
@@ -84,6 +95,8 @@ WRONG = [
     ("Net margin = $912 / $7,490 in 2023 = 12.2%", "+--"),
     ("Working capital = $3,461 - $1,796 = $1,765", "++-"),
     ("Diluted EPS was $3.00.", "-"),
+    ("As a percentage of sales, SG&A was 10.4%.", "-"),
+    ("Acme generated $740 million from operations.", "-"),
     ("Sales fell 12.4% to $8,240 million.", "--"),
 ]
 
@@ -99,6 +112,8 @@ UNSURE = [
     ("The weather cost $1,423 million.", "?"),
     ("Sales were about $8 billion. That is $8.0 billion.", "+?"),
     ("EPS was $3.11.", "?"),
+    ("Sales were $8,420 million. It booked a $8,420 million gain on a lawsuit.", "+?"),
+    ("Sales have risen every year: $7,112 million, $7,490 million and $8,420 million.", "??+"),
     ("This was due to $25 million of cash payments.", "?"),
     ("Earnings were hit by $700 million of legal charges.", "?"),
 ]
@@ -132,4 +147,27 @@ def test_against_an_annual_report(tie_out, memo, expected):
 )
 def test_against_other_sources(tie_out, memo, names, expected):
     checks = tie_out(memo, *names)
+    assert marks(checks) == expected, [check.reason for check in checks]
+
+
+@pytest.mark.parametrize(
+    ("memo", "expected"),
+    [
+        ("The tax rate rose to 24.6%.", "+"),
+        ("The tax rate fell to 24.6%.", "-"),
+        ("Storms cut revenue growth by 1.5 points.", "+"),
+        ("There was a write-down of $52 million on handsets.", "+"),
+        ("Organic growth was 4%, and NorEx revenue was $9,310 million.", "++"),
+        ("Organic revenue growth was 5%.", "?"),
+        ("Management expects organic revenue to grow 1 to 2 percent in 2024.", "++"),
+        ("New Growth Businesses had revenues of $3,160 million.", "+"),
+        ("It had 6.74 million broadband lines.", "+"),
+        ("Mobile revenues were $6,150m. Demand was firm. The segment earned $1,290m.", "++"),
+        ("Mobile revenues were $6,150m. In detail:\n\n- Operating income was $1,290m.", "++"),
+        ("Mobile Inc.\n\nOperating income was $1,290 million.", "+"),
+        ("| | Operating income |\n|-|-|\n|Mobile|1,290|\n|Total|1,860|", "++"),
+    ],
+)
+def test_against_a_report_with_segments_and_statistics(tie_out, memo, expected):
+    checks = tie_out(memo, "CARRIER")
     assert marks(checks) == expected, [check.reason for check in checks]

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pdfvision_gui.core.facts.fact import DocumentFacts, Fact, Statement
-from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.numbers.vocabulary import Measure
+from pdfvision_gui.core.pacing import paced
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.record import Record
 from pdfvision_gui.core.tieout.glossary import Glossary

@@ -32,6 +32,7 @@ _SURE_OF_WORDS = 2.5
 _MOST_UNSAID = 3
 _MOST_CANDIDATES = 8
 _FIGURES_BACK = 2
+_FEWEST_RESTATED, _SHARE_RESTATED = 3, 0.75
 
 
 class FigureEvidence:
@@ -123,6 +124,30 @@ class FigureEvidence:
         return []
 
     @cached_property
+    def restated(self) -> list[Candidate]:
+        """The figures with this value in a sentence that the memo's repeats, or nearly so."""
+        terms = self.assertion.terms
+        if len(terms) < _FEWEST_RESTATED:
+            return []
+        return [
+            one
+            for one in self.same_size
+            if one.description.prose and self.is_current(one)
+            if len(terms & (one.description.context | one.description.bases))
+            >= len(terms) * _SHARE_RESTATED
+            if one.description.words <= terms | self._subject.context
+            if self._is_best_of_sentence(one)
+        ]
+
+    def _is_best_of_sentence(self, candidate: Candidate) -> bool:
+        rivals = (
+            one
+            for one in self.lookup.around(self.wanted, candidate.place)
+            if one.table == candidate.table and self._is_comparable(one) and self.is_current(one)
+        )
+        return all(one.score < candidate.score or self.agrees(one) for one in rivals)
+
+    @cached_property
     def tier(self) -> list[Candidate]:
         return best_tier(self.current, loosely=not self.is_firm)
 
@@ -181,7 +206,8 @@ class FigureEvidence:
             first = wanted.shifted(-wanted.months).end[:7]
             inside = first < period.end[:7] <= wanted.end[:7] and period.months < wanted.months
             return is_event and inside and (not self.is_firm or candidate.score > best + MARGIN)
-        if is_event and not self.is_firm:
+        is_longer = period.ends_with(wanted) and period.months > wanted.months
+        if is_event and not (self.is_firm or is_longer):
             return True
         # A quarterly report has cash flows for the year to date only, and guidance for later.
         is_only = period.ends_with(wanted) or period.end[:7] > wanted.end[:7] or is_event

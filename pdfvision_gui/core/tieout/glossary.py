@@ -100,11 +100,10 @@ class Glossary:
             )
             follows_figure = before is not None and before.role is Role.FIGURE
             is_plain = token.role is Role.WORD and token.name not in self.vocabulary.synonyms
+            is_past = ends_phrase and _PAST_TENSE.fullmatch(token.text)
             if is_plain and _ADVERB.fullmatch(token.text):
                 token = token._replace(role=Role.FILLER)
-            elif is_plain and ends_phrase and _PAST_TENSE.fullmatch(token.text):
-                token = token._replace(role=Role.ACTION)
-            elif is_plain and before and after and _is_between_pronoun_and_figure(before, after):
+            elif is_plain and (is_past or _is_between_pronoun_and_figure(before, after)):
                 token = token._replace(role=Role.ACTION)
             elif token.text == "before" and after and after.role in (Role.UP, Role.DOWN):
                 token = token._replace(role=Role.CLAUSE)
@@ -221,9 +220,10 @@ class Glossary:
         return None if lone and not (acts or measured or after is Role.PART) else (name, last)
 
 
-def _is_between_pronoun_and_figure(before: RoleToken, after: RoleToken) -> bool:
+def _is_between_pronoun_and_figure(before: RoleToken | None, after: RoleToken | None) -> bool:
     """As the verb is in "which eats 40% of profit"."""
-    return before.text.lower() in ("which", "it", "they") and after.role is Role.FIGURE
+    follows = before is not None and before.text.lower() in ("which", "it", "they")
+    return follows and after is not None and after.role is Role.FIGURE
 
 
 def _merged(tokens: Sequence[RoleToken], known: Sequence[RoleToken]) -> list[RoleToken]:

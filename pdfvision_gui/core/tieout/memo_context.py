@@ -211,6 +211,8 @@ class MemoContext:
             firmly = source is self._paragraph.subject or source in framed
             firmly = firmly and not self._vocabulary.metrics[source.metrics[0]].vague
             return _with_metric(subject, source, firmly=firmly or self._refers_back(assertion))
+        if subject.is_empty and "organic" in subject.bases:
+            return subject._replace(metrics=("revenue",))
         if assertion.kind is Kind.PER_SHARE:
             return subject._replace(metrics=("eps", "dividend_per_share"), guessed=True)
         is_amount = assertion.kind is not Kind.NUMBER or subject.segments

@@ -54,6 +54,7 @@ class MovementReader:
                 # "Rose, reaching $5 million" and "rose, offset by $5 million of costs" are levels.
                 is_level = self._clauses.role(at - 1) is Role.ASIDE
                 is_level = is_level or any(t.text.endswith("ing") for t in before)
+                is_level = is_level or bool(names_of(before[:1], Role.PRONOUN))
                 near = () if is_level and not is_rate else near
                 move = _move_before([t for t in near if t.role not in SILENT], loosely=is_rate)
         if not move and is_rate:
@@ -110,7 +111,7 @@ class MovementReader:
         is_taken_off = after and after[0].text == "off" and head_of(after, None, self._vocabulary)
         if move is None and is_taken_off:
             move = len(before) - 1
-        if wording.form is not Form.CHANGE or move is None:
+        if wording.form is not Form.CHANGE or move is None or wording.other:
             return
         if before[move + 1 : move + 2] and before[move + 1].text in ("its", "their"):
             return  # "Acme raised its dividend"

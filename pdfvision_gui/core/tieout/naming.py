@@ -131,9 +131,8 @@ class SubjectReader:
         is_vague = any(t.role is Role.SEGMENT and t.text.islower() for t in since)
         # Nor need it in "Asia sales grew 5% and net debt fell".
         earlier = self._clauses.tokens[: self._clauses.places[index - 1] if index else 0]
-        last = max((n for n, t in enumerate(earlier) if t.role is Role.SEGMENT), default=None)
-        is_aside = last is not None and names_of(since, Role.AND)
-        is_aside = is_aside and not names_of(since, Role.PRONOUN)
+        is_joined = names_of(since, Role.AND) and not names_of(since, Role.PRONOUN)
+        is_aside = is_joined and names_of(earlier, Role.SEGMENT)
         return bool(index and (own.words or is_vague or is_aside or names_of(since, Role.CLAUSE)))
 
     def _own_subject(
@@ -170,7 +169,8 @@ class SubjectReader:
         if right and (not left or right.role is Role.METRIC):
             # "A $5 million loss on a contract" need not be the year's result.
             is_item = right.name == "profit" and terms_of(after[after.index(right) + 1 :])
-            guessed = right.role is Role.VERB or bool(is_item and kind is Kind.MONEY and not left)
+            is_verb = right.role is Role.VERB and not right.text.startswith("from ")
+            guessed = is_verb or bool(is_item and kind is Kind.MONEY and not left)
             subject = subject_of(after, right)._replace(guessed=guessed)
             scope = subject_of(before, None)
             if left is None and not terms_of(before) and scope.bases:
@@ -309,6 +309,10 @@ class SubjectReader:
                 wording.subject = subject._replace(nearby=part.nearby | common.words | shares)
                 wording.addends, wording.follows = (), None
             return
+        if shared.is_empty and names_of(trail[:2], Role.RESPECTIVELY):
+            # "It paid $1 and $2, respectively, in dividends."
+            for index in group:
+                self._read[index].subject = self._clauses.subject(trail, kind)
 
     def share_subjects(self) -> None:
         """Give a figure that comes before its subject that of the figure or the clause after it."""
@@ -324,8 +328,9 @@ class SubjectReader:
                 # "At $5 billion, revenue was flat."
                 subject = self._clauses.subject(gap, self._clauses.kinds[index])
                 # "It spent $5 billion buying back 9 million shares."
-                if subject.metrics and (gap[0].name == "," or gap[0].role is Role.VERB):
-                    wording.subject = subject
+                is_own = gap and (gap[0].name == "," or gap[0].role is Role.VERB)
+                if subject.metrics and is_own and not names_of(gap[:2], Role.AND):
+                    wording.subject = subject._replace(bases=subject.bases | wording.subject.bases)
 
     def _has_pronoun(self, index: int) -> bool:
         return bool(names_of(self._clauses.tokens[: self._clauses.places[index]], Role.PRONOUN))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
@@ -91,7 +92,8 @@ class Refutation:
 
     def excuse(self) -> Candidate | Period | None:
         """A fact or a period under which the memo would be right, and that it may well mean."""
-        if fact := next(filter(self._may_be_meant, self._found.same_size), None):
+        meant = filter(self._may_be_meant, self._found.same_size)
+        if fact := next(chain(self._found.restated, meant), None):
             return fact
         for period in self._timing.possible:
             answers = self._found.derivations.answers(period)

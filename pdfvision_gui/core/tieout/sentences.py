@@ -93,6 +93,9 @@ class _WordingReader:
             before = earlier.pop(0)
         elif not terms_of(before) and earlier and names_of(earlier[0], Role.AS_SHARE):
             before = [*earlier.pop(0), *before]
+        elif earlier and earlier[0][0].role is Role.AS_SHARE and kind.is_ratio:
+            # "As a percentage of sales, costs were"
+            before = [*before, *earlier.pop(0)]
         said = before
         before, after = self._split_off_other(wording, kind, before, after, at)
         self._subjects.name(wording, index, before, after, earlier)

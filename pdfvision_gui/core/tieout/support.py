@@ -57,7 +57,8 @@ class Support:
             printed = list(filter(self._found.agrees, self._found.in_passage))
             printed = printed or self._well_named(least) or self._best_named()
             printed = printed or list(filter(self._is_paraphrased, self._found.same_size))
-        printed = [one for one in printed if not self._is_outdone(one)]
+        printed = [one for one in printed if not (self._is_outdone(one) or self._is_unrelated(one))]
+        printed = printed or list(filter(self._is_read_alike, self._found.restated))
         if self._digits < 3 and self._found.is_recalculated:
             # A loose fit with a common number must not outvote the formula of what was named.
             printed = [one for one in printed if one.exact]
@@ -86,6 +87,9 @@ class Support:
                 )
             )
         derived = [answer for answer in self._found.derived if agrees(self._figure, answer.value)]
+        is_known = self._found.sure or self._found.is_recalculated
+        if self._digits < 3 and is_known and not self._timing.names_years:
+            derived = [answer for answer in derived if answer.sure]
         return [*map(self._found.answer, printed), *filterfalse(self._is_for_other_words, derived)]
 
     @cached_property
@@ -118,6 +122,8 @@ class Support:
         rivals = [one for one in self._found.current[:_MOST_RIVALS] if not self._found.agrees(one)]
         if any(_are_twins(candidate, one) or _is_same_row_of(one, candidate) for one in rivals):
             return True
+        if self._is_other_kind_of_growth(candidate, rivals):
+            return True
         if self._is_named_instead(description.terms, description.words, candidate.table):
             return True
         if any(
@@ -141,6 +147,27 @@ class Support:
         value = self._found.resolver.value_of(best)
         lost_scale = value.lacks_scale and in_other_scale(self._figure, value)
         return not (lost_scale or is_close(self._figure, value))
+
+    def _is_unrelated(self, candidate: Candidate) -> bool:
+        """After a sentence on sales, "a $5 million gain on a lawsuit" is not borne out by sales."""
+        subject, description = self._subject, candidate.description
+        if not (subject.guessed and subject.words) or subject.spelled or subject.segments:
+            return False
+        said = subject.words | subject.nearby
+        return said.isdisjoint(description.terms | description.context | description.bases)
+
+    def _is_other_kind_of_growth(self, candidate: Candidate, rivals: list[Candidate]) -> bool:
+        """Organic growth and growth at constant currency are one basis, unless both are given."""
+        if "organic" not in self._subject.bases:
+            return False
+
+        def kinds(one: Candidate) -> set[str]:
+            return _kinds_of_growth(one.fact.subject if one.fact.cell else one.fact.sentence)
+
+        said = _kinds_of_growth(self._assertion.sentence.text)
+        said = said if len(said) == 1 else set()
+        alike = (one for one in rivals if one.score >= candidate.score - MARGIN)
+        return bool(said - kinds(candidate)) and any(said <= kinds(one) for one in alike)
 
     def _is_named_instead(self, terms: Terms, words: Terms, table: object = None) -> bool:
         """ "Shipments fell 44%" is not borne out by sales, where the source gives shipments too."""
@@ -217,6 +244,19 @@ class Support:
             and len(self._lookup.alike_in_sentence(candidate.place)) == 1
         )
 
+    def _is_read_alike(self, candidate: Candidate) -> bool:
+        """A sentence that is lifted from under a segment's heading is not true of the group."""
+        subject, description = self._subject, candidate.description
+        segments = description.segments | description.outer_segments
+        named = subject.segments | subject.likely_segments | subject.possible_segments
+        is_same = subject.guessed or subject.metric in (None, description.metric)
+        return (
+            is_same
+            and description.form is self._wording.form
+            and subject.segments <= segments <= named
+            and subject.bases == description.bases | description.outer_bases
+        )
+
     def unmatched(self, answer: Answer) -> str | None:
         """A word that may make the subject a part of the statement's total: "Online" sales."""
         subject, facts = self._subject, [place.fact for place in answer.value.operands]
@@ -237,6 +277,10 @@ class Support:
             or (after.name in subject.metrics and not (before and before.role is Role.WORD))
         )
         return next((t.text for t in words if not _ADJECTIVE.search(t.text)), None)
+
+
+def _kinds_of_growth(text: str) -> set[str]:
+    return set(re.findall("organic|constant", text.lower()))
 
 
 def _is_same_row_of(better: Candidate, other: Candidate) -> bool:

@@ -29,8 +29,10 @@ _MEASURED_FROM = re.compile(
     r"|\d times|\dx)"
     r"(?: the| its| that of)* \Z"
 )
-_AGAINST_LEVEL = re.compile(r"(?: (?:above|below|ahead of|short of))? the [^,;]{2,20} (?:of|in) ")
-"""What leads from "5%" or "twice" to the period in "5% above the $3 million of 2020"."""
+_AGAINST_LEVEL = re.compile(
+    r"(?: (?:above|below|ahead of|short of)|(?<=times)|(?<=twice)) the (?:[^,;]|,\d){2,20} (?:of|in) \Z"
+)
+"""What leads from the "5%" to the period in "5% above the $3 million of 2020"."""
 _REFERS_BACK = re.compile(r"(?i)\b(?:that|this|then|those|these|same|it was|there)\b")
 _WHEN = re.compile(",? when ")
 _OWNS = re.compile(r"(?:['’]s)? (?:\w+ of )?")
@@ -308,6 +310,7 @@ class PeriodReader:
             if not mention.compares and not mention.shift
             if not _COMPARED.search(text, max(mention.start - 30, 0), mention.start)
             if not _MEASURED_FROM.search(text, max(mention.start - 30, 0), mention.start)
+            if not _AGAINST_LEVEL.search(text, max(mention.start - 40, 0), mention.start)
         ]
         found = [self._calendar.resolve(mention, within) for mention in mentions]
         run = self._range(text, within) or ()

@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pdfvision_gui.core.claims.model import Status
+from pdfvision_gui.core.facts.fact import Statement
 from pdfvision_gui.core.numbers.amounts import Sign
 from pdfvision_gui.core.numbers.figures import Figure
 from pdfvision_gui.core.periods.period import Period
@@ -23,6 +24,7 @@ from pdfvision_gui.core.tieout.reasons import (
     what_it_is,
 )
 from pdfvision_gui.core.tieout.refutation import Refutation
+from pdfvision_gui.core.tieout.repeats import is_echo, is_finer
 from pdfvision_gui.core.tieout.resolver import Answer, Focus
 from pdfvision_gui.core.tieout.subjects import Subject
 from pdfvision_gui.core.tieout.support import Support
@@ -135,7 +137,7 @@ class _Case:
             return self._auditor.ruling(earlier)
         ruling = self._by_meaning()
         if ruling.status not in _DECIDED:
-            repeats = earlier and self._is_echo(earlier) and self._may_repeat(earlier)
+            repeats = earlier and is_echo(assertion, earlier) and self._may_repeat(earlier)
             return self._auditor.ruling(earlier) if earlier and repeats else ruling
         if ruling.status is Status.DIFFERS and (leader := self._untied_leader()):
             return ruling.in_doubt(f"it goes with {leader.text}, which could not be tied")
@@ -163,29 +165,7 @@ class _Case:
         return leader if leader and is_amount and not self._auditor.settled(leader) else None
 
     def _may_repeat(self, earlier: Assertion) -> bool:
-        """ "$33.0 billion" claims more than the "about $33 billion" that was confirmed."""
-        if not self._auditor.settled(earlier):
-            return False
-        is_finer = (
-            self._figure.step < earlier.figure.step and self._figure.size == earlier.figure.size
-        )
-        return not (is_finer and self._figure.unit.exponent == earlier.figure.unit.exponent)
-
-    def _is_echo(self, earlier: Assertion) -> bool:
-        one, other, timing = self._subject, earlier.subject, self._assertion.timing
-        then = earlier.timing.period
-        same_time = not (timing.stated and timing.period and then) or timing.period.ends_with(then)
-        same = (
-            one.metric == other.metric or one.guessed or not one.metrics
-        ) and one.segments <= other.segments
-        is_beside = earlier.sentence is self._assertion.sentence and one.words - other.words
-        return (
-            same
-            and not is_beside
-            and same_time
-            and one.bases <= other.bases
-            and self._wording.form is earlier.wording.form
-        )
+        return bool(self._auditor.settled(earlier)) and not is_finer(self._assertion, earlier)
 
     # By subject and period
 
@@ -261,6 +241,8 @@ class _Case:
         if wording.form.is_movement:
             if not wording.direction:
                 return True
+            if fact and fact.statement is Statement.CASH_FLOWS and not self._evidence.is_firm:
+                return None  # There a rise in inventories is negative.
             if fact and not fact.cell and not fact.change and value.number > 0:
                 is_own = not self._evidence.is_firm or wording.effect
                 return (is_own or (wording.direction > 0 and "growth" in fact.sentence)) or None
@@ -317,6 +299,9 @@ class _Case:
         excuse = self._refutation.excuse()
         if isinstance(excuse, Period):
             ending = f", but the memo may mean {self._lookup.calendar.describe(excuse)}"
+            return self._ruled(Status.NEEDS_REVIEW, expected[0], ending)
+        if excuse and excuse.place in expected[0].value.operands and expected[0].value.is_printed:
+            ending = ", which could not be tied to what the memo says"
             return self._ruled(Status.NEEDS_REVIEW, expected[0], ending)
         if excuse:
             ending = f", but page {excuse.fact.page} has {text}{self._what(excuse.place)}"
