@@ -136,7 +136,8 @@ def _with_gains(tokens: Sequence[RoleToken], kinds: Sequence[Kind]) -> list[Role
             # "Currency cost 2 points"
             marked[verb] = tokens[verb]._replace(role=Role.DOWN)
         is_lost = verb > 0 and tokens[verb].text == "lost"
-        if is_lost and (kind is Kind.NUMBER or tokens[verb - 1].role is Role.METRIC):
+        is_money = kind in (Kind.MONEY, Kind.PER_SHARE)
+        if is_lost and (not is_money or tokens[verb - 1].role is Role.METRIC):
             # "Profit lost $5 million" and "it lost 200 stores" tell of no loss.
             marked[verb] = tokens[verb]._replace(role=Role.DOWN, name=Role.DOWN.value)
         for near in (at - 2, at + 1) if kind.is_ratio else ():

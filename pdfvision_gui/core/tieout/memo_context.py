@@ -191,6 +191,8 @@ class MemoContext:
                 return _with_metric(subject, named, firmly=True)
             words = NO_TERMS.union(*(frame.words for frame in introduced[:3]))
             subject = subject._replace(nearby=subject.nearby | words)
+        if subject.is_empty and "organic" in subject.bases and not self._was_of_profit():
+            return subject._replace(metrics=("revenue",))
         if subject.is_empty and earlier and self._paragraph.subject.is_empty:
             levels = (
                 a
@@ -211,8 +213,6 @@ class MemoContext:
             firmly = source is self._paragraph.subject or source in framed
             firmly = firmly and not self._vocabulary.metrics[source.metrics[0]].vague
             return _with_metric(subject, source, firmly=firmly or self._refers_back(assertion))
-        if subject.is_empty and "organic" in subject.bases:
-            return subject._replace(metrics=("revenue",))
         if assertion.kind is Kind.PER_SHARE:
             return subject._replace(metrics=("eps", "dividend_per_share"), guessed=True)
         is_amount = assertion.kind is not Kind.NUMBER or subject.segments
@@ -225,6 +225,11 @@ class MemoContext:
         return subject._replace(
             metrics=tuple(dict.fromkeys(metrics[:1] + metrics[-1:])), guessed=bool(metrics)
         )
+
+    def _was_of_profit(self) -> bool:
+        """Else "organic growth" is that of sales."""
+        last = [one.subject.metric or "" for one in self._paragraph.assertions[-1:]]
+        return any(m.signed for key in last if (m := self._vocabulary.metrics.get(key)))
 
     def _ahead(self, timing: Timing) -> Timing:
         """Guidance "for the first quarter" is for the next such quarter, not the last."""

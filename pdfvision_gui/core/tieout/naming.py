@@ -30,7 +30,7 @@ from pdfvision_gui.core.tieout.wording import (
     is_indefinite,
 )
 
-_ACTS_ON_METRIC = ("debt_repaid", "credit_provision")
+_ACTS_ON_METRIC = ("debt_repaid", "credit_provision", "impairment")
 _OUTCOMES = frozenset({"benefit", "charg", "gain", "credit", "releas"})
 _REASONS = frozenset({Role.BY, Role.MORE, Role.LESS, Role.UP, Role.DOWN, Role.CHANGE, Role.TO})
 _NAMING = CONTENT | {Role.BASIS}

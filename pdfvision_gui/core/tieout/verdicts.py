@@ -289,6 +289,8 @@ class _Case:
         figure, text, evidence = self._figure, self._text, self._evidence
         for answer in _most_exact(expected) + evidence.derived:
             if is_close(figure, answer.value) and not has_size_of(figure, answer.value):
+                if answer.sure and self._same_sign(answer.value) is False:
+                    return self._agreed([answer])
                 ending = f", which does not quite round to {text}"
                 ending = (
                     f", which is further from {text} than the words imply"

@@ -18,6 +18,7 @@ _RISES = frozenset({Role.UP, Role.MORE, Role.BEATS, Role.IMPROVES})
 _FALLS = frozenset({Role.DOWN, Role.LESS, Role.TRAILS, Role.WORSENS})
 MOVES = frozenset({Role.UP, Role.DOWN, Role.CHANGE, Role.CAGR}) | _JUDGES
 COMPARES = frozenset({Role.MORE, Role.LESS, Role.BEATS, Role.TRAILS})
+_CAUSES = frozenset({"pushed", "drove", "pulled", "dragged", "sent", "brought", "helped"})
 SILENT = frozenset({Role.FILLER, Role.PERIOD, Role.PRONOUN, Role.ACTION})
 
 
@@ -98,6 +99,8 @@ def head_of(
                 head = token
         elif token.role in (Role.OF, Role.IN, Role.FROM, Role.PER, Role.EXCLUDING):
             tied = head is not None
+        elif token.text in _CAUSES:
+            tied = False  # "Debt for the deal pushed interest expense up"
         elif token.role not in NOUN_PHRASE and token.role is not Role.PERIOD:
             tied = tied and (token.name == "the" or token.role is Role.PRONOUN)
     verbs = (t for t in tokens if t.role is Role.VERB and can_measure(t.name, kind, vocabulary))
