@@ -30,7 +30,8 @@ _MEASURED_FROM = re.compile(
     r"(?: the| its| that of)* \Z"
 )
 _AGAINST_LEVEL = re.compile(
-    r"(?: (?:above|below|ahead of|short of)|(?<=times)|(?<=twice)) the (?:[^,;]|,\d){2,20} (?:of|in) \Z"
+    r"(?: (?:above|below|ahead of|short of)|(?<=times)|(?<=twice))"
+    r" the (?:[^,;]|,\d){2,20} (?:of|in) \Z"
 )
 """What leads from the "5%" to the period in "5% above the $3 million of 2020"."""
 _REFERS_BACK = re.compile(r"(?i)\b(?:that|this|then|those|these|same|it was|there)\b")
