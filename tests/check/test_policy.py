@@ -172,3 +172,20 @@ def test_a_quote_in_an_attached_pdf_names_it(checked, numbered, tmp_path):
 
     assert (check.status, check.hits[0].attachment) == (Status.CONFIRMED, "report.pdf")
     assert check.reason == "Found on page 4 of the attached report.pdf."
+
+
+@pytest.mark.parametrize(
+    ("quote", "status"),
+    [
+        ("The fee is payable within thirty days of the invoice", Status.CONFIRMED),
+        ("The fee is payable within ninety days of the invoice", Status.DIFFERS),
+        ("Lenders may demand repayment at any time", Status.NEEDS_REVIEW),
+    ],
+)
+def test_a_comment_confirms_nothing(checked, tmp_path, quote, status):
+    with pymupdf.open() as document:
+        page = document.new_page()
+        page.insert_text((72, 72), "The fee is payable within thirty days of the invoice.")
+        page.add_text_annot((300, 200), quote)
+        document.save(tmp_path / "commented.pdf")
+    assert checked(tmp_path / "commented.pdf", quote, 1).status is status

@@ -299,3 +299,13 @@ class FigureEvidence:
             )
             found = [*same[: _MOST_CANDIDATES // 2], *tied[: _MOST_CANDIDATES // 2]]
         return tuple({id(one.fact): one.place for one in found}.values())[:_MOST_CANDIDATES]
+
+
+class EvidenceReader:
+    """For the classes that weigh the evidence on one figure."""
+
+    def __init__(self, evidence: FigureEvidence) -> None:
+        assertion = self._assertion = evidence.assertion
+        self._found, self._lookup, self._digits = evidence, evidence.lookup, evidence.digits
+        self._figure, self._subject = assertion.figure, assertion.subject
+        self._timing, self._wording = assertion.timing, assertion.wording

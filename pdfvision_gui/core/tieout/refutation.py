@@ -7,7 +7,7 @@ from itertools import chain
 
 from pdfvision_gui.core.periods.period import Period
 from pdfvision_gui.core.tieout.assertions import Assertion
-from pdfvision_gui.core.tieout.evidence import FigureEvidence
+from pdfvision_gui.core.tieout.evidence import EvidenceReader
 from pdfvision_gui.core.tieout.fit import OPTIONAL_WORDS, Candidate
 from pdfvision_gui.core.tieout.lookup import AS_GOOD, CLEARLY_BETTER, MARGIN, TIED, least_score
 from pdfvision_gui.core.tieout.resolver import Answer
@@ -20,20 +20,7 @@ _ONE_WORD = 1.5
 _FAR_WORSE = 3.0
 
 
-class Refutation:
-    def __init__(self, evidence: FigureEvidence) -> None:
-        self._found = evidence
-        self._assertion = evidence.assertion
-        self._digits = evidence.digits
-        self._figure = evidence.assertion.figure
-        self._lookup = evidence.lookup
-        self._subject = evidence.assertion.subject
-        self._timing = evidence.assertion.timing
-        self._wording = evidence.assertion.wording
-        self._metrics = {
-            m for key in self._subject.metrics for m in self._lookup.vocabulary.family(key)
-        }
-
+class Refutation(EvidenceReader):
     def expected(self) -> list[Answer]:
         """What the source surely has for the subject and the period."""
         usable = [one for one in self._found.tier if not one.fact.doubt and not one.fact.nil]
@@ -202,7 +189,8 @@ class Refutation:
         if column.istitle() and not description.column and column in sentence.lead + sentence.text:
             # A segment may bear part of the company's name.
             return description.metric == subject.metric and not segments and column != "Total"
-        if description.metric in self._metrics and self._digits > 1:
+        families = map(self._lookup.vocabulary.family, subject.metrics)
+        if self._digits > 1 and any(description.metric in family for family in families):
             # The segment under discussion, or a basis that the sentence gave another figure.
             is_discussed = segments and segments <= self._assertion.discussed
             is_discussed = is_discussed and not (subject.segments or subject.whole)

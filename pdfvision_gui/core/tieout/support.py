@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import filterfalse
 
-from pdfvision_gui.core.tieout.evidence import FigureEvidence
+from pdfvision_gui.core.tieout.evidence import EvidenceReader
 from pdfvision_gui.core.tieout.fit import OPTIONAL_WORDS, Candidate
 from pdfvision_gui.core.tieout.lookup import (
     AS_GOOD,
@@ -32,17 +32,7 @@ _NEAREST_RIVALS = 8
 _MOST_RIVALS = 40
 
 
-class Support:
-    def __init__(self, evidence: FigureEvidence) -> None:
-        self._found = evidence
-        self._assertion = evidence.assertion
-        self._digits = evidence.digits
-        self._figure = evidence.assertion.figure
-        self._lookup = evidence.lookup
-        self._subject = evidence.assertion.subject
-        self._timing = evidence.assertion.timing
-        self._wording = evidence.assertion.wording
-
+class Support(EvidenceReader):
     def supporting(self) -> list[Answer]:
         """The values for the subject and the period that have the figure's size, the best first."""
         least = self._least

@@ -64,6 +64,9 @@ _DRAWN_SIGN = PictureCheck(
 _UNREAD_PICTURE = PictureCheck(
     PictureResult.UNSURE, "A picture that OCR cannot read is among the words."
 )
+_COMMENT = PictureCheck(
+    PictureResult.UNSURE, "It stands in a comment that someone added, and not on the page."
+)
 _DOUBT = "The page may show other text than it holds, and"
 _NO_TESSERACT = PictureCheck(PictureResult.UNSURE, f"{_DOUBT} comparing the two needs Tesseract.")
 _OCR_FAILED = PictureCheck(PictureResult.UNSURE, f"{_DOUBT} OCR failed to compare the two.")
@@ -80,7 +83,7 @@ def compare_with_picture(
     if hit.source is Source.OCR:
         return _PictureComparison(document, hit.page, language).of_ocr(hit.text, hit.boxes)
     if hit.source is not Source.NATIVE:
-        return _AGREES
+        return _COMMENT if is_comment(document, hit) else _AGREES
     try:
         check = _PictureComparison(document, hit.page, language).of_text(
             hit.spans, hit.boxes, always
@@ -93,6 +96,13 @@ def compare_with_picture(
         _log.warning("Page %d could not be compared with its picture: %s", hit.page, error.code)
         return _OCR_FAILED
     return check
+
+
+def is_comment(document: Document, hit: Hit) -> bool:
+    """True in a sticky note, and false for the words that a stamp draws on the page."""
+    if hit.source is not Source.ANNOTATION:
+        return False
+    return not document.page(hit.page).layers[hit.layer_index].drawn
 
 
 def may_show_other_text(document: Document, number: int) -> bool:

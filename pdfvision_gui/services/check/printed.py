@@ -15,7 +15,7 @@ from pdfvision_gui.core.quotes.haystack import letters_of
 from pdfvision_gui.core.quotes.query import QuoteQuery
 from pdfvision_gui.core.search.hit import Hit
 from pdfvision_gui.core.text.layer import Hidden, Source
-from pdfvision_gui.services.check.picture import PictureCheck, PictureResult
+from pdfvision_gui.services.check.picture import PictureCheck, PictureResult, is_comment
 from pdfvision_gui.services.check.place import CitedPlace
 from pdfvision_gui.services.check.ranking import is_match
 from pdfvision_gui.services.check.searcher import Searcher
@@ -88,6 +88,8 @@ class PrintedCheck:
 
     def _weighed(self, found: list[Hit]) -> Finding:
         hits = [hit for hit in map(self._as_evidence, found) if not self._is_excluded(hit)]
+        # What the page says, even if it differs, counts before a comment on it.
+        hits = [hit for hit in hits if not is_comment(self._searcher.document, hit)] or hits
         remarks: dict[Hit, str] = {}
         # Only the hit on which the status rests is worth a look at its picture.
         while True:
