@@ -48,6 +48,8 @@ class Clauses:
         after = self.after(at)
         leads_on = self.role(at + len(after) + 1) is Role.FIGURE
         stops = MOVES | COMPARES | {Role.VERSUS, Role.OR, Role.COVERS, Role.SHARE, Role.PLUS}
+        if leads_on and self.role(at + 1) is Role.TOGETHER:
+            return ()  # "$1 and $2 together make up"
         is_noun = self.role(at + 2) is Role.IN and self.role(at + 3) is Role.METRIC
         skip = 1 if after and after[0].role in MOVES | COMPARES and (is_noun or not leads_on) else 0
         end = next((n for n, t in enumerate(after) if n >= skip and t.role in stops), len(after))

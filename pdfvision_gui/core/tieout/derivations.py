@@ -46,7 +46,9 @@ class Derivations:
         found: list[Answer] = []
         for subject in self._assertion.subject.scopes():
             self._subject = subject
-            found += self._answers(period)
+            # Under a segment's heading, the group's result refutes nothing.
+            is_meant = subject.segments or not self._assertion.subject.likely_segments
+            found += (a if is_meant else a._replace(sure=False) for a in self._answers(period))
             if (
                 found
                 and subject.segments

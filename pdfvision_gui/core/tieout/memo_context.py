@@ -74,11 +74,8 @@ class MemoContext:
                 self._paragraph.topic = before.topic if before.is_listing else before.leads_to
                 self._paragraph.is_listing = True
         if sentence.headings != self._headings:
-            self._headings, self._discussed, self._last_topic = (
-                sentence.headings,
-                NO_TERMS,
-                NO_TERMS,
-            )
+            self._headings, self._last_topic = sentence.headings, NO_TERMS
+            self._discussed = names_of(self._tokens(" ; ".join(self._headings)), Role.SEGMENT)
         self._discussed |= names_of(self._tokens(sentence.text), Role.SEGMENT)
 
     def complete(self, assertion: Assertion, tokens: list[RoleToken]) -> None:
@@ -111,7 +108,7 @@ class MemoContext:
             subject = subject._replace(metrics=("revenue",), guessed=True, words=subject.spelled)
         if _is_total_of_segments(assertion, subject):
             subject = subject._replace(bases=subject.bases | {SEGMENTS})
-        if wording.combined and wording.form is Form.LEVEL:
+        if wording.combined and wording.form in (Form.LEVEL, Form.SHARE):
             subject = self._sum_of_earlier(assertion) or _unless_total(subject)
         if wording.other and wording.of_that and (whole := self._last_level(assertion)):
             wording.other = whole.subject
@@ -246,7 +243,8 @@ class MemoContext:
     def _sum_of_earlier(self, assertion: Assertion) -> Subject | None:
         """Make the figures just before it its addends, and return the subject of the last."""
         earlier = [*reversed(assertion.neighbours), *assertion.recent[:4]]
-        alike = [a for a in earlier if a.kind is assertion.kind and a.wording.form is Form.LEVEL]
+        kind = Kind.MONEY if assertion.wording.form is Form.SHARE else assertion.kind
+        alike = [a for a in earlier if a.kind is kind and a.wording.form is Form.LEVEL]
         parts = [
             a.subject for a in alike if a.sentence is alike[0].sentence and not a.wording.baseline
         ]

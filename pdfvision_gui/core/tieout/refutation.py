@@ -189,6 +189,12 @@ class Refutation(EvidenceReader):
         if column.istitle() and not description.column and column in sentence.lead + sentence.text:
             # A segment may bear part of the company's name.
             return description.metric == subject.metric and not segments and column != "Total"
+        outer = description.outer_segments - subject.segments
+        is_within = outer and outer <= self._assertion.discussed and not subject.whole
+        if self._digits > 1 and is_within and subject.segments and segments == subject.segments:
+            return True  # That product's figure in the division under discussion
+        if self._digits > 2 and description.statement and description.metric in subject.words:
+            return True
         families = map(self._lookup.vocabulary.family, subject.metrics)
         if self._digits > 1 and any(description.metric in family for family in families):
             # The segment under discussion, or a basis that the sentence gave another figure.

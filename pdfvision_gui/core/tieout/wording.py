@@ -90,13 +90,15 @@ def head_of(
 ) -> RoleToken | None:
     """The token that names the metric of a figure of this kind, if it follows these tokens."""
     head, tied = None, False
-    for token in tokens:
+    for before, token in zip([None, *tokens], tokens, strict=False):
         if token.role is Role.METRIC and can_measure(token.name, kind, vocabulary):
             # "Revenue from loans" is revenue, and "the loan loss" is not any loss.
             adjoins = head and token.start - head.end < 2
             vague = vocabulary.metrics[token.name].vague and token.name != "margin"
             if not (head and (tied or (vague and (adjoins or is_indefinite(tokens, token))))):
                 head = token
+        elif before and before.text.startswith(("consist", "composed")):
+            tied = False  # "Quick assets consist of cash of"
         elif token.role in (Role.OF, Role.IN, Role.FROM, Role.PER, Role.EXCLUDING):
             tied = head is not None
         elif token.text in _CAUSES:
