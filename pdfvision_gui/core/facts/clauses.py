@@ -48,7 +48,10 @@ _MOVED = _words(
 )
 _RESTATES = _words(r",? ?(?:\(|\(?or(?: by)?|[,(] ?or) ?\(?")
 _COMPARED = r"from|compare[ds] (?:to|with)|comparable to|vs\.?|versus|against|than"
-_BASELINE = _words(rf"\b(?:{_COMPARED})(?: an?)?(?: (?:[\w-]+ ){{1,4}}of)? ?\Z")
+_BASELINE = _words(
+    rf"\b(?:{_COMPARED})(?: an?| the)?(?: (?:[\w-]+ ){{1,4}}of)? ?\Z"
+    r"|\b(?:double|triple|twice|times|above|below) the \Z"
+)
 _ONLY_COMPARED = _words(rf"(?:[ ,]|\b(?:in|for|as|the|up|down)\b)*(?:{_COMPARED}) ?")
 _VERSUS = _words(
     rf"\b(?:{_COMPARED}|over|since|relative to)(?: (?:the|that|those|in|of|for|at|same|\w+able"
@@ -332,6 +335,10 @@ class _Sentence:
             # "Up 5% from a year ago and 2% from the first quarter"
             after = range(self._figures[index].end, self._own_end(index))
             compared = next((m for m in self._versus if m.start in after), versus)
+            if not (compared or stated[index].baseline) and index + 1 in clause:
+                # "5% above the $3 million of 2020"
+                is_against = stated[index + 1].baseline and self._lead(index + 1).endswith(" the ")
+                compared = own[index + 1] if is_against else None
             stated[index] = replace(stated[index], period=period, versus=compared)
 
     def _own_end(self, index: int) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -27,6 +28,7 @@ from pdfvision_gui.core.tieout.values import (
 )
 from pdfvision_gui.core.tieout.wording import Form
 
+_SHARES = re.compile(r"(?: \w+)? shares\b")
 _SURE_OF_WORDS = 2.5
 """The score from which words alone, with no metric, say what the source has."""
 _MOST_UNSAID = 3
@@ -224,7 +226,8 @@ class FigureEvidence:
             is_plain = not (unit.exponent or is_count or candidate.description.prose)
             return is_plain and candidate.fact.printed < 1000
         if kind is Kind.NUMBER:
-            if self._figure.unit.measure is Measure.SHARES:
+            is_shares = _SHARES.match(self.assertion.sentence.text, self._figure.end)
+            if is_shares or self._figure.unit.measure is Measure.SHARES:
                 return False
             if printed.is_ratio:
                 is_small = self._figure.is_bare and self._figure.size < 1000

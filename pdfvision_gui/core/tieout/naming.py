@@ -142,7 +142,8 @@ class SubjectReader:
         right = head_of(after, kind, self._vocabulary)
         counts = kind is Kind.NUMBER and after and after[0].role is Role.WORD
         is_money = left and self._vocabulary.metrics[left.name].unit == "money"
-        if counts and is_money and after[0].text.endswith("s"):
+        is_bought = left and left.name == "buybacks"
+        if counts and is_money and after[0].text.endswith("s") and not is_bought:
             # In "Sales: three brands make up" the three are no sales.
             return subject_of(after, right)._replace(nearby=all_terms_of(before))
         is_object = left and right and left.role is Role.VERB and left.name in _ACTS_ON_METRIC

@@ -27,13 +27,8 @@ _OPENS = re.compile(r"(?i)\W*(?:(?:for|in|during|at|as|of|over|on|the|turning|to
 _MEASURED_FROM = re.compile(
     r"(?i)(?:(?:%|cent|points?|bps?|illion|[\dm]|bn) (?:above|below|ahead of|behind|short of|on)"
     r"|\d times|\dx)"
-    r"(?: the| its| that of)* \Z"
+    r"(?: the| its| their| that of)* \Z"
 )
-_AGAINST_LEVEL = re.compile(
-    r"(?: (?:above|below|ahead of|short of)|(?<=times)|(?<=twice))"
-    r" the (?:[^,;]|,\d){2,20} (?:of|in) \Z"
-)
-"""What leads from the "5%" to the period in "5% above the $3 million of 2020"."""
 _REFERS_BACK = re.compile(r"(?i)\b(?:that|this|then|those|these|same|it was|there)\b")
 _WHEN = re.compile(",? when ")
 _OWNS = re.compile(r"(?:['’]s)? (?:\w+ of )?")
@@ -198,10 +193,7 @@ class PeriodReader:
             mention
             and not mention.day
             and not _OWNS.fullmatch(text, mention.end, stated.figure.start)
-            and (
-                _MEASURED_FROM.search(text, max(mention.start - 30, 0), mention.start)
-                or _AGAINST_LEVEL.fullmatch(text, stated.figure.end, mention.start)
-            )
+            and _MEASURED_FROM.search(text, max(mention.start - 30, 0), mention.start)
         ):
             # "5% above the 2020 level" is not of 2020.
             mention, compared = None, mention
@@ -311,7 +303,6 @@ class PeriodReader:
             if not mention.compares and not mention.shift
             if not _COMPARED.search(text, max(mention.start - 30, 0), mention.start)
             if not _MEASURED_FROM.search(text, max(mention.start - 30, 0), mention.start)
-            if not _AGAINST_LEVEL.search(text, max(mention.start - 40, 0), mention.start)
         ]
         found = [self._calendar.resolve(mention, within) for mention in mentions]
         run = self._range(text, within) or ()

@@ -99,7 +99,10 @@ def head_of(
                 head = token
         elif before and before.text.startswith(("consist", "composed")):
             tied = False  # "Quick assets consist of cash of"
-        elif token.role in (Role.OF, Role.IN, Role.FROM, Role.PER, Role.EXCLUDING):
+        elif (
+            token.role in (Role.OF, Role.IN, Role.FROM, Role.PER, Role.EXCLUDING)
+            or token.text == "than"
+        ):
             tied = head is not None
         elif token.text in _CAUSES:
             tied = False  # "Debt for the deal pushed interest expense up"
