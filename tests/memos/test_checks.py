@@ -3,11 +3,14 @@
 import pytest
 
 from pdfvision_gui.core.claims.model import Claim, ClaimKind, Status
+from pdfvision_gui.core.tieout import descriptions
 from pdfvision_gui.core.tieout.vocabulary import InvalidVocabulary
 from pdfvision_gui.formats.memos.markdown import read_markdown
 from pdfvision_gui.services import vocabulary
 from pdfvision_gui.services.check.checker import Checker
 from pdfvision_gui.services.check.figures import find_claims
+from tests.figures.sketches import sketched_pdf
+from tests.memos import filings
 
 
 def test_a_wrong_figure_gets_its_correction_and_its_origin(tie_out):
@@ -122,3 +125,17 @@ def test_a_faulty_vocabulary_is_refused(own_vocabulary, text):
 
     with pytest.raises(InvalidVocabulary):
         vocabulary.load_vocabulary()
+
+
+def test_a_fault_in_one_sentence_of_a_source_costs_only_its_figures(
+    engine, tie_out, tmp_path, monkeypatch
+):
+    def read_wording(*_):
+        raise IndexError
+
+    monkeypatch.setattr(descriptions, "read_wording", read_wording)
+    source = engine.open(sketched_pdf(tmp_path / "odd.pdf", *filings.ACME))
+
+    checks = tie_out("Sales were $8,420 million. It had 41,300 employees.", source)
+
+    assert [check.status for check in checks] == [Status.CONFIRMED, Status.NEEDS_REVIEW]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,6 +33,8 @@ from pdfvision_gui.core.tieout.subjects import (
 from pdfvision_gui.core.tieout.values import Kind
 from pdfvision_gui.core.tieout.vocabulary import Role, RoleToken, Vocabulary, stem
 from pdfvision_gui.core.tieout.wording import Form, fitted, head_of, joins_ratio
+
+_log = logging.getLogger(__name__)
 
 _ASIDE = re.compile(r"\([^()]*\)|\Aexcept [^()]*\)")
 """Or the end of a unit line that wraps into a header."""
@@ -346,7 +349,13 @@ class _DescriptionReader:
         kinds = [Kind.of(fact.unit, fact.per_share) for fact in facts]
         figures = [RoleToken(*fact.emphasis, Role.FIGURE, "", fact.text) for fact in facts]
         tokens = self._glossary.tokens(first.sentence, figures)
-        wordings = read_wording(tokens, kinds, self._vocabulary)
+        try:
+            wordings = read_wording(tokens, kinds, self._vocabulary)
+        except (IndexError, ValueError):
+            # One odd sentence must not cost the filing. Its figures are still found by value.
+            _log.exception("A sentence on page %d could not be read", first.page)
+            yield from (Description(kind, prose=True) for kind in kinds)
+            return
         outer = [self._words(text) for text in reversed(first.headings)]
         context = _union(part.terms for part in outer[:2])
         # "We expect" is the company's forecast when the company says it.
