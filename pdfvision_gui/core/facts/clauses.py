@@ -47,7 +47,7 @@ _MOVED = _words(
     r"|(?P<fall>decrease|decline|reduction|drop|fall|lower|less|fewer|below))\b"
 )
 _RESTATES = _words(r",? ?(?:\(|\(?or(?: by)?|[,(] ?or) ?\(?")
-_COMPARED = r"from|compare[ds] (?:to|with)|comparable to|vs\.?|versus|against|than"
+_COMPARED = r"from|compare[ds] (?:to|with)|comparable to|vs\.?|versus|against|than|instead of"
 _BASELINE = _words(
     rf"\b(?:{_COMPARED})(?: an?| the)?(?: (?:[\w-]+ ){{1,4}}of)? ?\Z"
     r"|\b(?:double|triple|twice|times|above|below) the \Z"

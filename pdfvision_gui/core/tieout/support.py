@@ -112,6 +112,15 @@ class Support(EvidenceReader):
         rivals = [one for one in self._found.current[:_MOST_RIVALS] if not self._found.agrees(one)]
         if any(_are_twins(candidate, one) or _is_same_row_of(one, candidate) for one in rivals):
             return True
+        is_adjusted = "adjusted" in description.outer_bases - self._subject.bases
+        plain = (one for one in rivals if not one.description.outer_bases)
+        if is_adjusted and any(one.score > candidate.score and one.exact for one in plain):
+            return True
+        if self._subject.metric == "profit" and description.metric == "pretax_income":
+            # What a company "earned" is after tax, if the source gives that.
+            net = (one.description for one in rivals if one.description.metric == "net_income")
+            if any(other.segments == description.segments for other in net):
+                return True
         if self._is_other_kind_of_growth(candidate, rivals):
             return True
         if self._is_named_instead(description.terms, description.words, candidate.table):
@@ -129,7 +138,7 @@ class Support(EvidenceReader):
             if one.score >= candidate.score
             if self._found.is_firm or (one.fact.period and not candidate.fact.period)
             if self._found.is_plain(one)
-            or (one.exact and not candidate.exact and size / 2 < abs(one.fact.value) < size * 2)
+            or (one.exact and not candidate.exact and size / 2 < abs(one.fact.value))
         )
         best = next(better, None)
         if best is None:
@@ -141,10 +150,19 @@ class Support(EvidenceReader):
     def _is_unrelated(self, candidate: Candidate) -> bool:
         """After a sentence on sales, "a $5 million gain on a lawsuit" is not borne out by sales."""
         subject, description = self._subject, candidate.description
-        if not (subject.guessed and subject.words) or subject.spelled or subject.segments:
+        is_driver = description.kind is Kind.POINTS and self._assertion.kind is Kind.PERCENT
+        if is_driver and description.prose and not self._found.is_firm and description.words:
+            return description.words.isdisjoint(subject.words | subject.nearby)
+        if self._found.is_firm or not subject.words or subject.spelled or subject.segments:
             return False
-        said = subject.words | subject.nearby
-        return said.isdisjoint(description.terms | description.context | description.bases)
+        if self._assertion.kind is Kind.POINTS and description.kind is Kind.PERCENT:
+            # The points that price added are not the growth that it is said to have driven.
+            return subject.words.isdisjoint(description.words)
+        # The name of the segment under discussion says nothing of which figure of it is meant.
+        named = NO_TERMS.union(*map(str.split, subject.likely_segments))
+        said = (subject.words | subject.nearby) - named
+        known = description.terms | description.context | description.bases
+        return bool(said) and said.isdisjoint(known)
 
     def _is_other_kind_of_growth(self, candidate: Candidate, rivals: list[Candidate]) -> bool:
         """Organic growth and growth at constant currency are one basis, unless both are given."""

@@ -29,7 +29,10 @@ _MEASURED_FROM = re.compile(
     r"|\d times|\dx)"
     r"(?: the| its| their| that of)* \Z"
 )
-_REFERS_BACK = re.compile(r"(?i)\b(?:that|this|then|those|these|same|it was|there)\b")
+_REFERS_BACK = re.compile(
+    r"(?i)\A\W*(?:that|this|those|these|it was) (?!is only|is because)|\bthen\b"
+    r"|\b(?:that|this|those|same) (?:year|quarter|period|half|date|time)"
+)
 _WHEN = re.compile(",? when ")
 _OWNS = re.compile(r"(?:['’]s)? (?:\w+ of )?")
 _MEMO_OPENING = 7
@@ -202,7 +205,7 @@ class PeriodReader:
         if mention and period:
             is_written = mention.end > mention.start
             timing = Timing(self._readings(mention, period, main), (), is_written, around.versus)
-            if is_written and _is_borrowed(sentence, stated):
+            if is_written and not stated.baseline and _is_borrowed(sentence, stated):
                 timing = around._replace(likely=distinct([*timing.likely, *around.likely]))
             elif not is_written:
                 # A baseline with no period of its own is a year earlier, or the one last named.

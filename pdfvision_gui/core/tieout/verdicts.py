@@ -24,7 +24,7 @@ from pdfvision_gui.core.tieout.reasons import (
     what_it_is,
 )
 from pdfvision_gui.core.tieout.refutation import Refutation
-from pdfvision_gui.core.tieout.repeats import is_echo, is_finer
+from pdfvision_gui.core.tieout.repeats import is_bare_repeat, is_echo, is_finer
 from pdfvision_gui.core.tieout.resolver import Answer, Focus
 from pdfvision_gui.core.tieout.subjects import Subject
 from pdfvision_gui.core.tieout.support import Support
@@ -132,8 +132,7 @@ class _Case:
             )
         if assertion.calculation is not None:
             return self._of_calculation(assertion.calculation)
-        is_unnamed = assertion.is_operand or self._subject.is_empty
-        if earlier and is_unnamed and self._may_repeat(earlier):
+        if earlier and is_bare_repeat(assertion, earlier) and self._may_repeat(earlier):
             return self._auditor.ruling(earlier)
         ruling = self._by_meaning()
         if ruling.status not in _DECIDED:
@@ -198,7 +197,11 @@ class _Case:
 
     def _as_part_added(self) -> Ruling | None:
         wording = self._wording
-        if not (wording.adds and self._assertion.kind is Kind.MONEY) or wording.effect:
+        # What a product "added" is its growth.
+        is_item = not (
+            self._subject.segments or self._subject.metric == "revenue" or wording.effect
+        )
+        if not (wording.adds and is_item and self._assertion.kind is Kind.MONEY):
             return None
         level = replace(wording, form=Form.LEVEL, direction=0, adds=False)
         ruling = self._read_as(self._subject, level)
