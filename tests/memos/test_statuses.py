@@ -171,6 +171,7 @@ def test_against_other_sources(tie_out, memo, names, expected):
         ("Organic growth was 4%, and NorEx revenue was $9,310 million.", "++"),
         ("Organic revenue growth was 5%.", "?"),
         ("Management expects organic revenue to grow 1 to 2 percent in 2024.", "++"),
+        ("Management expects organic revenue to grow 2 to 3 percent in 2024.", "??"),
         ("New Growth Businesses had revenues of $3,160 million.", "+"),
         ("It had 6.74 million broadband lines.", "+"),
         ("Mobile revenues were $6,150m. Demand was firm. The segment earned $1,290m.", "++"),

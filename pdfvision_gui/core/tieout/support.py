@@ -16,6 +16,7 @@ from pdfvision_gui.core.tieout.lookup import (
     best_of_their_tables,
     least_score,
 )
+from pdfvision_gui.core.tieout.ranges import is_other_end
 from pdfvision_gui.core.tieout.resolver import Answer
 from pdfvision_gui.core.tieout.subjects import NO_TERMS, Terms, all_terms_of
 from pdfvision_gui.core.tieout.values import Kind, agrees, in_other_scale, is_close
@@ -111,6 +112,8 @@ class Support(EvidenceReader):
         description = candidate.description
         rivals = [one for one in self._found.current[:_MOST_RIVALS] if not self._found.agrees(one)]
         if any(_are_twins(candidate, one) or _is_same_row_of(one, candidate) for one in rivals):
+            return True
+        if is_other_end(self._assertion, candidate.fact, (one.fact for one in rivals)):
             return True
         is_adjusted = "adjusted" in description.outer_bases - self._subject.bases
         plain = (one for one in rivals if not one.description.outer_bases)
