@@ -119,6 +119,7 @@ UNSURE = [
     ("The weather cost $1,423 million.", "?"),
     ("Sales were about $8 billion. That is $8.0 billion.", "+?"),
     ("EPS was $3.11.", "?"),
+    ("In 2023 EPS was $3.04. Last year sales were $8,420 million.", "+?"),
     ("Acme earned $1,174 million.", "?"),
     ("Buybacks were $239 million in 2023, including $239 million in the fourth quarter.", "+?"),
     ("Optical Films added $3,206 million.", "?"),

@@ -74,6 +74,11 @@ class Candidate(NamedTuple):
         """The same for the facts of one printed row."""
         return self.table, self.fact.cell and self.fact.cell.row
 
+    def is_near(self, other: Candidate) -> bool:
+        """Within a tenth of it, as one item is when another table counts it a little otherwise."""
+        size = abs(other.fact.value)
+        return abs(abs(self.fact.value) - size) < size / 10
+
 
 class SourceWords(Protocol):
     """What the sources as a whole tell of a subject's words."""

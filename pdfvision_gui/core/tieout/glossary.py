@@ -111,7 +111,7 @@ class Glossary:
                 # "The rate normalised to 24%"
                 is_verb = before.role is Role.METRIC and token.name == "adjusted"
                 token = token._replace(role=Role.FILLER) if is_verb else token
-            elif token.text in ("as", "managed") and after and after.role is Role.FIGURE:
+            elif token.text == "as" and after and after.role is Role.FIGURE:
                 token = token._replace(role=Role.FILLER)
             elif token.text == "as" and follows_figure and after and after.role is Role.METRIC:
                 # "$5 million as dividends"

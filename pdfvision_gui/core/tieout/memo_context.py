@@ -27,7 +27,6 @@ from pdfvision_gui.core.tieout.wording import Form, can_measure, fitted, head_of
 
 _OF_SEGMENT = re.compile(r" of (?:the |its |that )?(?:segment|division)\b(?!s| profit| operating)")
 _OF_A_PART = re.compile(r"(?i)\b(?:segment|division|unit)['’]s\b")
-_OPENS_WITH_US = re.compile(r" *U\.?S\.? \$")
 _THE_SEGMENT = re.compile(r"(?i)\b(?:the|this|that) (?:segment|division|unit)\b")
 _EXPECTS = re.compile(r"\b(?:expects?|guides|forecasts)\b[^;]*\Z")
 _SPENDS = re.compile(
@@ -83,7 +82,9 @@ class MemoContext:
         texts = (sentence.lead, *sentence.introductions, *sentence.headings)
         frames = [self._tokens(text) for text in texts if text]
         subject, assertion.discussed = wording.subject, self._discussed
-        if subject.is_empty and _OPENS_WITH_US.match(sentence.text) and not assertion.neighbours:
+        # In "US $13 billion, Europe $6 billion" that is no currency.
+        may_be_us = sentence.text.startswith(("US $", "U.S. $"), assertion.figure.start)
+        if may_be_us and subject.is_empty and not sentence.text[: assertion.figure.start].strip():
             subject = wording.subject = subject._replace(segments=frozenset({"us"}), text="US")
         if (
             assertion.follows
@@ -143,8 +144,7 @@ class MemoContext:
             subject = subject._replace(metrics=tuple(wholes)[:1] or subject.metrics)
         if sentence.block.cell and not subject.metrics:
             subject = subject._replace(names=subject.words)
-        if sentence.text.startswith(("US $", "U.S. $"), assertion.figure.start):
-            # In "US $13 billion, Europe $6 billion" that is no currency.
+        if may_be_us:
             subject = subject._replace(possible_segments=subject.possible_segments | {"us"})
         wording.subject = fitted(
             subject._replace(context=context), assertion.kind, self._vocabulary

@@ -148,10 +148,8 @@ class _AssertionReader:
         signed = figure.amount.sign is Sign.PLUS or (is_rate and figure.amount.sign is Sign.MINUS)
         # "Twice the 2020 level"
         next_word = next((t for t in tokens[at + 1 :] if t.role is not Role.FILLER), tokens[at])
-        multiplies = assertion.kind is Kind.MULTIPLE and next_word.role in (
-            Role.PERIOD,
-            Role.FIGURE,
-        )
+        is_of_level = next_word.role in (Role.PERIOD, Role.FIGURE)
+        multiplies = assertion.kind is Kind.MULTIPLE and is_of_level
         multiplies = multiplies and not (metric and metric.unit == "ratio")
         if wording.form is Form.LEVEL and (signed or compared or multiplies):
             wording.form = Form.CHANGE

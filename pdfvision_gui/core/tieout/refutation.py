@@ -97,7 +97,7 @@ class Refutation(EvidenceReader):
         is_sibling = any(one.table == other.table for other in found.tier)
         if is_current and self._is_spoken_of(one):
             return True
-        if is_current and (self._is_level_of_change(one) or _is_restatement(one, sure)):
+        if is_current and (self._is_level_of_change(one) or _is_variant(one, sure)):
             return True
         if is_sibling and one.fact.cell and not found.is_firm and one.score < best - MARGIN:
             return False
@@ -189,20 +189,10 @@ class Refutation(EvidenceReader):
         if column.istitle() and not description.column and column in sentence.lead + sentence.text:
             # A segment may bear part of the company's name.
             return description.metric == subject.metric and not segments and column != "Total"
-        outer = description.outer_segments - subject.segments
-        is_within = outer and outer <= self._assertion.discussed and not subject.whole
-        if self._digits > 1 and is_within and subject.segments and segments == subject.segments:
-            return True  # That product's figure in the division under discussion
+        if self._digits > 1 and self._is_under_discussion(candidate):
+            return True
         if self._digits > 2 and description.statement and description.metric in subject.words:
             return True
-        families = map(self._lookup.vocabulary.family, subject.metrics)
-        if self._digits > 1 and any(description.metric in family for family in families):
-            # The segment under discussion, or a basis that the sentence gave another figure.
-            is_discussed = segments and segments <= self._assertion.discussed
-            is_discussed = is_discussed and not (subject.segments or subject.whole)
-            on_basis = description.bases > subject.bases and segments <= self._assertion.discussed
-            if is_discussed or (on_basis and description.bases <= self._assertion.terms):
-                return True
         used = NO_TERMS.union(*(one.wording.terms for one in self._assertion.neighbours))
         named = description.words.union(description.bases, *map(str.split, segments))
         named |= (
@@ -212,6 +202,20 @@ class Refutation(EvidenceReader):
         )
         shared = named & self._assertion.terms - used - subject.terms
         return self._digits > 1 and len(shared) > (self._digits == 2)
+
+    def _is_under_discussion(self, candidate: Candidate) -> bool:
+        """It is the subject's, but of a segment or on a basis that the memo has just named."""
+        description, subject = candidate.description, self._subject
+        discussed, segments = self._assertion.discussed, description.segments
+        division = description.outer_segments - subject.segments
+        if subject.segments and segments == subject.segments and division and not subject.whole:
+            return division <= discussed
+        segments = segments or description.outer_segments
+        families = map(self._lookup.vocabulary.family, subject.metrics)
+        if not (segments <= discussed and any(description.metric in one for one in families)):
+            return False
+        is_unsaid = bool(segments) and not (subject.segments or subject.whole)
+        return is_unsaid or subject.bases < description.bases <= self._assertion.terms
 
     def _is_only_adjusted(self, candidate: Candidate) -> bool:
         """Writers say "EBITDA" for the adjusted EBITDA of a company that reports no other."""
@@ -243,13 +247,13 @@ class Refutation(EvidenceReader):
         return min(likely, key=lambda one: not one.fact.statement, default=None)
 
 
-def _is_restatement(candidate: Candidate, sure: Sequence[Candidate]) -> bool:
+def _is_variant(candidate: Candidate, sure: Sequence[Candidate]) -> bool:
     """Another table has a slightly different figure under the very same label."""
-    own, size = candidate.description, abs(candidate.fact.value)
+    own = candidate.description
     return bool(candidate.fact.period and not candidate.conflict) and any(
         (own.row, own.segments) == (one.description.row, one.description.segments)
         and candidate.table != one.table
-        and abs(abs(one.fact.value) - size) < size / 10
+        and candidate.is_near(one)
         for one in sure
     )
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from decimal import Decimal
 from functools import cached_property
 from itertools import filterfalse
 
@@ -24,7 +23,6 @@ from pdfvision_gui.core.tieout.vocabulary import Role
 from pdfvision_gui.core.tieout.wording import Form
 
 _ADJECTIVE = re.compile(r"[a-z]{3}(?:ive|ous|ful|ing|ed|est|ish|less|ble)\Z")
-_SAME_ITEM = Decimal("0.1")
 _FEW_LABELS = 2
 _FEW_VALUES = 3
 _WELL_NAMED = 0.5
@@ -115,16 +113,7 @@ class Support(EvidenceReader):
             return True
         if is_other_end(self._assertion, candidate.fact, (one.fact for one in rivals)):
             return True
-        is_adjusted = "adjusted" in description.outer_bases - self._subject.bases
-        plain = (one for one in rivals if not one.description.outer_bases)
-        if is_adjusted and any(one.score > candidate.score and one.exact for one in plain):
-            return True
-        if self._subject.metric == "profit" and description.metric == "pretax_income":
-            # What a company "earned" is after tax, if the source gives that.
-            net = (one.description for one in rivals if one.description.metric == "net_income")
-            if any(other.segments == description.segments for other in net):
-                return True
-        if self._is_other_kind_of_growth(candidate, rivals):
+        if self._is_on_other_basis(candidate, rivals):
             return True
         if self._is_named_instead(description.terms, description.words, candidate.table):
             return True
@@ -167,10 +156,19 @@ class Support(EvidenceReader):
         known = description.terms | description.context | description.bases
         return bool(said) and said.isdisjoint(known)
 
+    def _is_on_other_basis(self, candidate: Candidate, rivals: list[Candidate]) -> bool:
+        """Whether a rival is on the basis that the memo's words usually mean, and it is not."""
+        subject, description = self._subject, candidate.description
+        if "adjusted" in description.outer_bases - subject.bases:
+            plain = (one for one in rivals if one.exact and not one.description.outer_bases)
+            return any(one.score > candidate.score for one in plain)
+        if subject.metric == "profit" and description.metric == "pretax_income":
+            net = (one.description for one in rivals if one.description.metric == "net_income")
+            return any(other.segments == description.segments for other in net)
+        return "organic" in subject.bases and self._is_other_kind_of_growth(candidate, rivals)
+
     def _is_other_kind_of_growth(self, candidate: Candidate, rivals: list[Candidate]) -> bool:
         """Organic growth and growth at constant currency are one basis, unless both are given."""
-        if "organic" not in self._subject.bases:
-            return False
 
         def kinds(one: Candidate) -> set[str]:
             return _kinds_of_growth(one.fact.subject if one.fact.cell else one.fact.sentence)
@@ -205,7 +203,7 @@ class Support(EvidenceReader):
 
     def _variants(self) -> list[Candidate]:
         """A summary may give loans before their reserve, under the name that the statement uses."""
-        sizes = [abs(one.fact.value) for one in self._found.sure if one.description.statement]
+        stated = [one for one in self._found.sure if one.description.statement]
         return [
             one
             for one in self._found.current
@@ -214,7 +212,7 @@ class Support(EvidenceReader):
             and not one.description.outer_metric
             and not self._found.is_misdated
             if not one.description.statement and self._subject.bases <= one.description.bases
-            if any(abs(abs(one.fact.value) - size) < size * _SAME_ITEM for size in sizes)
+            if any(map(one.is_near, stated))
         ]
 
     def _well_named(self, least: float) -> list[Candidate]:

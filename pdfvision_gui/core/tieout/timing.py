@@ -30,7 +30,7 @@ _MEASURED_FROM = re.compile(
     r"(?: the| its| their| that of)* \Z"
 )
 _REFERS_BACK = re.compile(
-    r"(?i)\A\W*(?:that|this|those|these|it was) (?!is only|is because)|\bthen\b"
+    r"(?i)\A\W*(?:that|this|those|these|it was) |\bthen\b"
     r"|\b(?:that|this|those|same) (?:year|quarter|period|half|date|time)"
 )
 _WHEN = re.compile(",? when ")
@@ -212,8 +212,8 @@ class PeriodReader:
                 named = (other for other in around.versus if not (main and other.ends_with(main)))
                 timing = timing._replace(likely=distinct([period, *named, *self._before(main)]))
             elif not stated.baseline and text[mention.start : mention.end].lower() == "last year":
-                # To a writer in the new year, that is the year of the report.
-                timing = timing._replace(likely=distinct([*timing.likely, self._calendar.current]))
+                # To a writer in the new year, that may be the year of the report.
+                timing = timing._replace(possible=distinct([self._calendar.current]))
             elif not mention.year and not stated.baseline:
                 others = (self._calendar.resolve(mention, other) for other in around.likely[1:])
                 timing = timing._replace(likely=distinct([*timing.likely, *others]))

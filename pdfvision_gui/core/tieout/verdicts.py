@@ -171,7 +171,7 @@ class _Case:
     def _by_meaning(self) -> Ruling:
         if supporting := self._support.supporting():
             return self._agreed(supporting)
-        if added := self._as_net_additions() or self._as_part_added():
+        if added := self._as_level_added():
             return added
         if expected := self._refutation.expected():
             return self._refuted(expected)
@@ -186,25 +186,18 @@ class _Case:
         is_printed = ruling.answer and ruling.answer.value.is_printed
         return ruling if ruling.status is Status.CONFIRMED or is_printed else None
 
-    def _as_net_additions(self) -> Ruling | None:
-        """ "It added 575,000 subscribers" has a row of its own, and is no change of that row."""
-        wording, is_count = self._wording, self._assertion.kind is Kind.NUMBER
-        if not (is_count and wording.form is Form.CHANGE and self._subject.words):
-            return None
-        level = replace(wording, form=Form.LEVEL, direction=0, negative=wording.direction < 0)
-        ruling = self._read_as(self._subject.of_metric("net_additions"), level)
-        return ruling if ruling.status is Status.CONFIRMED else None
-
-    def _as_part_added(self) -> Ruling | None:
-        wording = self._wording
+    def _as_level_added(self) -> Ruling | None:
+        """In "it added 5,000 subscribers" and "interest added $5 million" a row has the figure."""
+        wording, subject, kind = self._wording, self._subject, self._assertion.kind
         # What a product "added" is its growth.
-        is_item = not (
-            self._subject.segments or self._subject.metric == "revenue" or wording.effect
-        )
-        if not (wording.adds and is_item and self._assertion.kind is Kind.MONEY):
+        is_growth = subject.segments or subject.metric == "revenue" or wording.effect
+        if kind is Kind.NUMBER and wording.form is Form.CHANGE and subject.words:
+            subject = subject.of_metric("net_additions")
+        elif kind is not Kind.MONEY or not wording.adds or is_growth:
             return None
-        level = replace(wording, form=Form.LEVEL, direction=0, adds=False)
-        ruling = self._read_as(self._subject, level)
+        is_fall = wording.direction < 0
+        level = replace(wording, form=Form.LEVEL, direction=0, negative=is_fall, adds=False)
+        ruling = self._read_as(subject, level)
         return ruling if ruling.status is Status.CONFIRMED else None
 
     def _read_as(self, subject: Subject, wording: Wording) -> Ruling:

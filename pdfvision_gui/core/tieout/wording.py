@@ -18,6 +18,8 @@ _RISES = frozenset({Role.UP, Role.MORE, Role.BEATS, Role.IMPROVES})
 _FALLS = frozenset({Role.DOWN, Role.LESS, Role.TRAILS, Role.WORSENS})
 MOVES = frozenset({Role.UP, Role.DOWN, Role.CHANGE, Role.CAGR}) | _JUDGES
 COMPARES = frozenset({Role.MORE, Role.LESS, Role.BEATS, Role.TRAILS})
+_TIES = frozenset({Role.OF, Role.IN, Role.FROM, Role.PER, Role.EXCLUDING})
+_CONSISTS = frozenset({"consist", "consists", "consisted", "consisting", "composed"})
 _CAUSES = frozenset({"pushed", "drove", "pulled", "dragged", "sent", "brought", "helped"})
 SILENT = frozenset({Role.FILLER, Role.PERIOD, Role.PRONOUN, Role.ACTION})
 
@@ -90,22 +92,17 @@ def head_of(
 ) -> RoleToken | None:
     """The token that names the metric of a figure of this kind, if it follows these tokens."""
     head, tied = None, False
-    for before, token in zip([None, *tokens], tokens, strict=False):
+    for at, token in enumerate(tokens):
         if token.role is Role.METRIC and can_measure(token.name, kind, vocabulary):
             # "Revenue from loans" is revenue, and "the loan loss" is not any loss.
             adjoins = head and token.start - head.end < 2
             vague = vocabulary.metrics[token.name].vague and token.name != "margin"
             if not (head and (tied or (vague and (adjoins or is_indefinite(tokens, token))))):
                 head = token
-        elif before and before.text.startswith(("consist", "composed")):
-            tied = False  # "Quick assets consist of cash of"
-        elif (
-            token.role in (Role.OF, Role.IN, Role.FROM, Role.PER, Role.EXCLUDING)
-            or token.text == "than"
-        ):
+        elif token.text in _CAUSES or (token.role is Role.OF and tokens[at - 1].text in _CONSISTS):
+            tied = False  # "Debt for the deal pushed interest up", "assets consist of cash"
+        elif token.role in _TIES or token.text == "than":
             tied = head is not None
-        elif token.text in _CAUSES:
-            tied = False  # "Debt for the deal pushed interest expense up"
         elif token.role not in NOUN_PHRASE and token.role is not Role.PERIOD:
             tied = tied and (token.name == "the" or token.role is Role.PRONOUN)
     verbs = (t for t in tokens if t.role is Role.VERB and can_measure(t.name, kind, vocabulary))
